@@ -1,0 +1,16 @@
+/**
+ * How long work is stopped. Every loop whose length a caller controls reports to a meter, which may throw: to move
+ * the work off the event loop, at a deadline, or when the caller has hung up. Code that spends must therefore leave
+ * shared scratch usable when it is abandoned.
+ */
+export interface Meter {
+  /** One unit is about one expanded cell, 100 ns. Work of a known size is reported before it starts. */
+  spend(units: number): void;
+  /** Reports that the work needs this many bytes of search memory, before they are allocated. */
+  reserve(bytes: number): void;
+}
+
+/** Cells that a plain pass over an array covers in one unit. */
+export const CELLS_PER_UNIT = 32;
+
+export const UNMETERED: Meter = { spend() {}, reserve() {} };

@@ -1,0 +1,98 @@
+import { HEX_PITCH, type Lattice, NO_CELL, nearestWhole } from './lattice.js';
+import type { Point } from './point.js';
+
+export const UNITS = ['cells', 'world'] as const;
+export type Units = (typeof UNITS)[number];
+
+export const Y_AXES = ['down', 'up'] as const;
+export type YAxis = (typeof Y_AXES)[number];
+
+/** `world = origin + rotate(yaw) · (cell + 0.5) · cellSize`. `yAxis` only says which way up the picture was. */
+export interface Frame {
+  readonly cellSize: number;
+  readonly origin: Point;
+  readonly yaw: number;
+  readonly yAxis: YAxis;
+}
+
+export const PLAIN_FRAME: Frame = { cellSize: 1, origin: { x: 0, y: 0 }, yaw: 0, yAxis: 'down' };
+
+/** World points are rounded this many digits below the cell size, so that 0.15 is not sent as 0.15000000000000002. */
+const WORLD_DIGITS = 10;
+
+/** Converts between a caller's units, the plane and cells. */
+export class Ruler {
+  /** The length of one cell in the caller's units. */
+  readonly scale: number;
+  private readonly cos: number;
+  private readonly sin: number;
+  private readonly precision: number;
+
+  constructor(
+    readonly lattice: Lattice,
+    private readonly frame: Frame,
+    readonly units: Units,
+  ) {
+    const yaw = units === 'world' ? frame.yaw : 0;
+    this.scale = units === 'world' ? frame.cellSize : 1;
+    this.cos = Math.cos(yaw);
+    this.sin = Math.sin(yaw);
+    this.precision = 10 ** (WORLD_DIGITS - Math.floor(Math.log10(frame.cellSize)));
+  }
+
+  toPlane(point: Point): Point {
+    if (this.units === 'cells') return this.lattice.isHex ? this.hexToPlane(point) : point;
+    const { origin } = this.frame;
+    const { x, y } = this.vectorToPlane({ x: point.x - origin.x, y: point.y - origin.y });
+    return { x: x / this.scale - 0.5, y: y / this.scale - 0.5 };
+  }
+
+  /** Turns a vector onto the plane's axes, and keeps its length. */
+  vectorToPlane({ x, y }: Point): Point {
+    return { x: x * this.cos + y * this.sin, y: y * this.cos - x * this.sin };
+  }
+
+  /** A point of the plane in the caller's units. In cell units it stays on the plane. */
+  fromPlane(point: Point): Point {
+    if (this.units === 'cells') return point;
+    const { origin } = this.frame;
+    const x = (point.x + 0.5) * this.scale;
+    const y = (point.y + 0.5) * this.scale;
+    return {
+      x: this.tidy(origin.x + x * this.cos - y * this.sin),
+      y: this.tidy(origin.y + x * this.sin + y * this.cos),
+    };
+  }
+
+  /** The column and row that hold a point, on the map or off it. */
+  locate(point: Point): Point {
+    if (this.units === 'world') return this.lattice.locate(this.toPlane(point));
+    return { x: nearestWhole(point.x), y: nearestWhole(point.y) };
+  }
+
+  /** The cell that holds a point, or `NO_CELL` off the map. */
+  cellOf(point: Point): number {
+    const { x, y } = this.locate(point);
+    return this.lattice.contains(x, y) ? this.lattice.cellAt(x, y) : NO_CELL;
+  }
+
+  /** A cell's centre in the caller's units. */
+  pointOf(cell: number): Point {
+    const x = this.lattice.xOf(cell);
+    const y = this.lattice.yOf(cell);
+    return this.units === 'cells' ? { x, y } : this.fromPlane(this.lattice.centerOf(x, y));
+  }
+
+  /** A fractional column and row is an offset from the centre of the nearest whole one. */
+  private hexToPlane(point: Point): Point {
+    const { x, y } = this.locate(point);
+    const center = this.lattice.centerOf(x, y);
+    const [xPitch, yPitch] = this.lattice.shiftsColumns ? [HEX_PITCH, 1] : [1, HEX_PITCH];
+    return { x: center.x + (point.x - x) * xPitch, y: center.y + (point.y - y) * yPitch };
+  }
+
+  private tidy(value: number): number {
+    // Adding zero turns -0 into 0.
+    return Math.round(value * this.precision) / this.precision + 0;
+  }
+}

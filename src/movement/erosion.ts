@@ -1,0 +1,59 @@
+import type { Meter } from '../base/meter.js';
+import { sharedCopy } from '../base/shared-memory.js';
+import type { Lattice } from '../grid/lattice.js';
+import { TOUCH } from '../grid/point.js';
+import { VOID } from '../grid/terrain.js';
+
+/** The distance along one axis from a centre to the square that is `cells` away. */
+const gap = (cells: number): number => Math.max(cells - 0.5, 0);
+
+/**
+ * The cells whose centre is nearer than `radius` to a blocked square: `footprint[rows]` is how many columns that
+ * reaches to each side, `rows` above or below the square.
+ */
+export function footprintOf(radius: number, lattice: Lattice): Int32Array {
+  const reach = Math.min(radius - TOUCH, lattice.width + lattice.height);
+  const rows = Math.max(Math.ceil(reach + 0.5), 1);
+  return Int32Array.from({ length: rows }, (_, row) => {
+    const across = Math.sqrt(Math.max(reach ** 2 - gap(row) ** 2, 0));
+    return Math.ceil(across + 0.5) - 1;
+  });
+}
+
+/**
+ * A copy of `codes` with `VOID` wherever a traveller of this radius does not fit. This is an exact Euclidean distance
+ * transform cut off at the radius: distances down the columns first, and then what each of them reaches along its row.
+ */
+export function erode(
+  lattice: Lattice,
+  codes: Uint8Array,
+  codeCosts: Float64Array,
+  radius: number,
+  meter: Meter,
+): Uint8Array {
+  const { size, stride } = lattice;
+  meter.spend(size / 8);
+  meter.reserve(3 * size);
+  const rowsToWall = new Uint16Array(size);
+  for (let cell = stride; cell < size; cell++) {
+    if (codeCosts[codes[cell]] > 0) rowsToWall[cell] = rowsToWall[cell - stride] + 1;
+  }
+  for (let cell = size - stride - 1; cell >= 0; cell--) {
+    rowsToWall[cell] = Math.min(rowsToWall[cell], rowsToWall[cell + stride] + 1);
+  }
+
+  const footprint = footprintOf(radius, lattice);
+  const eroded = sharedCopy(Uint8Array, codes);
+  const sweep = (first: number, direction: number): void => {
+    let reach = -1;
+    for (let cell = first, left = stride; left > 0; cell += direction, left--, reach--) {
+      if (rowsToWall[cell] < footprint.length) reach = Math.max(reach, footprint[rowsToWall[cell]]);
+      if (reach >= 0) eroded[cell] = VOID;
+    }
+  };
+  for (let row = 0; row < size; row += stride) {
+    sweep(row, 1);
+    sweep(row + stride - 1, -1);
+  }
+  return eroded;
+}

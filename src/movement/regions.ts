@@ -1,0 +1,101 @@
+import { CELLS_PER_UNIT, type Meter } from '../base/meter.js';
+import { sharedCopy } from '../base/shared-memory.js';
+import type { Surface } from './surface.js';
+
+/**
+ * The sets of cells that moves and links join, whichever way they point: no route leaves its region. They are kept by
+ * runs of usable cells along rows, which are far fewer than cells.
+ */
+export interface Regions {
+  /** The first cell of each run, rising. */
+  readonly runStarts: Int32Array;
+  /** Regions are numbered from 0, in the order of their first cells. */
+  readonly runRegions: Int32Array;
+  readonly count: number;
+  /** The number of cells in the largest. */
+  readonly largest: number;
+}
+
+/** The region of a usable cell. */
+export function regionOf(regions: Regions, cell: number): number {
+  return regions.runRegions[runOf(regions.runStarts, cell)];
+}
+
+export function findRegions(surface: Surface, meter: Meter): Regions {
+  meter.spend(surface.lattice.size / CELLS_PER_UNIT);
+  const { starts, ends } = findRuns(surface, meter);
+  const parents = starts.map((_, run) => run);
+  const rootOf = (member: number): number => {
+    let run = member;
+    while (parents[run] !== run) run = parents[run] = parents[parents[run]];
+    return run;
+  };
+  const join = (one: number, other: number): void => {
+    const first = rootOf(one);
+    const second = rootOf(other);
+    parents[Math.max(first, second)] = Math.min(first, second);
+  };
+
+  const { stride } = surface.lattice;
+  for (let run = 0, above = 0; run < starts.length; run++) {
+    const start = starts[run] - stride;
+    const end = ends[run] - stride;
+    while (ends[above] < start) above++;
+    for (let other = above; starts[other] <= end; other++) {
+      const touchesLeft = ends[other] === start;
+      if (!touchesLeft && starts[other] !== end) join(run, other);
+      else if (joinsDiagonally(surface, touchesLeft ? starts[run] : ends[run] - 1, touchesLeft ? start - 1 : end)) {
+        join(run, other);
+      }
+    }
+  }
+  for (const { from, to } of surface.hops) join(runOf(starts, from), runOf(starts, to));
+
+  // A parent precedes its child, so it already holds its region when the child is reached.
+  const sizes: number[] = [];
+  let largest = 0;
+  for (let run = 0; run < starts.length; run++) {
+    const region = parents[run] === run ? sizes.push(0) - 1 : parents[parents[run]];
+    parents[run] = region;
+    sizes[region] += ends[run] - starts[run];
+    largest = Math.max(largest, sizes[region]);
+  }
+  return {
+    runStarts: sharedCopy(Int32Array, starts),
+    runRegions: sharedCopy(Int32Array, parents),
+    count: sizes.length,
+    largest,
+  };
+}
+
+/** Where each run starts, and the cell after its end. The border keeps a run to its row. */
+function findRuns(surface: Surface, meter: Meter): { starts: Int32Array; ends: Int32Array } {
+  const { size } = surface.lattice;
+  // Sized for a chessboard; the pages that are never written cost nothing.
+  const starts = new Int32Array((size >> 1) + 1);
+  const ends = new Int32Array(starts.length);
+  let count = 0;
+  for (let cell = 0; cell < size; cell++) {
+    if (!surface.isUsable(cell)) continue;
+    starts[count] = cell;
+    while (surface.isUsable(cell)) cell++;
+    ends[count++] = cell;
+  }
+  meter.spend(count / 4);
+  return { starts: starts.subarray(0, count), ends: ends.subarray(0, count) };
+}
+
+/** Whether two cells that share only a corner of the array are one move apart. */
+function joinsDiagonally({ lattice, moves, corners }: Surface, cell: number, other: number): boolean {
+  return lattice.isHex ? lattice.offsetsAt(cell).includes(other - cell) : moves === 8 && corners === 'squeeze';
+}
+
+function runOf(starts: Int32Array, cell: number): number {
+  let low = 0;
+  for (let high = starts.length - 1; low < high; ) {
+    const middle = (low + high + 1) >> 1;
+    if (starts[middle] <= cell) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

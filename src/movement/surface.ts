@@ -1,0 +1,119 @@
+import type { Corners, Moves } from '../grid/grid-map.js';
+import type { Lattice } from '../grid/lattice.js';
+import { type Hop, hopsBy } from './hops.js';
+import { CLOSED, type Overlay, slotOf } from './overlay.js';
+
+export interface SurfaceParts {
+  readonly lattice: Lattice;
+  readonly moves: Moves;
+  readonly corners: Corners;
+  /** The map's codes, with `VOID` where a radius does not fit. */
+  readonly codes: Uint8Array;
+  /** The cost of each code; 0 is blocked. */
+  readonly codeCosts: Float64Array;
+  readonly overlay: Overlay | undefined;
+  readonly hops: readonly Hop[];
+}
+
+const NO_HOPS: readonly Hop[] = [];
+
+/**
+ * A map as one traveller finds it, and the only home of the rules of movement: which cells are usable, which moves
+ * are legal, and what they cost. A move costs `lattice.lengths[direction] * costAt(the cell it enters)`.
+ */
+export class Surface {
+  readonly lattice: Lattice;
+  readonly moves: Moves;
+  readonly corners: Corners;
+  readonly codes: Uint8Array;
+  readonly codeCosts: Float64Array;
+  readonly overlay: Overlay | undefined;
+  /** The ways over active links whose ends are both usable. */
+  readonly hops: readonly Hop[];
+  /** No usable cell costs less or more than these. */
+  readonly leastCost: number;
+  readonly greatestCost: number;
+  /** True when a zone bans some directions. */
+  readonly hasBans: boolean;
+  private readonly hopsByEntry: ReadonlyMap<number, readonly Hop[]>;
+  private readonly hopsByExit: ReadonlyMap<number, readonly Hop[]>;
+
+  constructor(readonly parts: SurfaceParts) {
+    this.lattice = parts.lattice;
+    this.moves = parts.moves;
+    this.corners = parts.corners;
+    this.codes = parts.codes;
+    this.codeCosts = parts.codeCosts;
+    this.overlay = parts.overlay;
+    this.hasBans = parts.overlay?.hasBans ?? false;
+    this.hops = parts.hops.filter(({ from, to }) => this.isUsable(from) && this.isUsable(to));
+    this.hopsByEntry = hopsBy('from', this.hops);
+    this.hopsByExit = hopsBy('to', this.hops);
+    const costs = [...parts.codeCosts, ...(parts.overlay?.costs ?? [])].filter((cost) => cost > 0);
+    this.leastCost = costs.length > 0 ? Math.min(...costs) : 1;
+    this.greatestCost = Math.max(this.leastCost, ...costs);
+  }
+
+  /** What it costs to enter a cell, for each unit of a move's length; 0 when it is not usable. */
+  costAt(cell: number): number {
+    const cost = this.codeCosts[this.codes[cell]];
+    const { overlay } = this;
+    if (overlay === undefined || cost === 0) return cost;
+    const rank = overlay.ranks[slotOf(overlay, cell)];
+    return rank === 0 ? cost : rank === CLOSED ? 0 : overlay.costs[rank];
+  }
+
+  isUsable(cell: number): boolean {
+    return this.costAt(cell) > 0;
+  }
+
+  /** A bit for each direction in which a move may leave this usable cell. */
+  movesFrom(cell: number): number {
+    const neighbours = this.neighboursOf(cell);
+    return this.hasBans ? this.withoutBans(cell, neighbours, false) : neighbours;
+  }
+
+  /** A bit for each direction in which lies a neighbour that may move into this usable cell. */
+  movesInto(cell: number): number {
+    const neighbours = this.neighboursOf(cell);
+    return this.hasBans ? this.withoutBans(cell, neighbours, true) : neighbours;
+  }
+
+  hopsFrom(cell: number): readonly Hop[] {
+    return this.hopsByEntry.get(cell) ?? NO_HOPS;
+  }
+
+  hopsInto(cell: number): readonly Hop[] {
+    return this.hopsByExit.get(cell) ?? NO_HOPS;
+  }
+
+  /** A bit for each direction in which no move may start or end in this cell. */
+  bansAt(cell: number): number {
+    return this.overlay === undefined ? 0 : this.overlay.banned[slotOf(this.overlay, cell)];
+  }
+
+  /** The usable neighbours that the corner rule allows; it is the same both ways. */
+  private neighboursOf(cell: number): number {
+    const offsets = this.lattice.offsetsAt(cell);
+    let usable = 0;
+    for (let direction = 0; direction < this.moves; direction++) {
+      usable |= +(this.costAt(cell + offsets[direction]) > 0) << direction;
+    }
+    if (this.moves !== 8 || this.corners === 'squeeze') return usable;
+    const straight = usable & 0b1111;
+    const nextStraight = (straight >> 1) | ((straight & 1) << 3);
+    const diagonals = this.corners === 'avoid' ? straight & nextStraight : straight | nextStraight;
+    return usable & ((diagonals << 4) | 0b1111);
+  }
+
+  private withoutBans(cell: number, neighbours: number, inward: boolean): number {
+    const offsets = this.lattice.offsetsAt(cell);
+    const bannedHere = this.bansAt(cell);
+    let legal = neighbours;
+    for (let direction = 0; direction < this.moves; direction++) {
+      const heading = inward ? this.lattice.opposites[direction] : direction;
+      if (((bannedHere | this.bansAt(cell + offsets[direction])) >> heading) & 1) legal &= ~(1 << direction);
+    }
+    return legal;
+  }
+}
