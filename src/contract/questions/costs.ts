@@ -1,0 +1,145 @@
+import { Type } from '@sinclair/typebox';
+import { Choice, Nullable, Strict } from '../building-blocks.js';
+import { PointSchema } from '../geometry.js';
+import { ANSWER_FIELDS, OUTCOME_FIELDS, SnappedPointsSchema, UnusableSchema } from './answer-fields.js';
+import { TRAVELLER_FIELDS } from './traveller.js';
+
+const corner = { x: 0, y: 0 };
+const stamp = { units: 'cells', revision: 1 };
+
+export const MatrixRequestSchema = Strict(
+  {
+    sources: Type.Array(PointSchema),
+    targets: Type.Optional(Type.Array(PointSchema, { description: 'The sources, by default.' })),
+    ...TRAVELLER_FIELDS,
+  },
+  {
+    title: 'MatrixRequest',
+    examples: [
+      {
+        sources: [corner],
+        targets: [
+          { x: 6, y: 4 },
+          { x: 3, y: 2 },
+        ],
+      },
+    ],
+  },
+);
+
+export const MatrixAnswerSchema = Type.Object(
+  {
+    costs: Type.Array(Type.Array(Nullable(Type.Number())), {
+      description: '`costs[source][target]`; null where there is no route.',
+    }),
+    unusable: UnusableSchema,
+    snapped: Type.Optional(SnappedPointsSchema),
+    ...ANSWER_FIELDS,
+  },
+  {
+    title: 'MatrixAnswer',
+    examples: [{ costs: [[10, null]], unusable: [{ list: 'targets', index: 1, reason: 'blocked' }], ...stamp }],
+  },
+);
+
+export const ReachRequestSchema = Strict(
+  {
+    from: PointSchema,
+    maxCost: Type.Number({ minimum: 0, description: 'A cell is in reach when a route to it costs no more.' }),
+    as: Type.Optional(Choice(['cells', 'outline'], { title: 'ReachForm', description: '`cells` is the default.' })),
+    ...TRAVELLER_FIELDS,
+  },
+  {
+    title: 'ReachRequest',
+    examples: [
+      { from: corner, maxCost: 1 },
+      { from: corner, maxCost: 5, as: 'outline' },
+    ],
+  },
+);
+
+const ReachedCellSchema = Type.Object(
+  { x: Type.Number(), y: Type.Number(), cost: Type.Number() },
+  { title: 'ReachedCell' },
+);
+
+const OutlineSchema = Type.Object(
+  {
+    type: Choice(['MultiPolygon']),
+    coordinates: Type.Array(Type.Array(Type.Array(Type.Array(Type.Number(), { minItems: 2, maxItems: 2 })))),
+  },
+  { title: 'Outline', description: "A GeoJSON MultiPolygon along the borders of the cells, in the request's units." },
+);
+
+export const ReachAnswerSchema = Type.Object(
+  {
+    ...OUTCOME_FIELDS,
+    count: Type.Integer({ description: 'How many cells are in reach, the start included.' }),
+    cells: Type.Optional(Type.Array(ReachedCellSchema, { description: 'Their centres, cheapest first.' })),
+    outline: Type.Optional(OutlineSchema),
+    ...ANSWER_FIELDS,
+  },
+  {
+    title: 'ReachAnswer',
+    examples: [
+      {
+        status: 'found',
+        count: 3,
+        cells: [
+          { ...corner, cost: 0 },
+          { x: 1, y: 0, cost: 1 },
+          { x: 0, y: 1, cost: 1 },
+        ],
+        ...stamp,
+      },
+    ],
+  },
+);
+
+export const FlowRequestSchema = Strict(
+  { targets: Type.Array(PointSchema), ...TRAVELLER_FIELDS },
+  { title: 'FlowRequest', examples: [{ targets: [corner] }] },
+);
+
+const FlowLinkSchema = Type.Object(
+  { name: Type.String(), from: PointSchema, to: PointSchema },
+  { title: 'FlowLink', description: '`from` and `to` are columns and rows, whatever the units.' },
+);
+
+export const FlowAnswerSchema = Type.Object(
+  {
+    width: Type.Integer(),
+    height: Type.Integer(),
+    steps: Type.Array(PointSchema, {
+      description: 'What to add to a column and row to take a step. On hexes too, no parity needs to be minded.',
+    }),
+    directions: Type.String({
+      contentEncoding: 'base64',
+      description:
+        'A byte a cell, row by row from row 0: an index into `steps`, 253 for a link, 254 at a target, 255 for no route.',
+    }),
+    links: Type.Array(FlowLinkSchema, { description: 'The link to take at each cell whose byte is 253.' }),
+    unusable: UnusableSchema,
+    snapped: Type.Optional(SnappedPointsSchema),
+    ...ANSWER_FIELDS,
+  },
+  {
+    title: 'FlowAnswer',
+    examples: [
+      {
+        width: 7,
+        height: 5,
+        steps: [
+          { x: 1, y: 0 },
+          { x: 0, y: 1 },
+          { x: -1, y: 0 },
+          { x: 0, y: -1 },
+        ],
+        directions: '/gICAgICAgMDA/8DAwMDAwP/AwMDAwMD/wMDAwMDAwICAgI=',
+        links: [],
+        unusable: [],
+        ...stamp,
+      },
+    ],
+  },
+);

@@ -1,0 +1,78 @@
+import { Type } from '@sinclair/typebox';
+import { Nullable, Strict } from '../building-blocks.js';
+import { PointSchema } from '../geometry.js';
+import { ANSWER_FIELDS, SnappedPointsSchema } from './answer-fields.js';
+import { TRAVELLER_FIELDS } from './traveller.js';
+
+const west = { x: 1, y: 2 };
+const stamp = { units: 'cells', revision: 1 };
+
+export const CheckRequestSchema = Strict(
+  { points: Type.Array(PointSchema, { minItems: 1, description: 'The line to check.' }), ...TRAVELLER_FIELDS },
+  { title: 'CheckRequest', examples: [{ points: [west, { x: 6, y: 2 }] }] },
+);
+
+export const CheckAnswerSchema = Type.Object(
+  {
+    clear: Type.Boolean({
+      description: 'When false, `blockedAt` is the centre of the first cell that stops `segment`.',
+    }),
+    segment: Type.Optional(Type.Integer({ description: 'The index of the point that starts the first cut segment.' })),
+    blockedAt: Type.Optional(PointSchema),
+    snapped: Type.Optional(SnappedPointsSchema),
+    ...ANSWER_FIELDS,
+  },
+  { title: 'CheckAnswer', examples: [{ clear: false, segment: 0, blockedAt: { x: 3, y: 2 }, ...stamp }] },
+);
+
+export const LocateRequestSchema = Strict(
+  { points: Type.Array(PointSchema), ...TRAVELLER_FIELDS },
+  { title: 'LocateRequest', examples: [{ points: [west] }] },
+);
+
+const LocationSchema = Type.Object(
+  {
+    cell: PointSchema,
+    world: PointSchema,
+    inside: Type.Boolean({ description: 'Whether the cell is on the map.' }),
+    usable: Type.Boolean({ description: 'Whether this traveller may stand on it.' }),
+    terrain: Nullable(Type.String({ description: "The name of the cell's terrain; null off the map." })),
+    region: Nullable(
+      Type.Integer({
+        description:
+          'No route joins cells of different regions. The numbers hold for this traveller and revision; null where not usable.',
+      }),
+    ),
+    clearance: Type.Number({
+      description:
+        "From the cell's centre to the nearest blocked cell or the map's edge: the largest `radius` that fits. 0 where blocked or off the map.",
+    }),
+  },
+  {
+    title: 'Location',
+    description: "`cell` is the column and row that hold the point, and `world` is that cell's centre in world units.",
+  },
+);
+
+export const LocateAnswerSchema = Type.Object(
+  { points: Type.Array(LocationSchema), snapped: Type.Optional(SnappedPointsSchema), ...ANSWER_FIELDS },
+  {
+    title: 'LocateAnswer',
+    examples: [
+      {
+        points: [
+          {
+            cell: west,
+            world: { x: 1.5, y: 2.5 },
+            inside: true,
+            usable: true,
+            terrain: 'open',
+            region: 0,
+            clearance: 1.5,
+          },
+        ],
+        ...stamp,
+      },
+    ],
+  },
+);

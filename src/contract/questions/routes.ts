@@ -1,0 +1,165 @@
+import { type Static, type TObject, Type } from '@sinclair/typebox';
+import { Choice, Nullable, Strict } from '../building-blocks.js';
+import { PointSchema } from '../geometry.js';
+import { ANSWER_FIELDS, OUTCOME_FIELDS, UnusableSchema } from './answer-fields.js';
+import { TRAVELLER_FIELDS } from './traveller.js';
+
+const PathStyleSchema = Choice(['turns', 'cells', 'none', 'smooth'], {
+  title: 'PathStyle',
+  description:
+    '`turns` (the default) lists the ends and each change of direction, `cells` every cell, and `none` nothing. `smooth` takes straight shortcuts that are clear and cost no more; square grids only. `via` points and link ends are always listed.',
+});
+
+const ROUTE_OPTIONS = {
+  pathStyle: Type.Optional(PathStyleSchema),
+  via: Type.Optional(Type.Array(PointSchema, { description: 'Points to pass on the way.' })),
+  viaOrder: Type.Optional(
+    Choice(['given', 'best'], {
+      title: 'ViaOrder',
+      description: '`given` is the default. `best` is the cheapest order of up to 12 points, and a good one of more.',
+    }),
+  ),
+  within: Type.Optional(
+    Type.Number({
+      minimum: 0,
+      description:
+        "End at the cheapest cell whose centre is within this straight distance of the goal, which may be blocked. The goal's own cell always counts.",
+    }),
+  ),
+  partial: Type.Optional(
+    Type.Boolean({
+      description:
+        'When the goal is blocked, outside or unreachable, go to the reachable cell nearest to it. When the route costs more than `maxCost`, go as far along it as that pays for. With `via`, this applies to the last leg.',
+    }),
+  ),
+  turnCost: Type.Optional(
+    Type.Number({
+      minimum: 0,
+      maximum: 1e12,
+      description: 'Added for each change of direction, also at a `via` point. Taking a link is no turn.',
+    }),
+  ),
+  maxCost: Type.Optional(
+    Type.Number({ minimum: 0, description: '`over_budget` when no route costs this much or less.' }),
+  ),
+  maxExpanded: Type.Optional(
+    Type.Integer({
+      minimum: 1,
+      description: '`limit_reached` when a route needs more cells expanded than this. Implies `astar`.',
+    }),
+  ),
+  algorithm: Type.Optional(
+    Choice(['auto', 'astar'], {
+      title: 'AlgorithmChoice',
+      description: '`auto` (the default) uses an index where there is one. `astar` is plain A*. They cost the same.',
+    }),
+  ),
+  trace: Type.Optional(Type.Boolean({ description: 'Adds `explored` to the answer. Implies `astar`.' })),
+};
+
+const ENDS = { from: PointSchema, to: PointSchema };
+
+const LinkUseSchema = Type.Object(
+  {
+    name: Type.String(),
+    pathIndex: Type.Integer({ description: "The index in `path` of the link's entry; its exit is the next point." }),
+  },
+  { title: 'LinkUse' },
+);
+
+const ROUTE_FIELDS = {
+  ...OUTCOME_FIELDS,
+  cost: Nullable(Type.Number({ description: 'The cost of the cell route, centre to centre.' })),
+  length: Nullable(
+    Type.Number({ description: 'The length of the line in `path`. With `pathStyle=none`, that of the `turns` line.' }),
+  ),
+  ...ANSWER_FIELDS,
+  algorithm: Choice(['index', 'astar'], { title: 'Algorithm', description: 'What gave the answer.' }),
+  path: Type.Array(PointSchema, {
+    description: "In world units it starts and ends at the caller's own points, and the rest are cell centres.",
+  }),
+  linksUsed: Type.Optional(Type.Array(LinkUseSchema, { description: 'The links that the route takes, in order.' })),
+  legs: Type.Optional(Type.Array(Type.Number(), { description: 'With `via`: the cost of each leg, as travelled.' })),
+  leg: Type.Optional(Type.Integer({ description: 'With `via`: the first leg that failed, from 0.' })),
+  order: Type.Optional(
+    Type.Array(Type.Integer(), { description: 'With `viaOrder=best`: the indexes of `via`, as they are passed.' }),
+  ),
+  expanded: Type.Optional(Type.Integer({ description: 'With `astar`: how many cells it expanded.' })),
+  explored: Type.Optional(
+    Type.Array(PointSchema, { description: 'With `trace`: the expanded cells in order, start and goal included.' }),
+  ),
+};
+
+const from = { x: 0, y: 0 };
+const to = { x: 6, y: 0 };
+const found = { status: 'found', cost: 6, length: 6, units: 'cells', revision: 1, algorithm: 'index' };
+
+export const RouteRequestSchema = Strict(
+  { ...ENDS, ...ROUTE_OPTIONS, ...TRAVELLER_FIELDS },
+  {
+    title: 'RouteRequest',
+    examples: [
+      { from, to },
+      { from: { x: 0, y: 2 }, to: { x: 6, y: 2 }, moves: 8, pathStyle: 'smooth' },
+      { from, to: { x: 3, y: 2 }, partial: true, avoid: [{ type: 'circle', center: { x: 1, y: 2 }, radius: 0.5 }] },
+    ],
+  },
+);
+
+export const RouteAnswerSchema = Type.Object(ROUTE_FIELDS, {
+  title: 'RouteAnswer',
+  description: 'Without a route, `cost` and `length` are null, `path` is empty and `message` says why.',
+  examples: [{ ...found, path: [from, to] }],
+});
+
+export const RoutesRequestSchema = Strict(
+  { pairs: Type.Array(Strict(ENDS, { title: 'Pair' })), ...ROUTE_OPTIONS, ...TRAVELLER_FIELDS },
+  { title: 'RoutesRequest', examples: [{ pairs: [{ from, to }], pathStyle: 'none' }] },
+);
+
+export const RoutesAnswerSchema = Type.Object(
+  { routes: Type.Array(RouteAnswerSchema, { description: 'One for each pair, in order.' }), ...ANSWER_FIELDS },
+  { title: 'RoutesAnswer', examples: [{ routes: [{ ...found, path: [] }], units: 'cells', revision: 1 }] },
+);
+
+export const NearestRequestSchema = Strict(
+  {
+    from: PointSchema,
+    targets: Type.Array(PointSchema),
+    count: Type.Optional(Type.Integer({ minimum: 1, description: 'The most routes to return; 1 by default.' })),
+    pathStyle: ROUTE_OPTIONS.pathStyle,
+    ...TRAVELLER_FIELDS,
+  },
+  { title: 'NearestRequest', examples: [{ from, targets: [{ x: 4, y: 3 }, to] }] },
+);
+
+const NearestRouteSchema = Type.Object(
+  { target: Type.Integer({ description: 'The index in `targets` of where this route ends.' }), ...ROUTE_FIELDS },
+  { title: 'NearestRoute' },
+);
+
+export const NearestAnswerSchema = Type.Object(
+  {
+    ...OUTCOME_FIELDS,
+    routes: Type.Array(NearestRouteSchema, { description: 'Cheapest first. Targets with no route are left out.' }),
+    unusable: UnusableSchema,
+    ...ANSWER_FIELDS,
+  },
+  {
+    title: 'NearestAnswer',
+    examples: [
+      {
+        status: 'found',
+        routes: [{ target: 1, ...found, path: [from, to] }],
+        unusable: [],
+        units: 'cells',
+        revision: 1,
+      },
+    ],
+  },
+);
+
+export type PathStyle = Static<typeof PathStyleSchema>;
+export type RouteOptions = Static<TObject<typeof ROUTE_OPTIONS>>;
+export type RouteAnswer = Static<typeof RouteAnswerSchema>;
+export type LinkUse = Static<typeof LinkUseSchema>;

@@ -1,0 +1,196 @@
+import { MIB } from '../base/limits.js';
+import type { Meter } from '../base/meter.js';
+import type { CellRoute } from '../movement/cell-route.js';
+import type { Hop } from '../movement/hops.js';
+import type { Surface } from '../movement/surface.js';
+import type { Estimate } from './estimate.js';
+import { NO_NODE, Nodes } from './nodes.js';
+import { Tally } from './tally.js';
+
+/** The heading of a traveller who may set off in any direction without a turn. */
+export const ANY_HEADING = -1;
+
+/** A node's step is the direction in which it was reached, or one of these. */
+export const BY_LINK = 8;
+export const AT_START = 9;
+
+/**
+ * H weighs this much in a key, so that of equal F the lowest H goes first even when F carries rounding noise. A route
+ * can be dearer than the cheapest by at most the same share, which is well inside `COST_TOLERANCE`.
+ */
+const H_WEIGHT = 1 + 2 ** -32;
+
+/** A way that is cheaper only by rounding noise does not replace another. */
+const NOISE = 1 + 2 ** -44;
+
+const EXPANSIONS_PER_SPEND = 32;
+const KEPT_BYTES = 64 * MIB;
+
+let scratch = new Nodes();
+
+/** Frees this thread's search memory if a large search has swollen it. */
+export function trimScratch(): void {
+  if (scratch.bytes > KEPT_BYTES) scratch = new Nodes();
+}
+
+export interface SearchPlan {
+  /** Without one, the search spreads evenly: Dijkstra's algorithm. */
+  readonly estimate?: Estimate;
+  readonly turnCost?: number;
+  /** Follows moves and links against their direction, so that costs are those of getting to the starts. */
+  readonly backward?: boolean;
+  readonly tally?: Tally;
+}
+
+/**
+ * The one best-first search. Callers give it starts and then draw settled nodes from it for as long as they like.
+ * A node is a cell or, with a turn cost, a cell and a heading. All searches of a thread share their memory, so making
+ * one ends the one before.
+ */
+export class Search {
+  private readonly nodes = scratch;
+  private readonly estimate: Estimate | undefined;
+  private readonly turnCost: number;
+  private readonly backward: boolean;
+  private readonly tally: Tally;
+  /** The low bits of a state hold its heading. */
+  private readonly headingBits: number;
+  private unspent = 0;
+
+  constructor(
+    private readonly surface: Surface,
+    private readonly meter: Meter,
+    { estimate, turnCost = 0, backward = false, tally = new Tally() }: SearchPlan = {},
+  ) {
+    this.estimate = estimate;
+    this.turnCost = turnCost;
+    this.backward = backward;
+    this.tally = tally;
+    this.headingBits = turnCost === 0 ? 0 : Math.ceil(Math.log2(surface.moves));
+    meter.spend(EXPANSIONS_PER_SPEND);
+    this.nodes.reset(surface.lattice.size * 2 ** this.headingBits, meter);
+  }
+
+  start(cell: number, heading = ANY_HEADING, cost = 0): void {
+    this.meter.spend(1);
+    if (heading === ANY_HEADING) this.offerEveryHeading(cell, cost, NO_NODE, AT_START);
+    else this.offer(cell, heading, cost, NO_NODE, AT_START);
+  }
+
+  /** Settles and expands the open node with the lowest F, then the lowest H. `NO_NODE` when it can go no further. */
+  next(): number {
+    const { nodes } = this;
+    if (nodes.openCount === 0) return NO_NODE;
+    if (++this.unspent === EXPANSIONS_PER_SPEND) {
+      this.unspent = 0;
+      this.meter.spend(EXPANSIONS_PER_SPEND);
+    }
+    const node = nodes.settle();
+    const cell = this.cellOf(node);
+    const isFirst = this.turnCost === 0 || this.isFirstOfItsCell(node);
+    if (isFirst && !this.tally.admit(cell)) return NO_NODE;
+    // Turns and links were cheaper from the heading that settled first, so a later one only goes straight on.
+    this.move(node, cell, isFirst ? -1 : 1 << this.headingOf(node));
+    if (isFirst && this.surface.hops.length > 0) this.hop(node, cell);
+    return node;
+  }
+
+  cellOf(node: number): number {
+    return this.nodes.stateOf(node) >>> this.headingBits;
+  }
+
+  /** 0 where turns cost nothing. */
+  headingOf(node: number): number {
+    return node & ((1 << this.headingBits) - 1);
+  }
+
+  costOf(node: number): number {
+    return this.nodes.costs[node];
+  }
+
+  /** A direction, `BY_LINK` or `AT_START`. */
+  stepTo(node: number): number {
+    return this.nodes.steps[node];
+  }
+
+  /** The link that a node was reached by. */
+  hopTo(node: number): Hop {
+    const cell = this.cellOf(node);
+    const parent = this.cellOf(this.nodes.parents[node]);
+    const [from, to] = this.backward ? [cell, parent] : [parent, cell];
+    const hops = this.surface.hopsFrom(from);
+    this.meter.spend(hops.length);
+    return hops.filter((hop) => hop.to === to).reduce((one, other) => (other.cost < one.cost ? other : one));
+  }
+
+  /** The start that the way to a node sets off from. */
+  startOf(end: number): number {
+    let node = end;
+    while (this.stepTo(node) !== AT_START) node = this.nodes.parents[node];
+    return node;
+  }
+
+  /** The way to a settled node of a forward search. */
+  routeTo(end: number): CellRoute {
+    const waypoints: number[] = [];
+    const hopsFromEnd: { at: number; hop: Hop }[] = [];
+    let node = end;
+    let length = 0;
+    for (let onward = AT_START; this.stepTo(node) !== AT_START; node = this.nodes.parents[node], length++) {
+      const step = this.stepTo(node);
+      if (step !== onward || step === BY_LINK) waypoints.push(this.cellOf(node));
+      if (step === BY_LINK) hopsFromEnd.push({ at: waypoints.length, hop: this.hopTo(node) });
+      onward = step;
+    }
+    this.meter.spend(length / 8);
+    const last = waypoints.push(this.cellOf(node)) - 1;
+    const hops = hopsFromEnd.reverse().map(({ at, hop }) => ({ at: last - at, hop }));
+    return { cost: this.costOf(end) - this.costOf(node), waypoints: waypoints.reverse(), hops };
+  }
+
+  private move(node: number, cell: number, directions: number): void {
+    const { surface, backward, turnCost } = this;
+    const { lengths } = surface.lattice;
+    const offsets = surface.lattice.offsetsAt(cell);
+    const heading = this.headingOf(node);
+    const cost = this.costOf(node);
+    const legal = backward ? surface.movesInto(cell) : surface.movesFrom(cell);
+    for (let left = legal & directions; left !== 0; left &= left - 1) {
+      const direction = 31 - Math.clz32(left & -left);
+      const next = cell + offsets[direction];
+      const price = lengths[direction] * surface.costAt(backward ? cell : next);
+      this.offer(next, direction, cost + price + (direction === heading ? 0 : turnCost), node, direction);
+    }
+  }
+
+  private hop(node: number, cell: number): void {
+    for (const hop of this.backward ? this.surface.hopsInto(cell) : this.surface.hopsFrom(cell)) {
+      this.meter.spend(1);
+      this.offerEveryHeading(this.backward ? hop.from : hop.to, this.costOf(node) + hop.cost, node, BY_LINK);
+    }
+  }
+
+  private offerEveryHeading(cell: number, cost: number, parent: number, step: number): void {
+    const headings = this.turnCost === 0 ? 1 : this.surface.moves;
+    for (let heading = 0; heading < headings; heading++) this.offer(cell, heading, cost, parent, step);
+  }
+
+  private offer(cell: number, heading: number, cost: number, parent: number, step: number): void {
+    const { nodes, headingBits } = this;
+    const node = nodes.nodeOf((cell << headingBits) | (heading & ((1 << headingBits) - 1)), this.meter);
+    if (cost * NOISE >= nodes.costs[node] || nodes.isSettled(node)) return;
+    nodes.costs[node] = cost;
+    nodes.parents[node] = parent;
+    nodes.steps[node] = step;
+    nodes.open(node, this.estimate === undefined ? cost : cost + this.estimate.at(cell) * H_WEIGHT);
+  }
+
+  /** The nodes of a cell lie side by side. */
+  private isFirstOfItsCell(node: number): boolean {
+    const first = node - this.headingOf(node);
+    for (let other = first; other < first + this.surface.moves; other++) {
+      if (other !== node && this.nodes.isSettled(other)) return false;
+    }
+    return true;
+  }
+}
