@@ -1,0 +1,147 @@
+import { randomUUID } from 'node:crypto';
+import { crc32 } from 'node:zlib';
+import { batchesOf, type Database, type Sql, unavailable } from './database.js';
+import { DamagedData } from './store.js';
+import type { BlobRow, ChunkRow } from './tables.js';
+
+/** The longest that a blob holds the event loop or the write lock is one chunk's worth. Readers take any size. */
+export const CHUNK_BYTES = 2 ** 19;
+
+export interface NewBlob {
+  readonly role: BlobRow['role'];
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+/**
+ * Writes blobs where no reader looks, then lets `publish` make them live in a transaction of its own. Whatever it
+ * leaves staged is given up.
+ */
+export async function withStagedBlobs<Result>(
+  database: Database,
+  mapId: string,
+  blobs: readonly NewBlob[],
+  publish: (ids: string[]) => Promise<Result | undefined>,
+): Promise<Result | undefined> {
+  const rows = blobs.map((blob, position) => stagedRow(mapId, blob, position));
+  const ids = rows.map(({ id }) => id);
+  let result: Result | undefined;
+  await database.ensureRoom(rows.reduce((sum, { size }) => sum + size, 0));
+  for (const batch of batchesOf(rows)) await database.writer.insertInto('blobs').values(batch).execute();
+  try {
+    for (const [at, { bytes }] of blobs.entries()) await writeChunks(database.writer, ids[at], bytes);
+    result = await publish(ids);
+    return result;
+  } finally {
+    // Not awaited, and allowed to fail: the database may be silent, and staged blobs expire anyway.
+    if (result === undefined) leaveStaging(database.writer, ids, 'dead').catch(() => {});
+  }
+}
+
+function stagedRow(mapId: string, { role, name, bytes }: NewBlob, position: number): BlobRow {
+  return {
+    id: randomUUID(),
+    state: 'staged',
+    map_id: mapId,
+    role,
+    name: JSON.stringify(name),
+    position,
+    size: bytes.length,
+    staged_at: new Date().toISOString(),
+  };
+}
+
+async function writeChunks(db: Sql, blobId: string, bytes: Uint8Array): Promise<void> {
+  for (let position = 0; position * CHUNK_BYTES < bytes.length; position++) {
+    // A copy, because a view would take its whole buffer along to the database's thread.
+    const chunk = new Uint8Array(bytes.subarray(position * CHUNK_BYTES, (position + 1) * CHUNK_BYTES));
+    await db
+      .insertInto('chunks')
+      .values({ blob_id: blobId, position, checksum: crc32(chunk), bytes: chunk })
+      .execute();
+  }
+}
+
+async function leaveStaging(db: Sql, ids: readonly string[], state: 'live' | 'dead'): Promise<number> {
+  let count = 0;
+  for (const batch of batchesOf(ids)) {
+    const staged = db.updateTable('blobs').where('id', 'in', batch).where('state', '=', 'staged');
+    count += Number((await staged.set({ state }).executeTakeFirst()).numUpdatedRows);
+  }
+  return count;
+}
+
+/** Puts staged blobs in the place of all that a map has in these roles. */
+export async function replaceBlobs(
+  transaction: Sql,
+  mapId: string,
+  roles: readonly BlobRow['role'][],
+  staged: readonly string[],
+): Promise<void> {
+  await transaction
+    .updateTable('blobs')
+    .set({ state: 'dead' })
+    .where('state', '=', 'live')
+    .where('map_id', '=', mapId)
+    .where('role', 'in', roles)
+    .execute();
+  if ((await leaveStaging(transaction, staged, 'live')) < staged.length) {
+    throw unavailable('down', 'a write took so long that its staged bytes expired');
+  }
+}
+
+export function liveBlobs(db: Sql, mapId: string, role: BlobRow['role']): Promise<BlobRow[]> {
+  return db
+    .selectFrom('blobs')
+    .selectAll()
+    .where('state', '=', 'live')
+    .where('map_id', '=', mapId)
+    .where('role', '=', role)
+    .orderBy('position')
+    .execute();
+}
+
+export function nameOf(blob: BlobRow): string {
+  return JSON.parse(blob.name);
+}
+
+export function damaged({ map_id, role }: Pick<BlobRow, 'map_id' | 'role'>, fault: string): DamagedData {
+  return new DamagedData(`The stored ${role} of map "${map_id}" is damaged: ${fault}.`);
+}
+
+/** Yields a blob's chunks in order, each checked, and throws `DamagedData` unless they make up all of it. */
+export async function* chunksOf(db: Sql, blob: BlobRow): AsyncGenerator<ChunkRow> {
+  const chunks = db.selectFrom('chunks').selectAll().where('blob_id', '=', blob.id);
+  for (let position = 0, left = blob.size; left > 0; position++) {
+    const chunk = await chunks.where('position', '=', position).executeTakeFirst();
+    if (!chunk) throw damaged(blob, `chunk ${position} is missing`);
+    left -= chunk.bytes.length;
+    if (left < 0 || crc32(chunk.bytes) !== chunk.checksum) throw damaged(blob, `chunk ${position} fails its checksum`);
+    yield chunk;
+  }
+}
+
+/** `undefined` when the blob was replaced and swept away meanwhile: look again at what is live. */
+export async function readBlob(db: Sql, blob: BlobRow): Promise<Uint8Array<SharedArrayBuffer> | undefined> {
+  const whole = new Uint8Array(new SharedArrayBuffer(blob.size));
+  let filled = 0;
+  try {
+    for await (const { bytes } of chunksOf(db, blob)) {
+      whole.set(bytes, filled);
+      filled += bytes.length;
+    }
+    return whole;
+  } catch (error) {
+    if (error instanceof DamagedData && !(await isLive(db, blob))) return undefined;
+    throw error;
+  }
+}
+
+async function isLive(db: Sql, { id }: BlobRow): Promise<boolean> {
+  const row = await db.selectFrom('blobs').select('state').where('id', '=', id).executeTakeFirst();
+  return row?.state === 'live';
+}
+
+export async function dropBlob(db: Sql, { id }: BlobRow): Promise<void> {
+  await db.updateTable('blobs').set({ state: 'dead' }).where('id', '=', id).execute();
+}

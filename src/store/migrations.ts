@@ -1,0 +1,100 @@
+import { type ColumnDefinitionBuilder, sql } from 'kysely';
+import type { Sql } from './database.js';
+
+export type Engine = 'sqlite' | 'postgres';
+
+const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
+
+/** Text that sorts by its bytes, whatever the database's locale. */
+const NAME = { sqlite: sql`text`, postgres: sql`text collate "C"` };
+
+async function createMaps({ schema }: Sql, engine: Engine): Promise<void> {
+  await schema
+    .createTable('maps')
+    .addColumn('id', NAME[engine], (column) => column.notNull().primaryKey())
+    .addColumn('revision', 'bigint', required)
+    .addColumn('grid_revision', 'bigint', required)
+    .addColumn('deleted', 'integer', required)
+    .addColumn('summary', 'text', required)
+    .addColumn('seed', 'text')
+    .addColumn('updated_at', 'text', required)
+    .execute();
+  await schema
+    .createTable('features')
+    .addColumn('map_id', NAME[engine], required)
+    .addColumn('kind', NAME[engine], required)
+    .addColumn('name', NAME[engine], required)
+    .addColumn('json', 'text', required)
+    .addPrimaryKeyConstraint('features_key', ['map_id', 'kind', 'name'])
+    .execute();
+}
+
+async function createBlobs({ schema }: Sql, engine: Engine): Promise<void> {
+  await schema
+    .createTable('blobs')
+    .addColumn('id', NAME[engine], (column) => column.notNull().primaryKey())
+    .addColumn('state', 'text', required)
+    .addColumn('map_id', NAME[engine], required)
+    .addColumn('role', 'text', required)
+    .addColumn('name', 'text', required)
+    .addColumn('position', 'integer', required)
+    .addColumn('size', 'bigint', required)
+    .addColumn('staged_at', NAME[engine], required)
+    .execute();
+  await schema.createIndex('blobs_by_state').on('blobs').columns(['state', 'map_id']).execute();
+  await schema
+    .createTable('chunks')
+    .addColumn('blob_id', NAME[engine], (column) => column.notNull().references('blobs.id'))
+    .addColumn('position', 'integer', required)
+    .addColumn('checksum', 'bigint', required)
+    .addColumn('bytes', engine === 'sqlite' ? 'blob' : 'bytea', required)
+    .addPrimaryKeyConstraint('chunks_key', ['blob_id', 'position'])
+    .execute();
+}
+
+async function createNotices({ schema }: Sql): Promise<void> {
+  await schema
+    .createTable('notices')
+    .addColumn('sequence', 'integer', (column) => column.primaryKey().autoIncrement())
+    .addColumn('id', 'text', (column) => column.notNull().unique())
+    .addColumn('revision', 'bigint', required)
+    .addColumn('origin', 'text', required)
+    .execute();
+}
+
+async function firstFormat(db: Sql, engine: Engine): Promise<void> {
+  await createMaps(db, engine);
+  await createBlobs(db, engine);
+  if (engine === 'sqlite') await createNotices(db);
+  // Compressing chunks would cost PostgreSQL more time than writing them.
+  else await sql`alter table chunks alter column bytes set storage external`.execute(db);
+}
+
+/** Entry n takes a store from format n to n + 1. A released one is never edited, and each format has a fixture. */
+const MIGRATIONS = [firstFormat];
+
+export const STORE_FORMAT = MIGRATIONS.length;
+
+/**
+ * Brings a store up to date, inside a transaction that shuts out other processes that are starting. Kysely's Migrator
+ * takes neither a transaction nor a lock on SQLite, and writes before it looks at a store from a newer release.
+ */
+export async function migrate(transaction: Sql, engine: Engine): Promise<void> {
+  await transaction.schema
+    .createTable('store_format')
+    .ifNotExists()
+    .addColumn('version', 'integer', required)
+    .execute();
+  const stored = await transaction.selectFrom('store_format').select('version').executeTakeFirst();
+  const version = stored?.version ?? 0;
+  if (version === STORE_FORMAT) return;
+  if (version > STORE_FORMAT) {
+    throw new Error(
+      `it has format ${version}, from a newer release, and this release reads up to format ${STORE_FORMAT}. ` +
+        'It was left untouched: upgrade pathbake, or restore a backup that this release made',
+    );
+  }
+  for (const step of MIGRATIONS.slice(version)) await step(transaction, engine);
+  await transaction.deleteFrom('store_format').execute();
+  await transaction.insertInto('store_format').values({ version: STORE_FORMAT }).execute();
+}

@@ -1,0 +1,138 @@
+import { Refusal } from '../base/refusal.js';
+import { dropBlob, readBlob } from './blobs.js';
+import { type Database, type Release, reasonOf, type StoreLog } from './database.js';
+import { listHeads, readHead, readMap, readRevisions, readSource } from './read-maps.js';
+import {
+  type Change,
+  DamagedData,
+  type IndexAddress,
+  type MapHead,
+  type Page,
+  type Store,
+  type StoredMap,
+  type StoreWatcher,
+} from './store.js';
+import { findIndex, writeIndex } from './stored-indexes.js';
+import { Sweeper } from './sweeper.js';
+import type { Watchers } from './watchers.js';
+import { writeRevision } from './write-maps.js';
+
+/** The store, on either database. */
+export class SqlStore implements Store {
+  private readonly sweeper: Sweeper;
+  private readonly calls = new Set<Promise<unknown>>();
+  private readonly claims = new Set<string>();
+  private closing: Promise<void> | undefined;
+
+  constructor(
+    private readonly database: Database,
+    private readonly watchers: Watchers,
+    private readonly log: StoreLog,
+  ) {
+    this.sweeper = new Sweeper(database.writer, log);
+    this.sweeper.sweepSoon();
+  }
+
+  head(id: string): Promise<MapHead | undefined> {
+    return this.call(() => readHead(this.database.reader, id));
+  }
+
+  list(page: Page): Promise<MapHead[]> {
+    return this.call(() => listHeads(this.database.reader, page));
+  }
+
+  revisions(ids: readonly string[]): Promise<Map<string, number>> {
+    return this.call(() => readRevisions(this.database.reader, ids));
+  }
+
+  load(id: string, knownGridRevision?: number): Promise<StoredMap | undefined> {
+    return this.call(() => readMap(this.database, id, knownGridRevision));
+  }
+
+  source(id: string, name?: string): ReturnType<Store['source']> {
+    return this.call(() => readSource(this.database, id, name));
+  }
+
+  async commit(id: string, base: number, change: Change): Promise<MapHead | undefined> {
+    try {
+      return await this.call(() => writeRevision(this.database, this.watchers.noticeOf(id, base + 1), change));
+    } finally {
+      if (change.type === 'grid' || change.type === 'delete') this.sweeper.sweepSoon();
+    }
+  }
+
+  loadIndex(address: IndexAddress): Promise<SharedArrayBuffer | undefined> {
+    return this.call(async () => {
+      const blob = await findIndex(this.database.reader, address);
+      if (!blob) return undefined;
+      try {
+        return (await readBlob(this.database.reader, blob))?.buffer;
+      } catch (error) {
+        if (!(error instanceof DamagedData)) throw error;
+        this.log.warn({ map: address.id, reason: error.message }, 'dropped a damaged index');
+        await dropBlob(this.database.writer, blob);
+        return undefined;
+      }
+    });
+  }
+
+  indexBytes(address: IndexAddress): Promise<number | undefined> {
+    return this.call(async () => (await findIndex(this.database.reader, address))?.size);
+  }
+
+  saveIndex(address: IndexAddress, index: SharedArrayBuffer): Promise<void> {
+    return this.call(() => writeIndex(this.database, address, index)).finally(() => this.sweeper.sweepSoon());
+  }
+
+  async claimIndex({ id, gridRevision, key }: IndexAddress): Promise<Release | undefined> {
+    const name = JSON.stringify([id, gridRevision, key]);
+    if (this.claims.has(name)) return undefined;
+    this.claims.add(name);
+    let unlock: Release | undefined;
+    try {
+      unlock = await this.call(() => this.database.tryLock(name));
+    } finally {
+      if (!unlock) this.claims.delete(name);
+    }
+    return unlock && once(() => unlock().finally(() => this.claims.delete(name)));
+  }
+
+  watch(watcher: StoreWatcher): void {
+    this.watchers.add(watcher);
+  }
+
+  async ping(): Promise<void> {
+    await this.call(() => this.database.reader.selectFrom('store_format').select('version').execute());
+  }
+
+  close(): Promise<void> {
+    this.closing ??= Promise.allSettled([...this.calls, this.sweeper.stop()]).then(() => this.database.close());
+    return this.closing;
+  }
+
+  /** Runs one call so that `close` waits for it, and so that a failure of the database is noted. */
+  private async call<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.closing) throw new Refusal('STORE_UNAVAILABLE', 'The service is shutting down. Try again shortly.');
+    const running = work();
+    this.calls.add(running);
+    try {
+      return await running;
+    } catch (error) {
+      if (error instanceof Refusal) {
+        this.log.warn({ reason: reasonOf(error) }, 'the store is unavailable');
+        this.watchers.lostTouch();
+      }
+      throw error;
+    } finally {
+      this.calls.delete(running);
+    }
+  }
+}
+
+function once(release: Release): Release {
+  let released: Promise<void> | undefined;
+  return () => {
+    released ??= release();
+    return released;
+  };
+}

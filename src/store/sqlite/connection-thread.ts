@@ -1,0 +1,63 @@
+/** The body of a thread that owns one SQLite connection. libsql is synchronous, so it never runs on the event loop. */
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import Libsql from 'libsql';
+import { LRUCache } from 'lru-cache';
+
+export interface Statement {
+  readonly sql: string;
+  /** Left out for a script, which is run for its effect. */
+  readonly parameters?: readonly unknown[];
+}
+
+export interface Failure {
+  readonly code: string;
+  readonly message: string;
+}
+
+export type Reply = { readonly rows: object[]; readonly changes?: number } | { readonly failure: Failure };
+
+const port = parentPort as MessagePort;
+let connection: Libsql.Database | undefined;
+
+// A statement holds a copy of its last parameters, unseen by the garbage collector. Reuse keeps that to one a query.
+const statements = new LRUCache<string, Libsql.Statement<unknown[]>>({ max: 64 });
+
+function run({ sql, parameters }: Statement): Reply {
+  connection ??= new Libsql(workerData as string);
+  if (!parameters) {
+    // After a full disk, SQLite has rolled back already.
+    if (sql !== 'rollback' || connection.inTransaction) connection.exec(sql);
+    return { rows: [] };
+  }
+  const statement = statements.get(sql) ?? connection.prepare(sql);
+  statements.set(sql, statement);
+  if (statement.reader) return { rows: statement.all(parameters) as object[] };
+  return { rows: [], changes: statement.run(parameters).changes };
+}
+
+/** Wraps the rows' blobs in views, and returns their buffers, which move to the other thread without a copy. */
+function viewBlobs(rows: object[]): ArrayBuffer[] {
+  const buffers: ArrayBuffer[] = [];
+  for (const row of rows) {
+    if (!('bytes' in row && row.bytes instanceof ArrayBuffer)) continue;
+    buffers.push(row.bytes);
+    row.bytes = new Uint8Array(row.bytes);
+  }
+  return buffers;
+}
+
+function answer(statement: Statement): void {
+  try {
+    const reply = run(statement);
+    port.postMessage(reply, 'rows' in reply ? viewBlobs(reply.rows) : []);
+  } catch (error) {
+    const { code = '', message } = error as Partial<Failure> & Error;
+    port.postMessage({ failure: { code, message } } satisfies Reply);
+  }
+}
+
+port.on('message', (statement: Statement | 'close') => {
+  if (statement !== 'close') return answer(statement);
+  connection?.close();
+  port.close();
+});

@@ -1,0 +1,148 @@
+import { mkdir, statfs } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Kysely, sql } from 'kysely';
+import { MIB } from '../../base/limits.js';
+import { type Database, type Release, type Sql, unavailable } from '../database.js';
+import { migrate } from '../migrations.js';
+import { Repeater } from '../repeater.js';
+import type { Notice, Watchers } from '../watchers.js';
+import { FileLocks } from './file-locks.js';
+import { ThreadedConnection } from './threaded-connection.js';
+import { threadedDialect } from './threaded-dialect.js';
+
+export const SQLITE_FILE = 'pathbake.db';
+/** How often a process looks for the writes of others that share its folder. */
+export const POLL_MS = 25;
+
+const PAGE_BYTES = 16_384;
+const CHECKPOINT_BYTES = 4 * MIB;
+/** Blobs leave this much of the disk for the write-ahead log, without which not even a delete could be written. */
+const RESERVED_BYTES = 2 * CHECKPOINT_BYTES;
+
+const SETTINGS = `
+  pragma busy_timeout = 10000;
+  pragma page_size = ${PAGE_BYTES};
+  pragma synchronous = full;
+  pragma fullfsync = on;
+  pragma foreign_keys = on;
+  pragma wal_autocheckpoint = ${CHECKPOINT_BYTES / PAGE_BYTES};
+  pragma journal_size_limit = ${2 * CHECKPOINT_BYTES}`;
+
+export async function openSqlite(dataDir: string): Promise<Database> {
+  if (dataDir === ':memory:') return openInMemory();
+  const folder = resolve(dataDir);
+  await mkdir(folder, { recursive: true });
+  const database = new SqliteFile(folder);
+  try {
+    await database.prepare();
+    return database;
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}
+
+function over(connection: ThreadedConnection): Sql {
+  return new Kysely({ dialect: threadedDialect(connection) });
+}
+
+function migrateSqlite(db: Sql): Promise<void> {
+  return db.transaction().execute((transaction) => migrate(transaction, 'sqlite'));
+}
+
+/** No other process can see it, so there is nobody to tell, hear or shut out. */
+async function openInMemory(): Promise<Database> {
+  const db = over(new ThreadedConnection(':memory:'));
+  await migrateSqlite(db);
+  const nothing = async (): Promise<void> => {};
+  return {
+    reader: db,
+    writer: db,
+    ensureRoom: nothing,
+    announce: nothing,
+    listen: nothing,
+    tryLock: async () => nothing,
+    close: () => db.destroy(),
+  };
+}
+
+/** Reads have a connection of their own, so that they wait neither for the disk nor for another process's lock. */
+class SqliteFile implements Database {
+  readonly reader: Sql;
+  readonly writer: Sql;
+  private readonly reading: ThreadedConnection;
+  private readonly writing: ThreadedConnection;
+  private readonly locks: FileLocks;
+  private polls: Repeater | undefined;
+  private lastNotice = 0;
+
+  constructor(private readonly folder: string) {
+    this.reading = new ThreadedConnection(join(folder, SQLITE_FILE));
+    this.writing = new ThreadedConnection(join(folder, SQLITE_FILE));
+    this.reader = over(this.reading);
+    this.writer = over(this.writing);
+    this.locks = new FileLocks(join(folder, 'locks'));
+  }
+
+  async prepare(): Promise<void> {
+    await this.writing.runScript(SETTINGS);
+    await migrateSqlite(this.writer);
+    await this.useWriteAheadLog();
+    await this.reading.runScript(SETTINGS);
+  }
+
+  /** SQLite refuses this switch at once, whatever the busy timeout, while another process that is starting has a lock. */
+  private async useWriteAheadLog(triesLeft = 100): Promise<void> {
+    try {
+      await this.writing.runScript('pragma journal_mode = wal');
+    } catch (error) {
+      if (triesLeft === 0) throw error;
+      await sleep(Math.random() * POLL_MS);
+      await this.useWriteAheadLog(triesLeft - 1);
+    }
+  }
+
+  async ensureRoom(bytes: number): Promise<void> {
+    const { bavail, bsize, blocks } = await statfs(this.folder).catch((error) =>
+      Promise.reject(unavailable('down', error)),
+    );
+    const spare = Math.max(0, bavail * bsize - RESERVED_BYTES);
+    // Some network file systems report no size at all.
+    if (bytes <= spare || blocks === 0) return;
+    const { rows } = await sql<{ freelist_count: number }>`pragma freelist_count`.execute(this.reader);
+    const room = spare + rows[0].freelist_count * PAGE_BYTES;
+    if (bytes > room) throw unavailable('full', `${this.folder} has room for ${room} bytes, not ${bytes}`);
+  }
+
+  async announce(transaction: Sql, notice: Notice): Promise<void> {
+    await transaction.replaceInto('notices').values(notice).execute();
+  }
+
+  async listen(watchers: Watchers): Promise<void> {
+    const newest = this.reader.selectFrom('notices').select('sequence').orderBy('sequence', 'desc').limit(1);
+    this.lastNotice = (await newest.executeTakeFirst())?.sequence ?? 0;
+    this.polls = new Repeater(POLL_MS, () => this.poll(watchers).catch(() => watchers.lostTouch()));
+    this.polls.runWithin(POLL_MS);
+  }
+
+  private async poll(watchers: Watchers): Promise<void> {
+    const news = this.reader.selectFrom('notices').selectAll().where('sequence', '>', this.lastNotice);
+    for (const notice of await news.orderBy('sequence').execute()) {
+      this.lastNotice = notice.sequence;
+      watchers.hear(notice);
+    }
+    watchers.inTouch();
+  }
+
+  tryLock(name: string): Promise<Release | undefined> {
+    return this.locks.tryLock(name);
+  }
+
+  async close(): Promise<void> {
+    await this.polls?.stop();
+    await this.locks.releaseAll();
+    await this.reading.close();
+    await this.writing.close();
+  }
+}

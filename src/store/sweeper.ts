@@ -1,0 +1,59 @@
+import { reasonOf, type Sql, type StoreLog } from './database.js';
+import { Repeater } from './repeater.js';
+import { DamagedData } from './store.js';
+
+const ROUND_MS = 10 * 60_000;
+/** Lets a burst of writes share one sweep, and most readers of a replaced blob finish. */
+const GRACE_MS = 500;
+/** No write takes this long, so a blob still staged belongs to a process that died. */
+const STAGED_LIFE_MS = 60 * 60_000;
+const CHUNKS_PER_DELETE = 16;
+
+/** Frees the space of dead blobs in the background, in steps so short that other writes pass between them. */
+export class Sweeper {
+  private readonly rounds = new Repeater(ROUND_MS, () => this.sweep().catch((error) => this.report(error)));
+
+  constructor(
+    private readonly db: Sql,
+    private readonly log: StoreLog,
+  ) {}
+
+  sweepSoon(): void {
+    this.rounds.runWithin(GRACE_MS);
+  }
+
+  stop(): Promise<void> {
+    return this.rounds.stop();
+  }
+
+  private async sweep(): Promise<void> {
+    await this.db
+      .updateTable('blobs')
+      .set({ state: 'dead' })
+      .where('state', '=', 'staged')
+      .where('staged_at', '<', new Date(Date.now() - STAGED_LIFE_MS).toISOString())
+      .execute();
+    for (const { id } of await this.db.selectFrom('blobs').select('id').where('state', '=', 'dead').execute()) {
+      await this.remove(id).catch((error) => {
+        // A blob on a torn page cannot be freed, but those after it can.
+        if (!(error instanceof DamagedData)) throw error;
+        this.report(error);
+      });
+    }
+  }
+
+  private async remove(blobId: string): Promise<void> {
+    const some = this.db.selectFrom('chunks').select('position').where('blob_id', '=', blobId).limit(CHUNKS_PER_DELETE);
+    const deletion = this.db.deleteFrom('chunks').where('blob_id', '=', blobId).where('position', 'in', some);
+    while (!this.rounds.stopped) {
+      if ((await deletion.executeTakeFirst()).numDeletedRows === 0n) {
+        await this.db.deleteFrom('blobs').where('id', '=', blobId).execute();
+        return;
+      }
+    }
+  }
+
+  private report(error: unknown): void {
+    this.log.warn({ reason: reasonOf(error) }, 'could not free the space of replaced data; will try again');
+  }
+}
