@@ -1,0 +1,153 @@
+import { ensureWithin, type Limits } from '../base/limits.js';
+import type { Link, Zone } from '../grid/features.js';
+import type { Frame } from '../grid/frame.js';
+import { ensureSizeWithin, type GridMap, type Moves, type Provenance } from '../grid/grid-map.js';
+import type { GridKind } from '../grid/lattice.js';
+import { NAME_PATTERN } from '../grid/name.js';
+import type { Point } from '../grid/point.js';
+import { FARTHEST_COORDINATE, type Shape } from '../grid/shape.js';
+import { BASIC_TERRAINS, GREATEST_COST, LEAST_COST, type Terrain } from '../grid/terrain.js';
+import { damaged, ENUMS, type LinkMessage, type MapMessage, type ShapeMessage, type ZoneMessage } from './message.js';
+import { unpackCells } from './packed-cells.js';
+
+const LONGEST_TEXT = 4096;
+
+/** A baked file can be uploaded, so nothing in it is trusted: each value is held to what the API would accept. */
+export function fromMessage(message: MapMessage, limits: Limits): GridMap {
+  const { width, height } = message;
+  ensure(width > 0 && height > 0, 'its size');
+  ensureSizeWithin(limits, width, height);
+  const size = { width, height, kind: member('grid', message.grid) };
+  const terrains = terrainsOf(message);
+  return {
+    ...size,
+    terrains,
+    frame: frameOf(message),
+    moves: movesOf(message.moves, size.kind),
+    corners: member('corners', message.corners),
+    units: member('units', message.units),
+    source: sourceOf(message),
+    warnings: message.warnings.map((warning) => ({ code: text(warning.code), message: text(warning.message) })),
+    edited: message.edited,
+    zones: named(message.zones, 'zone')
+      .map((zone) => zoneOf(zone, limits))
+      .sort(byName),
+    links: named(message.links, 'link').map(linkOf).sort(byName),
+    codes: unpackCells(size, message.cells, terrains.length),
+  };
+}
+
+function terrainsOf(message: MapMessage): Terrain[] {
+  const terrains = named(message.terrains, 'terrain').map(({ name, cost }) => ({
+    name,
+    cost: cost == null ? null : costOf(cost, `terrain ${name}`),
+  }));
+  ensure(
+    BASIC_TERRAINS.every(({ name, cost }, index) => terrains[index]?.name === name && terrains[index].cost === cost),
+    'its terrains `open` and `wall`',
+  );
+  return terrains;
+}
+
+function frameOf({ frame }: MapMessage): Frame {
+  ensure(frame != null && Number.isFinite(frame.yaw), 'its frame');
+  return {
+    cellSize: between(frame.cellSize, 1 / FARTHEST_COORDINATE, FARTHEST_COORDINATE, 'its cell size'),
+    origin: pointOf(frame.origin, 'its origin'),
+    yaw: frame.yaw,
+    yAxis: member('yAxis', frame.yAxis),
+  };
+}
+
+function movesOf(moves: number, kind: GridKind): Moves {
+  const fits = kind === 'square' ? moves === 4 || moves === 8 : moves === 6;
+  ensure(fits, `${moves} moves on a ${kind} grid`);
+  return moves as Moves;
+}
+
+function sourceOf({ source }: MapMessage): Provenance {
+  return {
+    format: text(source?.format ?? 'baked'),
+    rule: text(source?.rule ?? 'baked'),
+    ...(source?.offset && { offset: pointOf(source.offset, 'its offset') }),
+  };
+}
+
+function zoneOf(zone: ZoneMessage, limits: Limits): Zone {
+  const { name, shape, blocked, cost, direction, active } = zone;
+  const what = `zone ${name}`;
+  ensure(shape != null && (blocked ?? cost ?? direction) != null, what);
+  return {
+    name,
+    shape: shapeOf(shape, `the shape of ${what}`, limits),
+    ...(blocked != null && { blocked }),
+    ...(cost != null && { cost: costOf(cost, what) }),
+    ...(direction && { direction: pointOf(direction, `the direction of ${what}`) }),
+    active,
+    units: member('units', zone.units),
+  };
+}
+
+function shapeOf({ type: number, coordinates, radius }: ShapeMessage, what: string, limits: Limits): Shape {
+  const type = member('shape', number);
+  const length = coordinates.length / 2;
+  ensureWithin(limits, 'shapePoints', length, `points in ${what}`);
+  const enough = { rect: length === 2, circle: length === 1, polygon: length >= 3, cells: true };
+  ensure(Number.isInteger(length) && enough[type], what);
+  const points = Array.from({ length }, (_, at) =>
+    pointOf({ x: coordinates[2 * at], y: coordinates[2 * at + 1] }, what),
+  );
+  if (type === 'rect') return { type, from: points[0], to: points[1] };
+  if (type !== 'circle') return { type, points };
+  return { type, center: points[0], radius: between(radius, Number.MIN_VALUE, FARTHEST_COORDINATE, what) };
+}
+
+function linkOf({ name, from, to, cost, oneWay, active, units }: LinkMessage): Link {
+  return {
+    name,
+    from: pointOf(from, `the start of link ${name}`),
+    to: pointOf(to, `the end of link ${name}`),
+    cost: between(cost, 0, Number.MAX_VALUE, `the cost of link ${name}`),
+    oneWay,
+    active,
+    units: member('units', units),
+  };
+}
+
+function named<Item extends { name: string }>(items: readonly Item[], kind: string): readonly Item[] {
+  const names = new Set(items.map(({ name }) => name));
+  ensure(names.size === items.length && items.every(({ name }) => NAME_PATTERN.test(name)), `the name of a ${kind}`);
+  return items;
+}
+
+function byName(one: { name: string }, other: { name: string }): number {
+  return one.name < other.name ? -1 : 1;
+}
+
+function member<Name extends keyof typeof ENUMS>(name: Name, number: number): (typeof ENUMS)[Name][number] {
+  ensure(number in ENUMS[name], `${name} ${number}`);
+  return ENUMS[name][number];
+}
+
+function pointOf(point: Point | null | undefined, what: string): Point {
+  const coordinate = (value = 0): number => between(value, -FARTHEST_COORDINATE, FARTHEST_COORDINATE, what);
+  return { x: coordinate(point?.x), y: coordinate(point?.y) };
+}
+
+function costOf(cost: number, owner: string): number {
+  return between(cost, LEAST_COST, GREATEST_COST, `the cost of ${owner}`);
+}
+
+function between(value: number, least: number, most: number, what: string): number {
+  ensure(value >= least && value <= most, what);
+  return value;
+}
+
+function text(value: string): string {
+  ensure(value.length <= LONGEST_TEXT && !value.includes('\0'), 'the text of its source or of a warning');
+  return value;
+}
+
+function ensure(holds: boolean, what: string): asserts holds {
+  if (!holds) throw damaged(`${what} cannot be right`);
+}

@@ -1,0 +1,66 @@
+import { Type } from '@sinclair/typebox';
+import { UNITS, Y_AXES } from '../grid/frame.js';
+import { CORNERS, MOVES } from '../grid/grid-map.js';
+import { GRID_KINDS } from '../grid/lattice.js';
+import { FARTHEST_COORDINATE } from '../grid/shape.js';
+import { Choice, Strict } from './building-blocks.js';
+
+const POSITIVE = { minimum: 1 / FARTHEST_COORDINATE, maximum: FARTHEST_COORDINATE };
+
+/** How an upload is read. The same names serve as query parameters, form fields, flags and in `.options` files. */
+export const UploadOptionsSchema = Type.Partial(
+  Strict({
+    walkable: Type.String({
+      description:
+        'What is floor. Pictures: `auto` (the default), `blue`, `light`, `dark`, `opaque`, `transparent`, or colours ' +
+        'as `RRGGBB,…`. Text and tile maps: symbols, numbers or tile ids. `cost` reads the numbers of a grid as costs.',
+    }),
+    threshold: Type.Integer({
+      minimum: 0,
+      maximum: 255,
+      description: 'Pictures: the least grey that is `light`. The default is 128.',
+    }),
+    tolerance: Type.Integer({
+      minimum: 0,
+      maximum: 255,
+      description:
+        'Pictures: the largest difference in any channel for a colour to match. The default is 0, or 48 for lossy files.',
+    }),
+    terrain: Type.Array(Type.String(), {
+      description:
+        'A terrain as `name:match:cost`, such as `road:808080:0.5`, `mud:~:3` or `river:00ffff:blocked`. ' +
+        'Repeatable, and tried before `walkable`.',
+    }),
+    pixelsPerCell: Type.Integer({
+      minimum: 1,
+      maximum: 32_767,
+      description: 'Shrinks a picture. A cell takes the worst terrain among its pixels.',
+    }),
+    layer: Type.Array(Type.String(), {
+      description: 'Tiled: a layer or group whose tiles and objects block. Repeatable.',
+    }),
+    property: Type.String({
+      description: 'Tiled: the property that is true on the tiles, objects or layers that block.',
+    }),
+    grid: Choice(GRID_KINDS, { description: 'The shape and layout of the cells. The default is `square`.' }),
+    moves: Choice(MOVES, {
+      description: "The map's default `moves`: 4, but 8 for Moving AI and ROS files, and 6 on hex grids.",
+    }),
+    corners: Choice(CORNERS, { description: "The map's default rule for diagonal moves: `avoid` unless given." }),
+    units: Choice(UNITS, {
+      description: "The map's default units: `world` with `cellSize`, `origin`, `center` or a ROS file, else `cells`.",
+    }),
+    cellSize: Type.Number({ ...POSITIVE, description: 'The width of a cell in world units. The default is 1.' }),
+    origin: Type.String({ description: 'The outer corner of cell (0,0) in world units, as `x,y`.' }),
+    yaw: Type.Number({ description: 'How far the map is turned about its origin, in radians.' }),
+    yAxis: Choice(Y_AXES, { description: 'Row 0 is the top of the picture with `down`, and the bottom with `up`.' }),
+    center: Type.String({
+      description: 'In place of `origin`, as `x,y`: `origin = center / centerScale − floor(size / 2) · cellSize`.',
+    }),
+    centerScale: Type.Number({ ...POSITIVE, description: 'What `center` was multiplied by. The default is 1.' }),
+    preset: Choice(['unity'], {
+      description:
+        '`unity` stands for `walkable=blue&yAxis=up&cellSize=0.2&center=0,0&centerScale=1000`. Other options win over it.',
+    }),
+  }),
+);

@@ -1,0 +1,38 @@
+import { Refusal, unreadable } from '../base/refusal.js';
+import { type Format, formatOf, isPicture } from './formats.js';
+import type { Reader, UploadFile } from './reader.js';
+import { CURL_HINT } from './wording.js';
+
+/** Each is loaded, with its libraries, when a file first needs it. Among several files, the earliest here leads. */
+const READERS: readonly (readonly [(format: Format) => boolean, () => Promise<{ reader: Reader }>])[] = [
+  [isPicture, () => import('./picture/picture.js')],
+  [(format) => format === 'movingai', () => import('./moving-ai.js')],
+  [(format) => format === 'drawing', () => import('./drawing.js')],
+];
+
+const READABLE =
+  'Send a picture (PNG, JPEG, GIF, WebP, TIFF, BMP or Netpbm), a text drawing, a grid of numbers as JSON or CSV, ' +
+  'or a Moving AI, ROS, Tiled or baked map.';
+
+const EXPLANATIONS: Partial<Record<Format, string>> = {
+  svg: 'An SVG has no pixels. Export it as a PNG at the size you want, such as with: inkscape map.svg -w 1024 -o map.png',
+  pdf: 'A PDF has no pixels. Export the page as a PNG, such as with: pdftoppm -png -r 100 -singlefile map.pdf map',
+  heif: 'HEIC and AVIF pictures are not read. Export it as a PNG.',
+  archive: 'The file is an archive or a workbook. Unpack it and send the map itself, or save the sheet as CSV.',
+  scenario: 'The file is a Moving AI scenario, which holds questions. Send its .map file.',
+  'tiled-part':
+    'The file is a Tiled tileset or template. Send it with its map: curl -F map=@map.tmx -F tiles=@tiles.tsx URL',
+  json: 'The file is a JSON object, but not a Tiled map. Send a grid as a bare array of rows, such as [[0,1],[0,0]].',
+  markup: `The file is XML or HTML, but not a Tiled map. ${READABLE}`,
+};
+
+export async function chooseReader(files: readonly UploadFile[]): Promise<{ reader: Reader; file: UploadFile }> {
+  const formats = files.map(({ bytes }) => formatOf(bytes));
+  for (const [reads, load] of READERS) {
+    const index = formats.findIndex(reads);
+    if (index >= 0) return { reader: (await load()).reader, file: files[index] };
+  }
+  if (formats[0] === 'empty') throw unreadable(`The file is empty. ${READABLE}`);
+  const explanation = EXPLANATIONS[formats[0]] ?? `The file is in no known format. ${READABLE} ${CURL_HINT}`;
+  throw new Refusal('UNSUPPORTED_FORMAT', explanation);
+}

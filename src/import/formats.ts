@@ -1,0 +1,93 @@
+import { LINE_END, textOf } from './text.js';
+
+const PICTURE_SIGNATURES = {
+  png: /^\x89PNG/,
+  jpeg: /^\xff\xd8\xff/,
+  gif: /^GIF8[79]a/,
+  webp: /^RIFF.{0,4}WEBP/s,
+  tiff: /^(II[*+]\0|MM\0[*+])/,
+  bmp: /^BM.{12}.\0\0\0/s,
+  netpbm: /^(\xef\xbb\xbf)?\s*P[1-6](\s|#|\d+ \d)/,
+} as const;
+
+export type PictureFormat = keyof typeof PICTURE_SIGNATURES;
+
+const FOREIGN_SIGNATURES = {
+  pdf: /^%PDF-/,
+  archive: /^(PK[^\w\s.#]{2}|[^ -~]\x8b|7z\xbc\xaf|Rar!|\(\xb5\/\xfd)/,
+  heif: /^.{4}ftyp/s,
+} as const;
+
+/** The first that fits a text decides. What none fits is a grid of numbers or a drawing. */
+const TEXT_SIGNATURES = {
+  'tiled-xml': rootElement('map'),
+  'tiled-part': rootElement('tileset|template'),
+  svg: rootElement('svg'),
+  markup: /^\s*<(\?xml|!doctype|html)/i,
+  'json-object': /^\s*\{\s*["}]/,
+  'json-grid': /^\s*\[\s*([[\]"{]|-?\d)/,
+  movingai: /^[ \t]*(type[ \t]+octile|(height|width)[ \t]+\d+[ \t]*$)/im,
+  ros: /^[ \t]*["']?(image|resolution|origin|occupied_thresh|free_thresh)["']?[ \t]*:/im,
+  scenario: /^\s*version \d/,
+} as const;
+
+export type Format =
+  | PictureFormat
+  | keyof typeof FOREIGN_SIGNATURES
+  | Exclude<keyof typeof TEXT_SIGNATURES, 'json-object'>
+  | 'tiled-json'
+  | 'json'
+  | 'csv'
+  | 'digits'
+  | 'drawing'
+  | 'empty'
+  | 'binary';
+
+const HEAD_BYTES = 2 ** 16;
+
+/** What a file is, by its bytes alone. */
+export function formatOf(bytes: Uint8Array): Format {
+  const start = String.fromCharCode(...bytes.subarray(0, 32));
+  const signed = firstFit(PICTURE_SIGNATURES, start) ?? firstFit(FOREIGN_SIGNATURES, start);
+  if (signed !== undefined) return signed;
+  const head = textOf(bytes.subarray(0, HEAD_BYTES));
+  if (/[^\P{Cc}\s]/u.test(head)) return 'binary';
+  const format = firstFit(TEXT_SIGNATURES, head);
+  if (format === 'json-object') return objectFormat(textOf(bytes));
+  return format ?? gridFormat(textOf(bytes));
+}
+
+export function isPicture(format: Format): format is PictureFormat {
+  return format in PICTURE_SIGNATURES;
+}
+
+function firstFit<Name extends string>(signatures: Record<Name, RegExp>, text: string): Name | undefined {
+  return (Object.keys(signatures) as Name[]).find((name) => signatures[name].test(text));
+}
+
+function rootElement(names: string): RegExp {
+  return new RegExp(String.raw`^\s*(<!--(?:(?!-->)[^])*-->\s*|<(?!!--)[?!][^>]*>\s*)*<(${names})[\s>]`);
+}
+
+/** Tiled writes its keys in alphabetical order, so the ones that tell may come after megabytes of tiles. */
+function objectFormat(text: string): Format {
+  if (/"(layers|orientation|compressionlevel)"\s*:/.test(text)) return 'tiled-json';
+  if (/"(tilecount|tiles|tilewidth)"\s*:|"type"\s*:\s*"(tileset|template)"/.test(text)) return 'tiled-part';
+  return /"resolution"\s*:/.test(text) && /"free_thresh"\s*:/.test(text) ? 'ros' : 'json';
+}
+
+function gridFormat(text: string): Format {
+  const start = text.search(/\S/);
+  if (start < 0) return 'empty';
+  const lines = text
+    .slice(start)
+    .split(LINE_END, 64)
+    .map((line) => line.slice(0, 256).trim());
+  const count = (pattern: RegExp): number => lines.filter((line) => pattern.test(line)).length;
+  const drawn = count(/^[^,;\ta-z]*(\.\.|##|\.#|#\.)[^,;\ta-z]*$/i);
+  const separated = count(
+    /\d["']?\s*[,;|\t]\s*["']?[-+]?\.?\d|^[-+\d.e]*\d\.?( +[-+\d.e]*\d\.?)+( |$)|^[-+]?\d+\.\d+(e[-+]?\d+)?$/i,
+  );
+  if (separated > drawn) return 'csv';
+  return count(/^\d+$/) > count(/[.#]/) ? 'digits' : 'drawing';
+}

@@ -1,0 +1,76 @@
+import { decodeBaked, isBaked } from '../baked/baked-map.js';
+import { ensureWithin, type Limits } from '../base/limits.js';
+import { invalid, Refusal } from '../base/refusal.js';
+import type { GridMap, Warning } from '../grid/grid-map.js';
+import { type Survey, survey } from '../movement/survey.js';
+import { chooseReader } from './choose-reader.js';
+import { LAYOUT_OPTIONS, layOut, TRAVEL_OPTIONS, travelOf } from './layout.js';
+import { type OptionName, type OptionPairs, parseOptions, type UploadOptions } from './options.js';
+import type { UploadFile } from './reader.js';
+import { quoteAll } from './wording.js';
+
+export interface Imported {
+  readonly map: GridMap;
+  readonly survey: Survey;
+  /** The upload was a baked file, which brings its own zones and links. */
+  readonly baked: boolean;
+}
+
+/** Reads an upload of any format into a map, or throws a `Refusal` that says why not. */
+export async function importMap(files: readonly UploadFile[], pairs: OptionPairs, limits: Limits): Promise<Imported> {
+  const options = parseOptions(pairs);
+  if (files.length === 0) throw invalid('The upload has no file. Send one with curl -T FILE, or -F file=@FILE.');
+  const bytes = files.reduce((sum, file) => sum + file.bytes.length, 0);
+  ensureWithin(limits, 'uploadBytes', bytes, 'bytes in the upload');
+  return files.some((file) => isBaked(file.bytes)) ? restore(files, options, limits) : bake(files, options, limits);
+}
+
+function restore(files: readonly UploadFile[], options: UploadOptions, limits: Limits): Imported {
+  ensureAlone(files, 'a baked map');
+  ensureApplicable(options, TRAVEL_OPTIONS, 'a baked map');
+  const decoded = decodeBaked(files[0].bytes, limits);
+  const map = { ...decoded, ...travelOf(decoded.kind, options, decoded) };
+  return { map, survey: survey(map), baked: true };
+}
+
+async function bake(files: readonly UploadFile[], options: UploadOptions, limits: Limits): Promise<Imported> {
+  const { reader, file } = await chooseReader(files);
+  if (!reader.takesCompanions) ensureAlone(files, reader.subject);
+  ensureApplicable(options, [...reader.options, ...LAYOUT_OPTIONS], reader.subject);
+  const reading = await reader.read({ file, companions: files.filter((other) => other !== file), options, limits });
+  const map = layOut(reading, options);
+  const totals = survey(map);
+  if (totals.walkableCells === 0) {
+    throw new Refusal('NO_WALKABLE_CELLS', `No cell is walkable. ${reading.describeContent()}`);
+  }
+  return { map: { ...map, warnings: [...map.warnings, ...doubtsAbout(map, totals)] }, survey: totals, baked: false };
+}
+
+function ensureAlone(files: readonly UploadFile[], subject: string): void {
+  if (files.length === 1) return;
+  const names = quoteAll(files.map(({ name }) => name));
+  throw invalid(`The upload has ${files.length} files (${names}), but ${subject} is one file. Send one map at a time.`);
+}
+
+function ensureApplicable(options: UploadOptions, applicable: readonly OptionName[], subject: string): void {
+  const stray = (Object.keys(options) as OptionName[]).find((name) => !applicable.includes(name));
+  if (stray === undefined) return;
+  throw invalid(`Option ${stray} does not apply to ${subject}. Leave it out; these apply: ${applicable.join(', ')}.`);
+}
+
+function* doubtsAbout(map: GridMap, { walkableCells, regions, largestRegion }: Survey): Generator<Warning> {
+  if (walkableCells === map.width * map.height) {
+    yield {
+      code: 'NO_WALLS',
+      message: 'Every cell is walkable. If the map has walls, say what is floor with `walkable`.',
+    };
+  }
+  if (largestRegion < walkableCells / 2) {
+    yield {
+      code: 'FRAGMENTED',
+      message:
+        `The walkable cells fall into ${regions} regions, and the largest holds only ${largestRegion} of ` +
+        `${walkableCells}. If they should be joined, look at the map's image and at \`walkable\` and \`moves\`.`,
+    };
+  }
+}

@@ -1,0 +1,56 @@
+import type { Limits } from '../base/limits.js';
+import type { YAxis } from '../grid/frame.js';
+import type { Moves, Provenance, Warning } from '../grid/grid-map.js';
+import type { GridKind } from '../grid/lattice.js';
+import type { Point } from '../grid/point.js';
+import type { Terrain } from '../grid/terrain.js';
+import type { OptionName, UploadOptions } from './options.js';
+
+export interface UploadFile {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+export interface Upload {
+  /** The file that the reader recognised. */
+  readonly file: UploadFile;
+  /** The files that came with it. */
+  readonly companions: readonly UploadFile[];
+  readonly options: UploadOptions;
+  readonly limits: Limits;
+}
+
+/** What a file says about its map's place and moves. Options win over it. */
+export interface Defaults {
+  readonly moves?: Moves;
+  /** The size of one of the reading's cells, before any shrinking. */
+  readonly cellSize?: number;
+  readonly origin?: Point;
+  readonly yaw?: number;
+  readonly yAxis?: YAxis;
+}
+
+/** A map as its file shows it. */
+export interface Reading {
+  readonly width: number;
+  readonly height: number;
+  /** A terrain code for each cell, row by row from the top. */
+  readonly rows: Uint8Array;
+  readonly terrains: readonly Terrain[];
+  /** Where the file itself says what shape its cells are, with row 0 at the top. */
+  readonly kind?: GridKind;
+  readonly defaults?: Defaults;
+  readonly source: Provenance;
+  readonly warnings: readonly Warning[];
+  /** For a map with no walkable cell: a sentence on what the file holds, and one on what to try. */
+  describeContent(): string;
+}
+
+export interface Reader {
+  /** Completes "The upload is …". */
+  readonly subject: string;
+  /** The options that it takes, besides those of the layout, which every reader takes. */
+  readonly options: readonly OptionName[];
+  readonly takesCompanions?: boolean;
+  read(upload: Upload): Reading | Promise<Reading>;
+}

@@ -1,0 +1,46 @@
+import { type Limits, overLimit } from '../base/limits.js';
+import type { Warning } from '../grid/grid-map.js';
+import { CURL_HINT } from './wording.js';
+
+/** `\r\r\n` is what a program gets on Windows when it writes `\r\n` to a file in text mode. */
+export const LINE_END = /\r{0,2}\n|\r/;
+
+const ENCODINGS: Record<string, string> = { '255,254': 'utf-16le', '254,255': 'utf-16be' };
+
+export interface Line {
+  /** From 1, as an editor shows it. */
+  readonly number: number;
+  readonly text: string;
+}
+
+export function textOf(bytes: Uint8Array): string {
+  return new TextDecoder(ENCODINGS[bytes.subarray(0, 2).join()]).decode(bytes);
+}
+
+/** The lines of a file that has a row of cells a line. */
+export function linesOf(text: string, limits: Limits): Line[] {
+  // Room for a blank line after every row, and for a heading.
+  const most = 2 * limits.side + 1024;
+  const lines = text.split(LINE_END, most);
+  if (lines.length === most) throw overLimit(limits, 'side', `The file has ${most} lines or more`);
+  return lines.map((line, index) => ({ number: index + 1, text: line }));
+}
+
+/** The lines from the first that `counts` to the last. */
+export function trimLines(lines: readonly Line[], counts = (text: string): boolean => /\S/.test(text)): Line[] {
+  const isCounted = ({ text }: Line): boolean => counts(text);
+  return lines.slice(Math.max(lines.findIndex(isCounted), 0), lines.findLastIndex(isCounted) + 1);
+}
+
+export function lineNumberAt(text: string, offset: number): number {
+  const ends = new RegExp(LINE_END, 'g');
+  let number = 1;
+  while (ends.test(text) && ends.lastIndex <= offset) number++;
+  return number;
+}
+
+/** A grid that lost its line ends on the way is still a grid, of one long row. */
+export function singleRowWarnings(lines: readonly Line[]): Warning[] {
+  if (lines.length > 1) return [];
+  return [{ code: 'SINGLE_ROW', message: `The file has no line end, so the map is one row. ${CURL_HINT}` }];
+}
