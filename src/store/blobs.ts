@@ -113,7 +113,12 @@ export function damaged({ map_id, role }: Pick<BlobRow, 'map_id' | 'role'>, faul
 export async function* chunksOf(db: Sql, blob: BlobRow): AsyncGenerator<ChunkRow> {
   const chunks = db.selectFrom('chunks').selectAll().where('blob_id', '=', blob.id);
   for (let position = 0, left = blob.size; left > 0; position++) {
-    const chunk = await chunks.where('position', '=', position).executeTakeFirst();
+    const chunk = await chunks
+      .where('position', '=', position)
+      .executeTakeFirst()
+      .catch((error) =>
+        Promise.reject(error instanceof DamagedData ? damaged(blob, `chunk ${position} is unreadable`) : error),
+      );
     if (!chunk) throw damaged(blob, `chunk ${position} is missing`);
     left -= chunk.bytes.length;
     if (left < 0 || crc32(chunk.bytes) !== chunk.checksum) throw damaged(blob, `chunk ${position} fails its checksum`);

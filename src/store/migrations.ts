@@ -75,26 +75,33 @@ const MIGRATIONS = [firstFormat];
 
 export const STORE_FORMAT = MIGRATIONS.length;
 
-/**
- * Brings a store up to date, inside a transaction that shuts out other processes that are starting. Kysely's Migrator
- * takes neither a transaction nor a lock on SQLite, and writes before it looks at a store from a newer release.
- */
+/** Readies a store for use, inside a transaction that shuts out other processes that are starting. */
+export type Preparation = (transaction: Sql, engine: Engine) => Promise<void>;
+
+async function storedFormat(db: Sql): Promise<number> {
+  await db.schema.createTable('store_format').ifNotExists().addColumn('version', 'integer', required).execute();
+  const version = (await db.selectFrom('store_format').select('version').executeTakeFirst())?.version ?? 0;
+  if (version <= STORE_FORMAT) return version;
+  throw new Error(
+    `it has format ${version}, from a newer release, and this release reads up to format ${STORE_FORMAT}. ` +
+      'It was left untouched: upgrade pathbake, or restore a backup that this release made',
+  );
+}
+
+/** Kysely's Migrator would take neither a transaction nor a lock on SQLite, where processes may start together. */
 export async function migrate(transaction: Sql, engine: Engine): Promise<void> {
-  await transaction.schema
-    .createTable('store_format')
-    .ifNotExists()
-    .addColumn('version', 'integer', required)
-    .execute();
-  const stored = await transaction.selectFrom('store_format').select('version').executeTakeFirst();
-  const version = stored?.version ?? 0;
+  const version = await storedFormat(transaction);
   if (version === STORE_FORMAT) return;
-  if (version > STORE_FORMAT) {
-    throw new Error(
-      `it has format ${version}, from a newer release, and this release reads up to format ${STORE_FORMAT}. ` +
-        'It was left untouched: upgrade pathbake, or restore a backup that this release made',
-    );
-  }
   for (const step of MIGRATIONS.slice(version)) await step(transaction, engine);
   await transaction.deleteFrom('store_format').execute();
   await transaction.insertInto('store_format').values({ version: STORE_FORMAT }).execute();
+}
+
+/** For the source of a copy, which must stay as it is: an older release may still be serving it. */
+export async function requireCurrentFormat(transaction: Sql): Promise<void> {
+  const version = await storedFormat(transaction);
+  if (version === 0) throw new Error('pathbake has never stored anything there');
+  if (version < STORE_FORMAT) {
+    throw new Error('an older release wrote it. Use that release, or upgrade the store by serving it once');
+  }
 }

@@ -1,6 +1,8 @@
 import { Refusal } from '../base/refusal.js';
 import { type Database, reasonOf, type StoreLog } from './database.js';
+import { migrate, type Preparation } from './migrations.js';
 import { SqlStore } from './sql-store.js';
+import { openSqlite } from './sqlite/sqlite-database.js';
 import type { Store } from './store.js';
 import { Watchers } from './watchers.js';
 
@@ -27,12 +29,13 @@ export async function openStore(options: StoreOptions): Promise<Store> {
   return new SqlStore(database, watchers, options.log ?? SILENT);
 }
 
-export async function openDatabase(options: StoreOptions): Promise<Database> {
+export async function openDatabase(options: StoreOptions, preparation: Preparation = migrate): Promise<Database> {
   const { dataDir, databaseUrl, log = SILENT } = options;
   try {
-    // Imported on demand, so that neither engine's users pay for loading the other.
-    if (databaseUrl) return await (await import('./postgres/postgres-database.js')).openPostgres(databaseUrl, log);
-    return await (await import('./sqlite/sqlite-database.js')).openSqlite(dataDir);
+    if (!databaseUrl) return await openSqlite(dataDir, preparation);
+    // Imported on demand, so that a start on SQLite does not pay for loading pg.
+    const { openPostgres } = await import('./postgres/postgres-database.js');
+    return await openPostgres(databaseUrl, preparation, log);
   } catch (error) {
     throw cannotOpen(options, error);
   }
@@ -40,6 +43,6 @@ export async function openDatabase(options: StoreOptions): Promise<Database> {
 
 function cannotOpen({ dataDir, databaseUrl }: StoreOptions, error: unknown): Refusal {
   // No part of the URL is quoted: in a malformed one, the password could be anywhere.
-  const store = databaseUrl ? 'the PostgreSQL store (PATHBAKE_DATABASE_URL)' : `the store in ${dataDir}`;
+  const store = databaseUrl ? 'the PostgreSQL store' : `the store in ${dataDir}`;
   return new Refusal('STORE_UNAVAILABLE', `Cannot open ${store}: ${reasonOf(error)}.`);
 }

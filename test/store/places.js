@@ -1,6 +1,8 @@
+import { createHash } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { CHUNK_BYTES } from '#src/store/blobs.js';
 import { openDatabase, openStore } from '#src/store/open-store.js';
 
 /** Somewhere to keep a store: `options` name it, `open` gives a store and `sql` a look at its tables. */
@@ -53,4 +55,24 @@ export function listenTo(store) {
   const heard = { changes: [], doubts: 0 };
   store.watch({ changed: (id, revision) => heard.changes.push([id, revision]), mayHaveMissed: () => heard.doubts++ });
   return heard;
+}
+
+const FILLED_INDEX = { id: 'town', gridRevision: 1, key: 'k' };
+
+/** Writes one of everything that a store can hold. */
+export async function fill(store) {
+  const sources = ['b.yaml', 'a.pgm'].map((name, seed) => ({ name, bytes: pattern(50, seed) }));
+  await store.commit('town', 0, gridChange(pattern(CHUNK_BYTES + 1), { sources }));
+  await store.commit('town', 1, putZone('door', '{"blocked":true}'));
+  await store.saveIndex(FILLED_INDEX, sharedPattern(99));
+  await store.commit('gone', 0, gridChange());
+  await store.commit('gone', 1, { type: 'delete' });
+}
+
+/** All that `fill` wrote, as read back. */
+export async function contentsOf(store) {
+  const digest = (bytes) => createHash('sha256').update(new Uint8Array(bytes)).digest('hex');
+  const [{ head, grid, features }, { names, file }] = [await store.load('town'), await store.source('town', 'a.pgm')];
+  const blobs = [grid, file.bytes, await store.loadIndex(FILLED_INDEX)].map(digest);
+  return { head, features, names, blobs, gone: await store.head('gone') };
 }

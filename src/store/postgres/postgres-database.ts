@@ -1,11 +1,11 @@
 import { Kysely, PostgresDialect, sql } from 'kysely';
 import type { Database, Release, Sql, StoreLog } from '../database.js';
-import { migrate } from '../migrations.js';
+import type { Preparation } from '../migrations.js';
 import type { Notice, Watchers } from '../watchers.js';
 import { guardedPool } from './guarded-pool.js';
 import { CHANNEL, Session } from './session.js';
 
-export async function openPostgres(url: string, log: StoreLog): Promise<Database> {
+export async function openPostgres(url: string, preparation: Preparation, log: StoreLog): Promise<Database> {
   // pg would read anything else as a database's name, and its error would quote it, password and all.
   if (!/^postgres(ql)?:\/\//.test(url))
     throw new Error('the URL must look like postgres://USER:PASSWORD@HOST/DATABASE');
@@ -13,7 +13,7 @@ export async function openPostgres(url: string, log: StoreLog): Promise<Database
   try {
     await database.writer.transaction().execute(async (transaction) => {
       await sql`select pg_advisory_xact_lock(hashtextextended('pathbake migration', 0))`.execute(transaction);
-      await migrate(transaction, 'postgres');
+      await preparation(transaction, 'postgres');
     });
     return database;
   } catch (error) {

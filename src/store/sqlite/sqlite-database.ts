@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely, sql } from 'kysely';
 import { MIB } from '../../base/limits.js';
 import { type Database, type Release, type Sql, unavailable } from '../database.js';
-import { migrate } from '../migrations.js';
+import { migrate, type Preparation } from '../migrations.js';
 import { Repeater } from '../repeater.js';
 import type { Notice, Watchers } from '../watchers.js';
 import { FileLocks } from './file-locks.js';
@@ -29,13 +29,13 @@ const SETTINGS = `
   pragma wal_autocheckpoint = ${CHECKPOINT_BYTES / PAGE_BYTES};
   pragma journal_size_limit = ${2 * CHECKPOINT_BYTES}`;
 
-export async function openSqlite(dataDir: string): Promise<Database> {
+export async function openSqlite(dataDir: string, preparation: Preparation): Promise<Database> {
   if (dataDir === ':memory:') return openInMemory();
   const folder = resolve(dataDir);
   await mkdir(folder, { recursive: true });
   const database = new SqliteFile(folder);
   try {
-    await database.prepare();
+    await database.prepare(preparation);
     return database;
   } catch (error) {
     await database.close();
@@ -47,14 +47,10 @@ function over(connection: ThreadedConnection): Sql {
   return new Kysely({ dialect: threadedDialect(connection) });
 }
 
-function migrateSqlite(db: Sql): Promise<void> {
-  return db.transaction().execute((transaction) => migrate(transaction, 'sqlite'));
-}
-
 /** No other process can see it, so there is nobody to tell, hear or shut out. */
 async function openInMemory(): Promise<Database> {
   const db = over(new ThreadedConnection(':memory:'));
-  await migrateSqlite(db);
+  await migrate(db, 'sqlite');
   const nothing = async (): Promise<void> => {};
   return {
     reader: db,
@@ -85,9 +81,9 @@ class SqliteFile implements Database {
     this.locks = new FileLocks(join(folder, 'locks'));
   }
 
-  async prepare(): Promise<void> {
+  async prepare(preparation: Preparation): Promise<void> {
     await this.writing.runScript(SETTINGS);
-    await migrateSqlite(this.writer);
+    await this.writer.transaction().execute((transaction) => preparation(transaction, 'sqlite'));
     await this.useWriteAheadLog();
     await this.reading.runScript(SETTINGS);
   }
