@@ -1,0 +1,21 @@
+import { key } from './key.js';
+import { BASE_URL } from './service.js';
+
+/** A question as a command for a POSIX shell. It names the key by a variable, so that it is safe to pass on. */
+export function curlToAsk(id: string, question: string, body: object): string {
+  return `${curlAt(`${id}/${question}`)} \\\n  -d ${quoted(JSON.stringify(body))}`;
+}
+
+export function curlToDraw(id: string, query: object): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  return `${curlAt(`${id}/image?${new URLSearchParams(given)}`)} \\\n  -o ${quoted(`${id}.png`)}`;
+}
+
+function curlAt(path: string): string {
+  const authorization = key.value ? ' -H "Authorization: Bearer $PATHBAKE_KEY"' : '';
+  return `curl ${quoted(`${BASE_URL}/v1/maps/${path}`)}${authorization}`;
+}
+
+function quoted(word: string): string {
+  return `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,20 @@
+import type { Schemas } from '../../client/index.js';
+
+export type Point = Schemas['Point'];
+export type Shape = Schemas['Shape'];
+export type Units = Schemas['Units'];
+export type Moves = Schemas['Moves'];
+export type Corners = Schemas['Corners'];
+export type Terrain = Schemas['Terrain'];
+export type MapDescription = Schemas['MapDescription'];
+export type Edit = Schemas['Edit'];
+export type Zone = Schemas['Zone'];
+export type Link = Schemas['Link'];
+export type RouteRequest = Schemas['RouteRequest'];
+export type RouteAnswer = Schemas['RouteAnswer'];
+export type ReachRequest = Schemas['ReachRequest'];
+export type ReachAnswer = Schemas['ReachAnswer'];
+export type FlowRequest = Schemas['FlowRequest'];
+export type FlowAnswer = Schemas['FlowAnswer'];
+export type Location = Schemas['LocateAnswer']['points'][number];
+export type Problem = Schemas['Problem'];

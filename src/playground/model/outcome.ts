@@ -1,0 +1,36 @@
+import { answerTo, service } from '../api/service.js';
+import type { FlowAnswer, ReachAnswer, RouteAnswer } from '../api/types.js';
+import { follow } from './follow.js';
+import { explain } from './notice.js';
+import { type Question, question } from './question.js';
+
+/** One of `route`, `reach`, `flow` and `problem`. */
+export interface Outcome {
+  readonly route?: RouteAnswer;
+  readonly reach?: ReachAnswer;
+  readonly flow?: FlowAnswer;
+  readonly problem?: string;
+  /** From the browser to the service and back. */
+  readonly milliseconds?: number;
+}
+
+export const outcome = follow(
+  () => question.value,
+  async (asked): Promise<Outcome> => {
+    const began = performance.now();
+    const answer = await ask(asked).catch((error) => ({ problem: explain(error) }));
+    return { ...answer, milliseconds: performance.now() - began };
+  },
+);
+
+async function ask({ id, topic, body }: Question): Promise<Outcome> {
+  const params = { path: { id } };
+  switch (topic) {
+    case 'route':
+      return { route: await answerTo(service.POST('/v1/maps/{id}/route', { params, body })) };
+    case 'reach':
+      return { reach: await answerTo(service.POST('/v1/maps/{id}/reach', { params, body })) };
+    case 'flow':
+      return { flow: await answerTo(service.POST('/v1/maps/{id}/flow', { params, body })) };
+  }
+}

@@ -1,0 +1,73 @@
+import type { VNode } from 'preact';
+import type { MapDescription } from '../api/types.js';
+import { isBaking, rebake } from '../model/bake.js';
+import { attempt } from '../model/notice.js';
+import { gridOpacity, sourcePicture } from '../model/pictures.js';
+import { Slider } from './controls.js';
+import { amount, count } from './format.js';
+import { OptionsField, submitted } from './forms.js';
+
+const PICTURE_RULES = ['auto', 'light', 'dark', 'blue', 'opaque', 'transparent'];
+const PICTURE_FORMATS = ['png', 'jpeg', 'gif', 'webp', 'tiff', 'bmp', 'netpbm'];
+
+/** How the upload was read, and the way to read it otherwise. */
+export function BakePanel({ map }: { map: MapDescription }): VNode {
+  const { id, width, height, grid, source, walkableCells, regions, warnings } = map;
+  return (
+    <section>
+      <h2>Bake</h2>
+      <p class="aside">
+        {width} × {height} {grid} cells, read from {source.format} by the rule <b>{source.rule}</b>.{' '}
+        {amount(walkableCells)} are walkable, in {count(regions, 'region')}.
+      </p>
+      {warnings.map(({ code, message }) => (
+        <p key={code} class="warning">
+          {message}
+        </p>
+      ))}
+      {sourcePicture.value && <OpacitySlider />}
+      {PICTURE_FORMATS.includes(source.format) && <RulePicker options={source.options} />}
+      <form key={`${id}?${source.options}`} onSubmit={submitted(({ options }) => attempt(() => rebake(options)))}>
+        <OptionsField options={source.options} />
+        <button type="submit" disabled={isBaking.value}>
+          Bake again
+        </button>
+      </form>
+    </section>
+  );
+}
+
+function OpacitySlider(): VNode {
+  return (
+    <Slider
+      label="Show grid"
+      max={1}
+      step={0.05}
+      value={gridOpacity.value}
+      shown={`${Math.round(gridOpacity.value * 100)}%`}
+      onChange={(opacity) => (gridOpacity.value = opacity)}
+    />
+  );
+}
+
+function RulePicker({ options }: { options: string }): VNode {
+  const query = new URLSearchParams(options);
+  const rule = query.get('walkable') ?? (query.has('preset') ? 'blue' : 'auto');
+  const pick = (choice: string): void => {
+    query.set('walkable', choice);
+    // They tune the old rule, and the service refuses an option that the new one has no use for.
+    if (!['auto', 'light', 'dark'].includes(choice)) query.delete('threshold');
+    if (!['auto', 'blue'].includes(choice) && !query.has('terrain')) query.delete('tolerance');
+    attempt(() => rebake(query.toString()));
+  };
+  return (
+    <label class="row">
+      <span>Walkable</span>
+      <select value={rule} aria-busy={isBaking.value} onChange={({ currentTarget }) => pick(currentTarget.value)}>
+        {[...new Set([...PICTURE_RULES, rule])].map((choice) => (
+          <option key={choice}>{choice}</option>
+        ))}
+      </select>
+    </label>
+  );
+}

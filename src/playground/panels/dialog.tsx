@@ -1,0 +1,35 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { submitted } from './forms.js';
+
+interface DialogProps {
+  readonly title: string;
+  readonly problem: string;
+  readonly fields: ComponentChildren;
+  readonly buttons: ComponentChildren;
+  readonly onSubmit: (fields: Record<string, string>) => void;
+  readonly onCancel: () => void;
+}
+
+/** A problem, and a form that may cure it. It is open for as long as it is rendered. */
+export function Dialog({ title, problem, fields, buttons, onSubmit, onCancel }: DialogProps): VNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} aria-label={title} onClose={onCancel}>
+      <form onSubmit={submitted(onSubmit)}>
+        <h2>{title}</h2>
+        <p class="problem" role="alert">
+          {problem}
+        </p>
+        {fields}
+        <div class="actions">
+          {buttons}
+          <button type="button" onClick={onCancel}>
+            Cancel
+          </button>
+        </div>
+      </form>
+    </dialog>
+  );
+}

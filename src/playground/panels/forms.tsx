@@ -1,0 +1,28 @@
+import type { VNode } from 'preact';
+
+/** An upload's options as one query string, which is how curl and an `.options` file take them. */
+export function OptionsField({ options }: { options: string }): VNode {
+  // These need no escape in a query, and are easier to read without.
+  const readable = options.trim().replace(/%(3A|2C|7E)/gi, (escaped) => decodeURIComponent(escaped));
+  return (
+    <label class="field">
+      <span>Upload options</span>
+      <input
+        name="options"
+        class="code"
+        defaultValue={readable}
+        placeholder="threshold=200&cellSize=0.05"
+        autocapitalize="off"
+        spellcheck={false}
+      />
+    </label>
+  );
+}
+
+/** Handles a form in the page: `use` gets its fields by name, with that of the button that was pressed. */
+export function submitted(use: (fields: Record<string, string>) => void): (event: SubmitEvent) => void {
+  return (event) => {
+    event.preventDefault();
+    use(Object.fromEntries(new FormData(event.target as HTMLFormElement, event.submitter)) as Record<string, string>);
+  };
+}
