@@ -53,3 +53,8 @@ export function overLimit(limits: Limits, name: LimitName, subject: string): Ref
 export function ensureWithin(limits: Limits, name: LimitName, amount: number, what: string): void {
   if (amount > limits[name]) throw overLimit(limits, name, `Too many ${what}: ${amount}`);
 }
+
+/** As far as the limits can be raised. */
+export const WIDEST_LIMITS = Object.fromEntries(
+  Object.entries<LimitDefinition>(LIMITS).map(([name, { ceiling }]) => [name, ceiling ?? Number.MAX_SAFE_INTEGER]),
+) as Limits;

@@ -16,7 +16,7 @@ export interface Profile {
 }
 
 /** The traveller of a request that overrides nothing. */
-export function defaultProfile(map: GridMap): Profile {
+export function defaultProfile(map: Omit<GridMap, 'codes'>): Profile {
   return {
     moves: map.moves,
     corners: map.corners,
@@ -37,7 +37,7 @@ export function withDoorsOpen(profile: Profile): Profile {
 }
 
 /** The profile whose index is built after every change and stored. Toggling a door leaves it as it is. */
-export function baseProfile(map: GridMap): Profile {
+export function baseProfile(map: Omit<GridMap, 'codes'>): Profile {
   return withDoorsOpen(defaultProfile(map));
 }
 

@@ -1,0 +1,58 @@
+import type { ErrorObject } from 'ajv';
+import { nearMiss } from '../base/near-miss.js';
+import { NAME_PATTERN, NAME_RULE } from '../grid/name.js';
+
+/** The part of a request that was checked. */
+export type Part = 'body' | 'query' | 'path';
+
+const LONGEST_QUOTE = 60;
+
+/** Says what is wrong with a request, at which field, and what would be right. */
+export function explain([error]: readonly ErrorObject[], part: Part): string {
+  const noun = part === 'body' ? 'field' : 'option';
+  const field = fieldAt(error.instancePath);
+  const inside = (name: string): string => quote(field === '' ? name : `${field}.${name}`);
+  const { params, parentSchema } = error;
+
+  if (error.keyword === 'required') return `The ${noun} ${inside(params.missingProperty)} is missing.`;
+  if (error.keyword === 'additionalProperties') {
+    const known = Object.keys(parentSchema?.properties ?? {});
+    return `There is no ${noun} ${inside(params.additionalProperty)}. ${suggest(params.additionalProperty, known)}`;
+  }
+  if (error.keyword === 'discriminator') {
+    const kinds = parentSchema?.oneOf.flatMap((kind: ErrorObject['params']) => kind.properties[params.tag].enum);
+    return `${inside(params.tag)} must be one of ${kinds.join(', ')}, not ${quote(params.tagValue)}.`;
+  }
+  if (part === 'query' && Array.isArray(error.data)) return `The option ${quote(field)} is given twice. Give it once.`;
+  return `${field === '' ? `The ${part}` : quote(field)} ${requirement(error)}, not ${quote(error.data)}.`;
+}
+
+function requirement({ keyword, params, parentSchema, message }: ErrorObject): string | undefined {
+  if (parentSchema?.enum) return `must be one of ${parentSchema.enum.join(', ')}`;
+  if (keyword === 'type') return `must be ${/^[aio]/.test(params.type) ? 'an' : 'a'} ${params.type}`;
+  if (keyword === 'minItems') return `must list at least ${params.limit}`;
+  if (keyword !== 'pattern') return message;
+  if (params.pattern === NAME_PATTERN.source) return `must be ${NAME_RULE}`;
+  return parentSchema?.examples ? `must look like ${quote(parentSchema.examples[0])}` : message;
+}
+
+function suggest(name: string, known: readonly string[]): string {
+  const meant = nearMiss(name, known);
+  if (meant !== undefined) return `Did you mean "${meant}"?`;
+  return known.length > 0 ? `Use ${known.join(', ')}.` : 'Leave it out.';
+}
+
+/** `/pairs/3/from` is `pairs[3].from`. */
+function fieldAt(pointer: string): string {
+  return pointer
+    .replace(/\/(\d+)(?=\/|$)/g, '[$1]')
+    .replaceAll('/', '.')
+    .replace(/^\./, '');
+}
+
+function quote(value: unknown): string {
+  if (Array.isArray(value)) return `a list of ${value.length}`;
+  if (typeof value === 'object' && value !== null) return 'an object';
+  if (typeof value !== 'string') return String(value);
+  return JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}…` : value);
+}

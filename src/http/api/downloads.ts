@@ -1,0 +1,71 @@
+import type { FastifyReply } from 'fastify';
+import { BAKED_EXTENSION } from '../../baked/baked-map.js';
+import { ImageQuerySchema, readImageQuery } from '../../contract/image-view.js';
+import { MapPathSchema, SourceQuerySchema } from '../../contract/maps.js';
+import type { Service } from '../../service/service.js';
+import { type Endpoint, endpoint } from '../endpoint.js';
+import { hangUpOf } from '../hang-up.js';
+import { withEtag } from '../revisions.js';
+
+const DOWNLOAD = { method: 'GET', tag: 'Maps', access: 'read', params: MapPathSchema } as const;
+const PNG = 'image/png';
+const PROTOBUF = 'application/x-protobuf';
+const BYTES = 'application/octet-stream';
+
+export function downloadEndpoints({ answerer, reader }: Service): Endpoint[] {
+  return [
+    endpoint({
+      ...DOWNLOAD,
+      path: '/v1/maps/{id}/image',
+      operationId: 'getMapImage',
+      summary: 'Draw a map',
+      description: 'The baked grid with its zones and links, the same way up as the upload, and a route if asked.',
+      query: ImageQuerySchema,
+      responses: { 200: { description: 'The picture.', mediaType: PNG } },
+      refusals: ['MAP_NOT_FOUND', 'LIMIT_EXCEEDED'],
+      async handle({ params, query }, reply) {
+        const { revision, body } = await answerer.draw(params.id, readImageQuery(query), () => hangUpOf(reply));
+        return sendBytes(withEtag(reply, revision), PNG, body);
+      },
+    }),
+    endpoint({
+      ...DOWNLOAD,
+      path: '/v1/maps/{id}/baked',
+      operationId: 'getBakedMap',
+      summary: 'Download the baked map',
+      description: 'One protobuf message with the cells, edits, zones and links. Uploading it restores all of them.',
+      responses: { 200: { description: 'The baked file.', mediaType: PROTOBUF } },
+      refusals: ['MAP_NOT_FOUND'],
+      async handle({ params: { id } }, reply) {
+        const { revision, body } = await answerer.encode(id, () => hangUpOf(reply));
+        return sendBytes(asAttachment(withEtag(reply, revision), id + BAKED_EXTENSION), PROTOBUF, body);
+      },
+    }),
+    endpoint({
+      ...DOWNLOAD,
+      path: '/v1/maps/{id}/source',
+      operationId: 'getMapSource',
+      summary: 'Download the uploaded file',
+      description: "Byte for byte as it was uploaded. The map's `source.files` has the names.",
+      query: SourceQuerySchema,
+      responses: { 200: { description: 'The file, as an attachment.', mediaType: BYTES } },
+      refusals: ['MAP_NOT_FOUND', 'NOT_FOUND'],
+      async handle({ params, query }, reply) {
+        const { head, file } = await reader.source(params.id, query.name);
+        return sendBytes(asAttachment(withEtag(reply, head.revision), file.name), BYTES, file.bytes);
+      },
+    }),
+  ];
+}
+
+function sendBytes(reply: FastifyReply, type: string, { buffer, byteOffset, length }: Uint8Array): FastifyReply {
+  return reply
+    .type(type)
+    .header('x-content-type-options', 'nosniff')
+    .send(Buffer.from(buffer, byteOffset, length));
+}
+
+/** The name is the uploader's, so nothing but plain characters of it goes into the header. */
+function asAttachment(reply: FastifyReply, name: string): FastifyReply {
+  return reply.header('content-disposition', `attachment; filename="${name.slice(-200).replace(/[^\w.-]/g, '_')}"`);
+}

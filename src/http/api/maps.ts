@@ -1,0 +1,76 @@
+import {
+  DescribeQuerySchema,
+  EditsSchema,
+  ListQuerySchema,
+  MapDescriptionSchema,
+  MapListSchema,
+  MapPathSchema,
+} from '../../contract/maps.js';
+import type { Service } from '../../service/service.js';
+import { type Endpoint, endpoint } from '../endpoint.js';
+import { hangUpOf } from '../hang-up.js';
+import { sendRevised, writerOf } from '../revisions.js';
+
+const ONE_MAP = { path: '/v1/maps/{id}', tag: 'Maps', params: MapPathSchema, refusals: ['MAP_NOT_FOUND'] } as const;
+
+export function mapEndpoints({ reader, writer }: Service): Endpoint[] {
+  return [
+    endpoint({
+      method: 'GET',
+      path: '/v1/maps',
+      operationId: 'listMaps',
+      tag: 'Maps',
+      summary: 'List maps',
+      description: 'A page of descriptions, in the order of their ids.',
+      access: 'read',
+      query: ListQuerySchema,
+      responses: { 200: { description: 'One page.', schema: MapListSchema } },
+      handle: ({ query }) => reader.list(query),
+    }),
+    endpoint({
+      ...ONE_MAP,
+      method: 'GET',
+      operationId: 'getMap',
+      summary: 'Describe a map',
+      description: 'Its size, frame, terrains and warnings, and the state of its index.',
+      access: 'read',
+      query: DescribeQuerySchema,
+      responses: { 200: { description: 'The latest revision.', schema: MapDescriptionSchema } },
+      async handle({ params, query }, reply) {
+        const outline = await reader.outline(params.id);
+        const description = query.wait
+          ? reader.describeWhenIndexed(outline, hangUpOf(reply))
+          : reader.describe(outline);
+        return sendRevised(reply, await description);
+      },
+    }),
+    endpoint({
+      ...ONE_MAP,
+      method: 'PATCH',
+      operationId: 'editMap',
+      summary: 'Paint terrain onto a map',
+      description: 'Applies all of the edits or none. For what changes often, such as a door, a zone costs far less.',
+      access: 'write',
+      body: EditsSchema,
+      responses: { 200: { description: 'The map after the edits.', schema: MapDescriptionSchema } },
+      async handle(call, reply) {
+        const outline = await writer.edit(call.params.id, call.readBody(), writerOf(reply));
+        return sendRevised(reply, await reader.describe(outline));
+      },
+    }),
+    endpoint({
+      ...ONE_MAP,
+      method: 'DELETE',
+      operationId: 'deleteMap',
+      summary: 'Delete a map',
+      description:
+        'Its zones, links and source files go with it. A later upload under its id goes on counting revisions.',
+      access: 'write',
+      responses: { 204: { description: 'The map is gone.' } },
+      async handle({ params }, reply) {
+        await writer.remove(params.id, writerOf(reply));
+        return reply.code(204).send();
+      },
+    }),
+  ];
+}

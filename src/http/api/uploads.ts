@@ -1,0 +1,56 @@
+import { Strict } from '../../contract/building-blocks.js';
+import { MapDescriptionSchema, MapPathSchema, StoreOptionsSchema } from '../../contract/maps.js';
+import { UploadOptionsSchema } from '../../contract/upload-options.js';
+import { readUrlValues } from '../../contract/validate.js';
+import type { Service } from '../../service/service.js';
+import type { Upload } from '../../workers/map-tasks.js';
+import { type Endpoint, endpoint } from '../endpoint.js';
+import { hangUpOf } from '../hang-up.js';
+import { sendRevised, writerOf } from '../revisions.js';
+import type { UploadDesk } from '../upload-desk.js';
+
+export function uploadEndpoints({ writer, reader }: Service, desk: UploadDesk): Endpoint[] {
+  const put = endpoint({
+    method: 'PUT',
+    path: '/v1/maps/{id}',
+    operationId: 'putMap',
+    tag: 'Maps',
+    summary: 'Upload a map and bake it',
+    description:
+      'The body is the raw file, or a form for a map in several files; the format is told from the bytes. Options ' +
+      "go in the query string or in form fields. The map's zones and links stay, but a baked file brings its own. " +
+      'A failed upload leaves the stored map as it was.',
+    access: 'write',
+    params: MapPathSchema,
+    query: Strict({ ...UploadOptionsSchema.properties, ...StoreOptionsSchema.properties }),
+    takesUpload: true,
+    responses: {
+      200: { description: 'The map was replaced.', schema: MapDescriptionSchema },
+      201: { description: 'The map is new.', schema: MapDescriptionSchema },
+    },
+    refusals: ['WOULD_DISCARD', 'UNSUPPORTED_FORMAT', 'UNREADABLE_MAP', 'NO_WALKABLE_CELLS'],
+    async handle({ params: { id }, request }, reply) {
+      const terms = writerOf(reply);
+      const { outline, created, wait } = await desk.receive(request, async ({ files, options }) => {
+        const { force, wait } = readUrlValues(
+          StoreOptionsSchema,
+          Object.fromEntries(options.filter(isForStore)),
+          'query',
+        );
+        const upload = { files, options: options.filter((option) => !isForStore(option)) };
+        return { ...(await writer.upload(id, upload, { ...terms, force })), wait };
+      });
+      const description = await (wait
+        ? reader.describeWhenIndexed(outline, hangUpOf(reply))
+        : reader.describe(outline));
+      if (created) reply.code(201).header('location', `/v1/maps/${id}`);
+      return sendRevised(reply, description);
+    },
+  });
+  const description = 'The same as PUT, for `curl --data-binary` and `curl -F`.';
+  return [put, { ...put, method: 'POST', operationId: 'postMap', description }];
+}
+
+function isForStore([name]: Upload['options'][number]): boolean {
+  return Object.hasOwn(StoreOptionsSchema.properties, name);
+}

@@ -1,0 +1,86 @@
+import type { Static, TObject, TSchema } from '@sinclair/typebox';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { RefusalCode } from '../base/refusal.js';
+import { Strict } from '../contract/building-blocks.js';
+import { readBody, readUrlValues } from '../contract/validate.js';
+
+export interface Response {
+  readonly description: string;
+  /** Left out when there is no body. Without `mediaType` the body is JSON. */
+  readonly schema?: TSchema;
+  readonly mediaType?: string;
+}
+
+/** All that is said of one call, once: it routes, validates, types and documents. */
+export interface Endpoint<
+  Path extends TObject = TObject,
+  Query extends TObject = TObject,
+  Body extends TSchema = TSchema,
+> {
+  readonly method: 'GET' | 'PUT' | 'POST' | 'PATCH' | 'DELETE';
+  /** As OpenAPI writes it: `/v1/maps/{id}`. */
+  readonly path: string;
+  readonly operationId: string;
+  readonly tag: 'Maps' | 'Zones and links' | 'Questions' | 'Service';
+  readonly summary: string;
+  readonly description: string;
+  /** The key that it needs, where there are keys. */
+  readonly access: 'none' | 'read' | 'write';
+  readonly params?: Path;
+  readonly query?: Query;
+  readonly body?: Body;
+  /** The body is one file or a form, and the options may be in either, so the handler reads both itself. */
+  readonly takesUpload?: boolean;
+  readonly responses: Readonly<Record<number, Response>>;
+  /** Beside those that any call with its `access` can give. */
+  readonly refusals?: readonly RefusalCode[];
+  handle(call: Call<Path, Query, Body>, reply: FastifyReply): unknown;
+}
+
+/** Infers the types of a handler's call from the schemas beside it. */
+export function endpoint<Path extends TObject, Query extends TObject, Body extends TSchema>(
+  definition: Endpoint<Path, Query, Body>,
+): Endpoint {
+  return definition as unknown as Endpoint;
+}
+
+const NOTHING = Strict({});
+const NO_BYTES = new Uint8Array(0);
+
+/** A request whose URL has passed its endpoint's schemas. */
+export class Call<Path extends TObject, Query extends TObject, Body extends TSchema> {
+  readonly params: Static<Path>;
+  readonly query: Static<Query>;
+
+  constructor(
+    private readonly definition: Endpoint<Path, Query, Body>,
+    readonly request: FastifyRequest,
+  ) {
+    const { params = NOTHING, query = NOTHING, takesUpload } = definition;
+    this.params = readUrlValues(params, request.params, 'path');
+    this.query = takesUpload ? {} : readUrlValues(query, request.query, 'query');
+  }
+
+  get bytes(): Uint8Array {
+    return (this.request.body as Uint8Array | undefined) ?? NO_BYTES;
+  }
+
+  readBody(): Static<Body> {
+    return readBody(this.definition.body as Body, this.bytes);
+  }
+}
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    access?: Endpoint['access'];
+  }
+}
+
+export function serveEndpoint(app: FastifyInstance, definition: Endpoint): void {
+  app.route({
+    method: definition.method,
+    url: definition.path.replace(/\{(\w+)\}/g, ':$1'),
+    config: { access: definition.access },
+    handler: (request, reply) => definition.handle(new Call(definition, request), reply),
+  });
+}

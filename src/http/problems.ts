@@ -1,0 +1,62 @@
+import { STATUS_CODES } from 'node:http';
+import type { Socket } from 'node:net';
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { type Limits, overLimit } from '../base/limits.js';
+import { invalid, Refusal } from '../base/refusal.js';
+import type { Problem } from '../contract/problem.js';
+import { DamagedData } from '../store/store.js';
+import { pathOf } from './request-log.js';
+
+export const PROBLEM_TYPE = 'application/problem+json';
+
+const RETRY_AFTER_SECONDS = 1;
+
+export function sendProblem(refusal: Refusal, reply: FastifyReply): void {
+  const { status } = refusal;
+  if (status === 503) reply.header('retry-after', RETRY_AFTER_SECONDS);
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  // Fastify closes after a refused body. A caller that is still sending it would get a reset and never see why.
+  if (status === 413) reply.removeHeader('connection');
+  reply.code(status).type(PROBLEM_TYPE).send(problemOf(refusal, reply.request.id));
+}
+
+/** What to tell the caller of any error. One that we did not foresee keeps its message to the log. */
+export function refusalFor(error: unknown, limits: Limits): Refusal {
+  if (error instanceof Refusal) return error;
+  if (error instanceof DamagedData) {
+    return new Refusal('INTERNAL', 'This map is damaged in the store. Upload it again, or restore a backup.');
+  }
+  const { code, statusCode = 500, message } = error as Partial<FastifyError>;
+  if (code === 'FST_ERR_CTP_BODY_TOO_LARGE') return overLimit(limits, 'bodyBytes', 'The body is too large');
+  if (statusCode < 500) return invalid(`The request cannot be read: ${message}.`);
+  return new Refusal('INTERNAL', "Something went wrong on our side. The service's log has it under this requestId.");
+}
+
+export function noSuchCall(request: FastifyRequest): Refusal {
+  const path = pathOf(request).slice(0, 200);
+  const hint = path.startsWith('/v1/maps/') && request.method === 'GET' ? ' Questions are asked with POST.' : '';
+  return new Refusal('NOT_FOUND', `There is no call ${request.method} ${path}.${hint} /docs lists the calls.`);
+}
+
+/** For what fails before it is a request: a sender that is too slow, or bytes that are not HTTP. */
+export function refuseConnection(error: Error & { code?: string }, socket: Socket): void {
+  if (socket.writable && error.code !== 'ECONNRESET') {
+    const refusal =
+      error.code === 'ERR_HTTP_REQUEST_TIMEOUT'
+        ? new Refusal(
+            'REQUEST_TIMEOUT',
+            'The request came too slowly. Send it faster, or raise PATHBAKE_RECEIVE_TIMEOUT_MS.',
+          )
+        : invalid(`The request is not valid HTTP (${error.code}).`);
+    const body = JSON.stringify(problemOf(refusal, undefined));
+    socket.write(
+      `HTTP/1.1 ${refusal.status} ${STATUS_CODES[refusal.status]}\r\nconnection: close\r\n` +
+        `content-type: ${PROBLEM_TYPE}\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
+    );
+  }
+  socket.destroy();
+}
+
+function problemOf({ status, code, message }: Refusal, requestId: string | undefined): Problem {
+  return { type: 'about:blank', title: STATUS_CODES[status] ?? code, status, code, detail: message, requestId };
+}

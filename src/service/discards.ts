@@ -1,0 +1,49 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Refusal } from '../base/refusal.js';
+import type { Link, Zone } from '../grid/features.js';
+import type { Features, Outline, Summary } from './outline.js';
+
+/** Refuses an upload that would undo work done since the last one. `brought` is the features of a baked file. */
+export function ensureNothingDiscarded(before: Outline, summary: Summary, brought: Features | undefined): void {
+  const harm = lostEdits(before.summary, summary) ?? (brought ? lostFeatures(before, brought) : undefined);
+  const cause = harm ?? movedFeatures(before, summary);
+  if (cause === undefined) return;
+  throw new Refusal(
+    'WOULD_DISCARD',
+    `This upload would ${cause}. Add force=true to go ahead; GET /v1/maps/${before.head.id}/baked keeps a copy.`,
+  );
+}
+
+function lostEdits({ editsDigest }: Summary, after: Summary): string | undefined {
+  return editsDigest !== null && editsDigest !== after.editsDigest ? "lose the map's PATCH edits" : undefined;
+}
+
+function lostFeatures(before: Features, after: Features): string | undefined {
+  const [lost] = [
+    ...missing(before.zones, after.zones).map(({ name }) => `zone "${name}"`),
+    ...missing(before.links, after.links).map(({ name }) => `link "${name}"`),
+  ];
+  return lost && `lose ${lost}, which the baked file lacks or has otherwise`;
+}
+
+function missing<Feature extends Zone | Link>(before: readonly Feature[], after: readonly Feature[]): Feature[] {
+  const kept = new Map(after.map((feature) => [feature.name, feature]));
+  return before.filter((feature) => !areAlike(feature, kept.get(feature.name)));
+}
+
+function movedFeatures({ summary, zones, links }: Outline, after: Summary): string | undefined {
+  const layoutOf = ({ grid: { width, height, kind, frame } }: Summary): Record<string, unknown> => ({
+    size: [width, height],
+    grid: kind,
+    frame,
+  });
+  const [old, fresh] = [summary, after].map(layoutOf);
+  const changed = Object.keys(old).filter((aspect) => !areAlike(old[aspect], fresh[aspect]));
+  if (changed.length === 0 || zones.length + links.length === 0) return undefined;
+  return `move the map's zones and links by changing its ${changed.join(' and ')}`;
+}
+
+/** As they would be stored, where -0 is 0 and an undefined field is none. */
+function areAlike(one: unknown, other: unknown): boolean {
+  return isDeepStrictEqual(JSON.parse(JSON.stringify([one])), JSON.parse(JSON.stringify([other])));
+}

@@ -1,0 +1,121 @@
+import { extname } from 'node:path';
+import type { Limits } from '../base/limits.js';
+import type { Edits } from '../contract/maps.js';
+import { ensureShapesWithin } from '../grid/shape.js';
+import type { StoredFile } from '../store/store.js';
+import type { Upload } from '../workers/map-tasks.js';
+import type { Pool } from '../workers/pool.js';
+import { type Conditions, ensureConditions } from './conditions.js';
+import { ensureNothingDiscarded } from './discards.js';
+import type { Library } from './library.js';
+import type { Metrics } from './metrics.js';
+import { allToStored, mapNotFound, type Outline, summarize } from './outline.js';
+import type { Reviser } from './reviser.js';
+
+export interface MapWriterParts {
+  readonly reviser: Reviser;
+  readonly library: Library;
+  readonly pool: Pool;
+  readonly metrics: Metrics;
+  readonly limits: Limits;
+}
+
+/** Who is writing, and on what terms. */
+export interface Writer extends Conditions {
+  readonly hangUp?: AbortSignal;
+}
+
+export interface UploadTerms extends Writer {
+  readonly force?: boolean;
+  /** The digest of the files, when they come from the maps folder. */
+  readonly seed?: string;
+}
+
+/** Uploads, edits and deletes maps. */
+export class MapWriter {
+  constructor(private readonly parts: MapWriterParts) {}
+
+  upload(id: string, upload: Upload, terms: UploadTerms): Promise<{ outline: Outline; created: boolean }> {
+    const { reviser, pool, metrics } = this.parts;
+    return reviser.inTime(terms.hangUp, async (signal) => {
+      const endTimer = metrics.bakes.startTimer();
+      const baking = await pool.run('bake', upload, signal);
+      endTimer();
+      const { map, grid, baked } = baking;
+      const sources = namedSources(id, upload, baked ? 'baked' : map.source.format);
+      const options = new URLSearchParams(upload.options as [string, string][]).toString();
+      const summary = summarize(baking, { files: sources.map(({ name }) => name), options });
+
+      const { before, after } = await reviser.revise(id, signal, (old) => {
+        ensureMapConditions(id, terms, old);
+        if (old && !terms.force) ensureNothingDiscarded(old, summary, baked ? map : undefined);
+        const { zones, links } = baked || old === undefined ? map : old;
+        const features = baked || old === undefined ? allToStored(map) : undefined;
+        return {
+          change: { type: 'grid', grid, summary: JSON.stringify(summary), sources, features, seed: terms.seed },
+          after: { summary, zones, links },
+          codes: map.codes,
+        };
+      });
+      return { outline: after as Outline, created: before === undefined };
+    });
+  }
+
+  edit(id: string, edits: Edits, writer: Writer): Promise<Outline> {
+    const { reviser, library, pool, limits } = this.parts;
+    ensureShapesWithin(
+      limits,
+      edits.edits.map(({ shape }) => shape),
+    );
+    return reviser.inTime(writer.hangUp, async (signal) => {
+      const { after } = await reviser.revise(id, signal, async (old) => {
+        if (old === undefined) throw mapNotFound(id);
+        ensureMapConditions(id, writer, old);
+        // Should this be a later revision than `old`, the commit fails and the draft is made again.
+        const { parcel } = await library.snapshot(id);
+        const baking = await pool.run('edit', { ...edits, parcel }, signal);
+        const summary = summarize(baking, old.summary.upload);
+        return {
+          change: { type: 'grid', grid: baking.grid, summary: JSON.stringify(summary) },
+          after: { ...old, summary },
+          codes: baking.map.codes,
+        };
+      });
+      return after as Outline;
+    });
+  }
+
+  async remove(id: string, writer: Writer): Promise<void> {
+    const { reviser } = this.parts;
+    await reviser.inTime(writer.hangUp, (signal) =>
+      reviser.revise(id, signal, (old) => {
+        if (old === undefined) throw mapNotFound(id);
+        ensureMapConditions(id, writer, old);
+        return { change: { type: 'delete' } };
+      }),
+    );
+  }
+}
+
+function ensureMapConditions(id: string, conditions: Conditions, old: Outline | undefined): void {
+  ensureConditions(conditions, { label: `map "${id}"`, exists: old !== undefined, revision: old?.head.revision });
+}
+
+const EXTENSIONS: Readonly<Record<string, string>> = {
+  drawing: 'txt',
+  movingai: 'map',
+  netpbm: 'pnm',
+  tiled: 'tmx',
+  baked: 'pathbake',
+};
+
+/** A raw upload has no name, and is given its map's. Files that share a name are numbered. */
+function namedSources(id: string, { files }: Upload, format: string): StoredFile[] {
+  const taken = new Set<string>();
+  return files.map(({ name, bytes }, at) => {
+    const given = name === '' ? `${id}.${EXTENSIONS[format] ?? format}` : name;
+    const unique = taken.has(given) ? `${given}.${at + 1}${extname(given)}` : given;
+    taken.add(unique);
+    return { name: unique, bytes };
+  });
+}

@@ -1,0 +1,93 @@
+import type { Settings } from '../settings/settings.js';
+import { openStore } from '../store/open-store.js';
+import { Pool } from '../workers/pool.js';
+import { Answerer } from './answerer.js';
+import { FeatureWriter } from './feature-writer.js';
+import { BUILDS_AT_ONCE, Indexer } from './indexer.js';
+import { Library } from './library.js';
+import type { Log } from './log.js';
+import { MapReader } from './map-reader.js';
+import { MapWriter } from './map-writer.js';
+import { Metrics } from './metrics.js';
+import { Reviser } from './reviser.js';
+import { seedMaps } from './seed.js';
+import { StoredIndexes } from './stored-indexes.js';
+
+/** The use cases, which know nothing of HTTP. */
+export interface Service {
+  readonly answerer: Answerer;
+  readonly reader: MapReader;
+  readonly writer: MapWriter;
+  readonly features: FeatureWriter;
+  readonly metrics: Metrics;
+  /** Refuses when the store does not answer. */
+  ping(): Promise<void>;
+  close(): Promise<void>;
+}
+
+type Pools = Record<'questions' | 'bakes' | 'indexes', Pool>;
+
+const BAKES_AT_ONCE = 2;
+
+export async function openService(settings: Settings, log: Log): Promise<Service> {
+  const { dataDir, databaseUrl, mapsDir, limits } = settings;
+  const store = await openStore({ dataDir, databaseUrl, log });
+  const pools = startPools(settings);
+  const metrics = new Metrics(settings.processes);
+  const indexes = new StoredIndexes(store, limits);
+  const common = { store, indexes, metrics, limits, log };
+  const library: Library = new Library({
+    ...common,
+    pool: pools.questions,
+    wantIndex: (snapshot, profile) => indexer.want(snapshot, profile),
+  });
+  const indexer = new Indexer({ ...common, library, pool: pools.indexes });
+  const reviser = new Reviser({ ...common, library, indexer });
+  watchLoad(metrics, library, indexer, pools);
+
+  const service: Service = {
+    answerer: new Answerer({ ...common, library, pool: pools.questions }),
+    reader: new MapReader({ ...common, library, indexer }),
+    writer: new MapWriter({ ...common, library, reviser, pool: pools.bakes }),
+    features: new FeatureWriter(reviser, limits),
+    metrics,
+    ping: () => store.ping(),
+    async close() {
+      await indexer.builds.close();
+      await Promise.all(Object.values(pools).map((pool) => pool.close()));
+      await store.close();
+    },
+  };
+  try {
+    if (mapsDir !== undefined) await seedMaps(mapsDir, { ...common, writer: service.writer });
+  } catch (error) {
+    await service.close();
+    throw error;
+  }
+  return service;
+}
+
+/** Each kind of work has its own threads, so that none can starve another. */
+function startPools({ workers, queue, limits }: Settings): Pools {
+  // Whoever has waited half the deadline is told to come back, rather than left to run out of time.
+  const forQuestions = { limits, queue, patienceMs: limits.queryMs / 2 };
+  const forWrites = { limits, queue, patienceMs: limits.writeMs / 2 };
+  return {
+    questions: new Pool({ ...forQuestions, of: 'questions', places: workers, niceness: 5 }),
+    bakes: new Pool({ ...forWrites, of: 'uploads and edits', places: BAKES_AT_ONCE, niceness: 10 }),
+    indexes: new Pool({ ...forWrites, of: 'indexes', places: BUILDS_AT_ONCE, queue: BUILDS_AT_ONCE, niceness: 15 }),
+  };
+}
+
+function watchLoad(metrics: Metrics, { cache }: Library, indexer: Indexer, pools: Pools): void {
+  const byPool = (level: 'waiting' | 'running') => (): Record<string, number> =>
+    Object.fromEntries(Object.entries(pools).map(([name, { turnstile }]) => [name, turnstile[level]]));
+  metrics.watchLevels('pathbake_queue_depth', 'Tasks that wait for a thread.', 'pool', byPool('waiting'));
+  metrics.watchLevels('pathbake_busy_threads', 'Threads that are at a task.', 'pool', byPool('running'));
+  metrics.watchLevel('pathbake_pending_indexes', 'Indexes that are due or being built.', () => indexer.builds.size);
+  metrics.watchLevel('pathbake_cache_bytes', 'Bytes of maps and indexes in the cache.', () => cache.bytes);
+  metrics.watchLevel('pathbake_cache_maps', 'Maps in the cache.', () => cache.ids.length);
+  metrics.watchCount('pathbake_cache_hits_total', 'Times that a map was in the cache.', () => cache.counts.hits);
+  metrics.watchCount('pathbake_cache_misses_total', 'Times that a map had to be read.', () => cache.counts.misses);
+  metrics.watchCount('pathbake_cache_evictions_total', 'Maps pushed out of the cache.', () => cache.counts.evictions);
+}

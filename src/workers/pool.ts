@@ -1,0 +1,75 @@
+import { Piscina } from 'piscina';
+// sharp must be loaded here before a worker loads it, or its libraries are unloaded under the others when one ends.
+import 'sharp';
+import { unlessAborted } from '../base/deadline.js';
+import type { Limits } from '../base/limits.js';
+import { Refusal } from '../base/refusal.js';
+import { sharedArray } from '../base/shared-memory.js';
+import { newLeash, pull, release } from './leash.js';
+import { Turnstile, type TurnstileOptions } from './turnstile.js';
+import type { Assignment, Outcome, TaskInput, TaskName, TaskResult } from './worker.js';
+
+export interface PoolOptions extends TurnstileOptions {
+  readonly limits: Limits;
+  /** How far its threads stand back from the event loop when cores are short, as `nice` counts. */
+  readonly niceness: number;
+}
+
+/** A task that has not stopped this long after it was told to, inside a library say, loses its thread. */
+const GRACE_MS = 1000;
+const IDLE_THREAD_MS = 60_000;
+
+/** Threads behind a bounded queue. A thread that dies is replaced, and only its own task fails. */
+export class Pool {
+  readonly turnstile: Turnstile;
+  private readonly threads: Piscina<Assignment, Outcome>;
+  private readonly reservedBytes = sharedArray(BigInt64Array, 1);
+
+  constructor(private readonly options: PoolOptions) {
+    this.turnstile = new Turnstile(options);
+    this.threads = new Piscina({
+      filename: new URL('./worker.js', import.meta.url).href,
+      minThreads: 1,
+      maxThreads: options.places,
+      idleTimeout: IDLE_THREAD_MS,
+      niceIncrement: options.niceness,
+      recordTiming: false,
+      // With atomics an idle thread is blocked, and could not give memory back.
+      atomics: 'disabled',
+    });
+    // Without a listener, a thread that dies while idle would take the process with it.
+    this.threads.on('error', (error) => process.emitWarning(error));
+  }
+
+  /** When the signal aborts, this rejects with its reason at once, and the work itself stops soon after. */
+  run<Name extends TaskName>(name: Name, input: TaskInput<Name>, signal: AbortSignal): Promise<TaskResult<Name>> {
+    const result = this.turnstile.pass(() => this.assign(name, input, signal), signal);
+    return unlessAborted(result as Promise<TaskResult<Name>>, signal);
+  }
+
+  close(): Promise<void> {
+    return this.threads.destroy();
+  }
+
+  private async assign(name: TaskName, input: unknown, signal: AbortSignal): Promise<unknown> {
+    signal.throwIfAborted();
+    const leash = newLeash(this.reservedBytes);
+    const terminator = new AbortController();
+    let grace: NodeJS.Timeout | undefined;
+    const stop = (): void => {
+      pull(leash);
+      grace = setTimeout(() => terminator.abort(), GRACE_MS).unref();
+    };
+    signal.addEventListener('abort', stop);
+    try {
+      const assignment = { name, input, leash, limits: this.options.limits };
+      const outcome = await this.threads.run(assignment, { signal: terminator.signal });
+      if ('refusal' in outcome) throw Refusal.from(outcome.refusal);
+      return outcome.result;
+    } finally {
+      clearTimeout(grace);
+      signal.removeEventListener('abort', stop);
+      release(leash);
+    }
+  }
+}

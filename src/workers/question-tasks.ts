@@ -1,0 +1,54 @@
+import { tooLate } from '../base/deadline.js';
+import type { ImageRequest } from '../contract/image-view.js';
+import { QUESTIONS, type QuestionKind } from '../contract/questions.js';
+import { readBody } from '../contract/validate.js';
+import { ask } from '../questions/ask.js';
+import { sketch } from '../questions/sketch.js';
+import { ensureRevision } from './ensure-revision.js';
+import { type Findings, open, type Parcel } from './parcel.js';
+import type { TaskContext } from './task-context.js';
+
+export interface Question {
+  readonly parcel: Parcel;
+  readonly kind: QuestionKind;
+  /** Still JSON, as the answer will be: reading and writing a large one is work too. */
+  readonly body: Uint8Array;
+  /** As `Date.now()` gives it. */
+  readonly askedAt: number;
+}
+
+export interface Reply {
+  readonly body: Uint8Array;
+  readonly algorithm: string;
+  readonly findings: Findings;
+}
+
+const NO_ALGORITHM = 'none';
+const utf8 = new TextEncoder();
+
+export function answer({ parcel, kind, body, askedAt }: Question, context: TaskContext): Reply {
+  const request = readBody(QUESTIONS[kind].request, body);
+  const { revision, timeoutMs } = request;
+  ensureRevision(revision, parcel.revision);
+  if (timeoutMs !== undefined) context.meter.stopAt(askedAt + timeoutMs, tooLate('queryMs', timeoutMs));
+  const { atlas, findings } = open(parcel);
+  const given = ask(atlas, kind, request, context);
+  return { body: utf8.encode(JSON.stringify(given)), algorithm: algorithmOf(given), findings };
+}
+
+export async function draw(
+  { parcel, request }: { parcel: Parcel; request: ImageRequest },
+  context: TaskContext,
+): Promise<Reply> {
+  const { renderMap } = await import('../render/render-map.js');
+  const { map, atlas, findings } = open(parcel);
+  const drawing = { ...sketch(atlas, request, context), view: request.view };
+  const body = await renderMap(map, drawing, request.scale, context.limits, context.meter);
+  return { body, algorithm: NO_ALGORITHM, findings };
+}
+
+/** What an answer, or the first route in it, says that it was found by. */
+export function algorithmOf(given: object): string {
+  const { algorithm, routes } = given as { algorithm?: string; routes?: { algorithm?: string }[] };
+  return algorithm ?? routes?.[0]?.algorithm ?? NO_ALGORITHM;
+}

@@ -1,0 +1,65 @@
+import { Refusal } from '../base/refusal.js';
+
+export interface TurnstileOptions {
+  /** How many may be inside at once. */
+  readonly places: number;
+  /** How many may wait, and for how long, before they are turned away. */
+  readonly queue: number;
+  readonly patienceMs: number;
+  /** What is waiting, for the message: "questions". */
+  readonly of: string;
+}
+
+/** Lets a few through at a time, first come first served, and turns away those who would wait too long. */
+export class Turnstile {
+  private inside = 0;
+  private readonly queue = new Set<() => void>();
+
+  constructor(private readonly options: TurnstileOptions) {}
+
+  get running(): number {
+    return this.inside;
+  }
+
+  get waiting(): number {
+    return this.queue.size;
+  }
+
+  async pass<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    signal?.throwIfAborted();
+    if (this.inside < this.options.places) this.inside++;
+    else await this.waitForPlace(signal);
+    try {
+      return await work();
+    } finally {
+      const [admitNext] = this.queue;
+      if (admitNext) admitNext();
+      else this.inside--;
+    }
+  }
+
+  private waitForPlace(signal: AbortSignal | undefined): Promise<void> {
+    if (this.queue.size >= this.options.queue) throw this.overloaded();
+    return new Promise((resolve, reject) => {
+      const leave = (outcome: () => void) => (): void => {
+        this.queue.delete(admit);
+        clearTimeout(patience);
+        signal?.removeEventListener('abort', abort);
+        outcome();
+      };
+      const admit = leave(resolve);
+      const abort = leave(() => reject(signal?.reason));
+      const giveUp = leave(() => reject(this.overloaded()));
+      const patience = setTimeout(giveUp, this.options.patienceMs);
+      signal?.addEventListener('abort', abort);
+      this.queue.add(admit);
+    });
+  }
+
+  private overloaded(): Refusal {
+    return new Refusal(
+      'OVERLOADED',
+      `Too many ${this.options.of} are waiting. Try again shortly; if it lasts, add replicas or raise PATHBAKE_QUEUE.`,
+    );
+  }
+}

@@ -1,0 +1,35 @@
+import type { Limits } from '../base/limits.js';
+import { joinReclaiming } from '../base/reclaim.js';
+import { Refusal, type RefusalData } from '../base/refusal.js';
+import { type Leash, LeashedMeter } from './leash.js';
+import { bake, decode, edit, encode, index } from './map-tasks.js';
+import { forgetParcel } from './parcel.js';
+import { answer, draw } from './question-tasks.js';
+import type { TaskContext } from './task-context.js';
+
+const TASKS = { answer, draw, bake, edit, encode, decode, index };
+
+export type TaskName = keyof typeof TASKS;
+export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+
+export interface Assignment {
+  readonly name: TaskName;
+  readonly input: unknown;
+  readonly leash: Leash;
+  readonly limits: Limits;
+}
+
+export type Outcome = { readonly result: unknown } | { readonly refusal: RefusalData };
+
+joinReclaiming(forgetParcel);
+
+export default async function perform({ name, input, leash, limits }: Assignment): Promise<Outcome> {
+  const task = TASKS[name] as (input: unknown, context: TaskContext) => unknown;
+  try {
+    return { result: await task(input, { meter: new LeashedMeter(leash, limits), limits }) };
+  } catch (error) {
+    if (error instanceof Refusal) return { refusal: error.toData() };
+    throw error;
+  }
+}
