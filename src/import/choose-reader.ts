@@ -5,8 +5,13 @@ import { CURL_HINT } from './wording.js';
 
 /** Each is loaded, with its libraries, when a file first needs it. Among several files, the earliest here leads. */
 const READERS: readonly (readonly [(format: Format) => boolean, () => Promise<{ reader: Reader }>])[] = [
+  [(format) => format === 'tiled-xml' || format === 'tiled-json', () => import('./tiled/tiled.js')],
+  [(format) => format === 'ros', () => import('./ros.js')],
   [isPicture, () => import('./picture/picture.js')],
   [(format) => format === 'movingai', () => import('./moving-ai.js')],
+  [(format) => format === 'json-grid', () => import('./numbers/json-grid.js')],
+  [(format) => format === 'csv', () => import('./numbers/csv.js')],
+  [(format) => format === 'digits', () => import('./numbers/digits.js')],
   [(format) => format === 'drawing', () => import('./drawing.js')],
 ];
 

@@ -1,10 +1,12 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
-import { basename, extname, join, relative, sep } from 'node:path';
-import { ensureWithin, type Limits } from '../base/limits.js';
-import { invalid } from '../base/refusal.js';
+import { readdir, stat } from 'node:fs/promises';
+import { basename, extname, join, relative, resolve, sep } from 'node:path';
+import { type Limits, STANDARD_LIMITS } from '../base/limits.js';
+import { invalid, Refusal } from '../base/refusal.js';
+import { cannotRead, filesUsedBy, firstFile, PICTURE_EXTENSIONS, readWithin, withoutExtension } from './files-used.js';
+import { type Format, formatOf } from './formats.js';
 import type { OptionPairs } from './options.js';
 import type { UploadFile } from './reader.js';
-import { textOf } from './text.js';
+import { LINE_END, textOf } from './text.js';
 
 /** A map on disk. */
 export interface Found {
@@ -12,27 +14,91 @@ export interface Found {
   readonly path: string;
 }
 
-const MAP_EXTENSION = /\.(png|jpe?g|gif|webp|tiff?|bmp|p[bgpn]m|txt|map|csv|tsv|json|ya?ml|tmx|tmj|pathbake)$/i;
+const MAP_EXTENSIONS = [...PICTURE_EXTENSIONS, 'txt', 'map', 'csv', 'tsv', 'pathbake'];
 
-export async function findMaps(path: string): Promise<Found[]> {
-  if (!(await stat(path)).isDirectory()) return [{ id: basename(path, extname(path)), path }];
-  const paths = (await readdir(path, { recursive: true })).filter((name) => MAP_EXTENSION.test(name)).sort();
-  const found = paths.map((name) => ({
-    id: relative('.', name).slice(0, -extname(name).length).replaceAll(sep, '.'),
-    path: join(path, name),
-  }));
-  if (new Set(found.map(({ id }) => id)).size < found.length) throw invalid('Two files have the same id.');
-  return found;
+/** Files that may name others, or be no map at all. Their bytes tell. */
+const DOCUMENT_EXTENSIONS = ['yaml', 'yml', 'json', 'xml', 'tmx', 'tmj', 'tsx', 'tsj', 'tx', 'tj'];
+
+const PROSE = /^(readme|licen[cs]e|copying|credits|notes|changelog)\.txt$/i;
+
+/** The map in a file, or the maps in a folder and those below it, by id. `except` is a folder to leave out. */
+export async function findMaps(path: string, limits: Limits = STANDARD_LIMITS, except?: string): Promise<Found[]> {
+  if (!(await stat(path).catch(cannotRead(path))).isDirectory()) return [{ id: idOf(basename(path)), path }];
+  const candidates: string[] = [];
+  const used = new Set<string>();
+  for await (const file of walk(path, except && resolve(except))) {
+    const extension = extname(file).slice(1).toLowerCase();
+    if (MAP_EXTENSIONS.includes(extension) && !PROSE.test(basename(file))) candidates.push(file);
+    if (DOCUMENT_EXTENSIONS.includes(extension) && (await inspect(file, used, limits))) candidates.push(file);
+  }
+  const found = candidates
+    .filter((file) => !used.has(resolve(file)))
+    .map((file) => ({ id: idOf(relative(path, file)), path: file }))
+    .sort((one, other) => (one.id < other.id ? -1 : Number(one.id > other.id)));
+  const clash = found.findIndex(({ id }, index) => id === found[index + 1]?.id);
+  if (clash < 0) return found;
+  throw invalid(
+    `${found[clash].path} and ${found[clash + 1].path} would both be map ${found[clash].id}. Rename or move one.`,
+  );
 }
 
+/** A map's file, the files that it needs, and the options in its `.options` file. */
 export async function readFound(
   { path }: Found,
   limits: Limits,
 ): Promise<{ files: UploadFile[]; options: OptionPairs }> {
-  ensureWithin(limits, 'uploadBytes', (await stat(path)).size, `bytes in ${path}`);
-  const query = await readFile(`${path.slice(0, -extname(path).length)}.options`).then(textOf, () => '');
-  return {
-    files: [{ name: basename(path), bytes: await readFile(path) }],
-    options: [...new URLSearchParams(query.trim())],
-  };
+  const file = { name: basename(path), bytes: await readWithin(path, limits) };
+  const files = [file];
+  for (const used of await filesUsedBy(path, file, formatOf(file.bytes), limits)) {
+    // Two tilesets in different folders may share a base name, and then only their whole paths tell them apart.
+    const name = files.some((other) => other.name === basename(used.path)) ? used.name : basename(used.path);
+    if (used.isNeeded) files.push({ name, bytes: await readWithin(used.path, limits) });
+  }
+  const optionsPath = await firstFile([`${withoutExtension(path)}.options`]);
+  return { files, options: optionsPath ? pairsIn(textOf(await readWithin(optionsPath, limits))) : [] };
+}
+
+/** A query string, which may be spread over lines, with comments. */
+function pairsIn(text: string): OptionPairs {
+  const lines = text.split(LINE_END).map((line) => line.trim());
+  return [...new URLSearchParams(lines.filter((line) => line !== '' && !line.startsWith('#')).join('&'))];
+}
+
+/** `3/12.png` is `3.12`. What an id cannot hold becomes a dash. */
+function idOf(path: string): string {
+  const dotted = withoutExtension(path).replaceAll(sep, '.').normalize('NFD').replace(/\p{M}/gu, '');
+  return (
+    dotted
+      .replace(/[^\w.-]+/g, '-')
+      .replace(/^[._-]+/, '')
+      .slice(0, 128) || 'map'
+  );
+}
+
+/** Leaves out what is hidden. It follows links to files, but not to folders, which could lead in a circle. */
+async function* walk(folder: string, except?: string): AsyncGenerator<string> {
+  for (const entry of await readdir(folder, { withFileTypes: true }).catch(cannotRead(folder))) {
+    const path = join(folder, entry.name);
+    if (entry.name.startsWith('.') || resolve(path) === except) continue;
+    if (entry.isDirectory()) yield* walk(path, except);
+    else if (await firstFile([path])) yield path;
+  }
+}
+
+/** Notes the files that a document uses, and says whether it is a map. */
+async function inspect(path: string, used: Set<string>, limits: Limits): Promise<boolean> {
+  let format: Format | undefined;
+  try {
+    const file = { name: basename(path), bytes: await readWithin(path, limits) };
+    format = formatOf(file.bytes);
+    for (const other of await filesUsedBy(path, file, format, limits)) used.add(other.path);
+  } catch (error) {
+    // A damaged map is reported when it is read, so that it does not stop the others.
+    if (!(error instanceof Refusal)) throw error;
+    if (format === 'ros')
+      for (const extension of PICTURE_EXTENSIONS) used.add(resolve(`${withoutExtension(path)}.${extension}`));
+  }
+  return (
+    /\.tm[xj]$/i.test(path) || format === undefined || ['ros', 'json-grid', 'tiled-xml', 'tiled-json'].includes(format)
+  );
 }

@@ -1,0 +1,32 @@
+import { unreadable } from '../../base/refusal.js';
+import { decimal } from '../decimal.js';
+import { parseJson } from '../json.js';
+import type { Reader } from '../reader.js';
+import { textOf } from '../text.js';
+import { quote } from '../wording.js';
+import { NumberGrid, notANumber } from './number-grid.js';
+
+export const reader: Reader = {
+  subject: 'a JSON grid',
+  options: ['walkable', 'terrain'],
+  read(upload) {
+    const grid = new NumberGrid(upload);
+    const rows = parseJson(textOf(upload.file.bytes), 'The grid', upload.limits) as unknown[];
+    for (const [y, row] of rows.entries()) {
+      const place = `row ${y + 1}`;
+      if (!Array.isArray(row)) {
+        throw unreadable(`A JSON grid is an array of rows, such as [[0,1],[0,0]], but ${place} is ${quote(row)}.`);
+      }
+      grid.add(numbersOf(row, place), place);
+    }
+    return grid.finish('json', []);
+  },
+};
+
+function numbersOf(row: readonly unknown[], place: string): number[] {
+  return row.map((cell, x) => {
+    const value = typeof cell === 'string' ? decimal(cell) : cell;
+    if (typeof value !== 'number' || Number.isNaN(value)) throw notANumber(cell, place, x + 1);
+    return value;
+  });
+}

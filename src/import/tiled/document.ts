@@ -1,0 +1,82 @@
+import { parseXml, XmlElement } from '@rgrove/parse-xml';
+import type { Limits } from '../../base/limits.js';
+import { unreadable } from '../../base/refusal.js';
+import { decimal } from '../decimal.js';
+import { ensureFewNodes, parseJson } from '../json.js';
+import type { UploadFile } from '../reader.js';
+import { textOf } from '../text.js';
+import { causeOf, quote } from '../wording.js';
+import { type Fields, Part } from './part.js';
+
+/** Opens a map, tileset or template. XML is put into the shape of Tiled's JSON, so that one reader serves both. */
+export function openDocument({ name, bytes }: UploadFile, noun: string, limits: Limits): Part {
+  const text = textOf(bytes);
+  const label = noun === 'map' ? noun : `${noun} ${quote(name)}`;
+  const subject = `The Tiled ${label}`;
+  return new Part(/^\s*\{/.test(text) ? parseJson(text, subject, limits) : fromXml(text, subject, limits), label);
+}
+
+function fromXml(text: string, subject: string, limits: Limits): Fields {
+  ensureFewNodes(text, /<(?!\/)/g, subject, limits);
+  try {
+    // XML allows nothing before its declaration, but editors and mail add blank lines there.
+    return fieldsOf(parseXml(text.replace(/^(\s+)(<\?xml[^>]*>)/, '$2$1')).root as XmlElement);
+  } catch (error) {
+    const cause = error instanceof RangeError ? 'it is nested too deeply' : causeOf(error);
+    throw unreadable(`${subject} is not valid XML: ${cause}. Mend it, or send the whole file.`);
+  }
+}
+
+const LAYER_TYPES = new Map(
+  Object.entries({ layer: 'tilelayer', objectgroup: 'objectgroup', imagelayer: 'imagelayer', group: 'group' }),
+);
+
+const LISTS = new Map(Object.entries({ tileset: 'tilesets', tile: 'tiles', object: 'objects', chunk: 'chunks' }));
+
+function fieldsOf(element: XmlElement): Fields {
+  const fields: Record<string, unknown> = { ...element.attributes };
+  const lists: Record<string, Fields[]> = {};
+  const append = (list: string, item: Fields): void => {
+    lists[list] ??= [];
+    lists[list].push(item);
+  };
+  for (const child of childrenOf(element)) {
+    const type = LAYER_TYPES.get(child.name);
+    const list = LISTS.get(child.name);
+    if (element.name === 'template' || (element.name === 'tile' && type)) fields[child.name] = fieldsOf(child);
+    else if (type) append('layers', { ...fieldsOf(child), type });
+    else if (list) append(list, fieldsOf(child));
+    else Object.assign(fields, detailOf(child));
+  }
+  return { ...fields, ...lists };
+}
+
+/** What a child that is no list's item adds to its parent. */
+function detailOf(element: XmlElement): Fields {
+  const { name, attributes } = element;
+  if (name === 'data') return { ...attributes, ...tilesOf(element) };
+  if (name === 'image') return { image: attributes.source };
+  if (name === 'ellipse' || name === 'point') return { [name]: true };
+  if (name === 'polygon' || name === 'polyline') return { [name]: pointsOf(attributes.points ?? '') };
+  if (name !== 'properties') return {};
+  return { properties: childrenOf(element).map((property) => ({ value: property.text, ...property.attributes })) };
+}
+
+function tilesOf(data: XmlElement): Fields {
+  const children = childrenOf(data);
+  if (children.length === 0) return { data: data.text };
+  if (children[0].name !== 'chunk') return { data: children.map(({ attributes }) => decimal(attributes.gid ?? '0')) };
+  return { chunks: children.map((chunk) => ({ ...chunk.attributes, ...tilesOf(chunk) })) };
+}
+
+function pointsOf(list: string): Fields[] {
+  return list
+    .trim()
+    .split(/\s+/)
+    .map((pair) => pair.split(','))
+    .map(([x, y]) => ({ x, y }));
+}
+
+function childrenOf(element: XmlElement): XmlElement[] {
+  return element.children.filter((child) => child instanceof XmlElement);
+}

@@ -1,0 +1,118 @@
+import type { Point } from '../../grid/point.js';
+import type { Shape } from '../../grid/shape.js';
+import { baseNameOf } from '../companions.js';
+import { quote } from '../wording.js';
+import { ID_MASK } from './chunks.js';
+import { isTrue, Part } from './part.js';
+import type { Projection } from './projection.js';
+import type { Library } from './tilesets.js';
+
+const ELLIPSE_SIDES = 128;
+
+/** Half the thickness of a line, in cells. One drawn along a border must block something, so it blocks both sides. */
+const HAIRLINE = 1e-4;
+
+/** Tiled saves six digits of a position, so a box that was snapped to the grid can lie this many cells past it. */
+const SAVED_PRECISION = 1e-3;
+
+/** An object with what its template gives it, or undefined where the template did not come with the map. */
+export function withTemplate(object: Part, library: Library): Part | undefined {
+  if (!object.has('template')) return object;
+  const template = library.open(object.text('template'), 'template');
+  if (template === undefined) return undefined;
+  const base = new Part(template.fields.object, template.label);
+  const properties = Object.fromEntries([...base.properties(), ...object.properties()]);
+  return new Part({ ...base.fields, gid: tileOf(base, template, library), ...object.fields, properties }, object.label);
+}
+
+/** A template numbers its tile by its own tileset, not by the map's. */
+function tileOf(object: Part, template: Part, library: Library): number | undefined {
+  if (!object.has('gid')) return undefined;
+  const own = new Part(template.fields.tileset, template.label);
+  const name = baseNameOf(own.text('source'));
+  const tileset = library.tilesets.find(({ source }) => baseNameOf(source) === name);
+  if (tileset === undefined) throw template.fault(`uses tileset ${quote(name)}, and the map does not`);
+  return tileset.firstId + (object.whole('gid', 0) & ID_MASK) - own.whole('firstgid', 1);
+}
+
+/** What an object covers, in the units of `PLAIN_FRAME`. `offset` is its layer's. */
+export function shapesOf(object: Part, offset: Point, projection: Projection, library: Library): Shape[] {
+  const anchor = projection.toScreen({ x: object.number('x', 0), y: object.number('y', 0) });
+  const angle = (object.number('rotation', 0) * Math.PI) / 180;
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const isTile = object.whole('gid', 0, 0) > 0;
+  const drawn = isTile ? tileOutline(object, projection, library) : outline(object).map(projection.toScreen);
+  const points = drawn.map(({ x, y }) => {
+    const place = projection.toPlane({
+      x: anchor.x + offset.x + x * cos - y * sin,
+      y: anchor.y + offset.y + x * sin + y * cos,
+    });
+    return { x: snapped(place.x + 0.5), y: snapped(place.y + 0.5) };
+  });
+  if (points.length <= 1) return [{ type: 'cells', points }];
+  if (points.length > 2 && !object.has('polyline')) return [{ type: 'polygon', points }];
+  return points.slice(1).map((to, index) => hairline(points[index], to));
+}
+
+/** Relative to the object's position. */
+function outline(object: Part): Point[] {
+  const list = ['polygon', 'polyline'].find((name) => object.has(name));
+  if (list)
+    return object.list(list, `${object.label}, point`).map((point) => ({ x: point.number('x'), y: point.number('y') }));
+  const width = object.number('width', 0);
+  const height = object.number('height', 0);
+  const start = { x: 0, y: 0 };
+  if (isTrue(object.fields.point) || (width === 0 && height === 0)) return [start];
+  if (width === 0 || height === 0) return [start, { x: width, y: height }];
+  if (!isTrue(object.fields.ellipse)) return box(start, width, height);
+  return Array.from({ length: ELLIPSE_SIDES }, (_, side) => {
+    const turn = (2 * Math.PI * side) / ELLIPSE_SIDES;
+    return { x: (width * (1 + Math.cos(turn))) / 2, y: (height * (1 + Math.sin(turn))) / 2 };
+  });
+}
+
+/** A tile object hangs from the point that its tileset names. On an isometric map it covers the ground under it. */
+function tileOutline(object: Part, projection: Projection, library: Library): Point[] {
+  const { isIsometric } = projection;
+  const tileset = library.tilesetOf(object.whole('gid', 0) & ID_MASK)?.part;
+  const width = object.number('width', tileset?.number('tilewidth', 0));
+  const height = object.number('height', tileset?.number('tileheight', 0));
+  const alignment =
+    tileset?.text('objectalignment').replace('unspecified', '') || (isIsometric ? 'bottom' : 'bottomleft');
+  const share = (low: string, high: string): number =>
+    alignment.includes(low) ? 0 : alignment.includes(high) ? 1 : 0.5;
+  const corner = { x: -width * share('left', 'right'), y: -height * share('top', 'bottom') };
+  if (!isIsometric) return box(corner, width, height);
+  return footprint({ x: corner.x + width / 2, y: corner.y + height }, width, projection);
+}
+
+/** The diamond on the screen with this lowest point and this width. */
+function footprint(bottom: Point, width: number, { toScreen }: Projection): Point[] {
+  const side = width / 2 / toScreen({ x: 1, y: 0 }).x;
+  return box({ x: -side, y: -side }, side, side)
+    .map(toScreen)
+    .map(({ x, y }) => ({ x: bottom.x + x, y: bottom.y + y }));
+}
+
+function box({ x, y }: Point, width: number, height: number): Point[] {
+  return [
+    { x, y },
+    { x: x + width, y },
+    { x: x + width, y: y + height },
+    { x, y: y + height },
+  ];
+}
+
+function hairline(from: Point, to: Point): Shape {
+  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  if (length === 0) return { type: 'cells', points: [] };
+  const beside = ({ x, y }: Point, side: number): Point => ({
+    x: x + (side * HAIRLINE * (from.y - to.y)) / length,
+    y: y + (side * HAIRLINE * (to.x - from.x)) / length,
+  });
+  return { type: 'polygon', points: [beside(from, 1), beside(to, 1), beside(to, -1), beside(from, -1)] };
+}
+
+function snapped(value: number): number {
+  return Math.abs(value - Math.round(value)) < SAVED_PRECISION ? Math.round(value) : value;
+}
