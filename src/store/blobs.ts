@@ -4,8 +4,9 @@ import { batchesOf, type Database, type Sql, unavailable } from './database.js';
 import { DamagedData } from './store.js';
 import type { BlobRow, ChunkRow } from './tables.js';
 
-/** The longest that a blob holds the event loop or the write lock is one chunk's worth. Readers take any size. */
+/** Part of the stored format. A blob holds the event loop or the write lock for one chunk's worth at a time. */
 export const CHUNK_BYTES = 2 ** 19;
+const CHUNKS_AHEAD = 2;
 
 export interface NewBlob {
   readonly role: BlobRow['role'];
@@ -109,21 +110,28 @@ export function damaged({ map_id, role }: Pick<BlobRow, 'map_id' | 'role'>, faul
   return new DamagedData(`The stored ${role} of map "${map_id}" is damaged: ${fault}.`);
 }
 
-/** Yields a blob's chunks in order, each checked, and throws `DamagedData` unless they make up all of it. */
+async function fetchChunk(db: Sql, blob: BlobRow, position: number): Promise<ChunkRow> {
+  const query = db.selectFrom('chunks').selectAll().where('blob_id', '=', blob.id).where('position', '=', position);
+  const chunk = await query.executeTakeFirst().catch((error) => {
+    throw error instanceof DamagedData ? damaged(blob, `chunk ${position} is unreadable`) : error;
+  });
+  if (!chunk) throw damaged(blob, `chunk ${position} is missing`);
+  if (crc32(chunk.bytes) !== chunk.checksum) throw damaged(blob, `chunk ${position} fails its checksum`);
+  return chunk;
+}
+
+/** Yields a blob's chunks in order, each checked, while the database fetches the next ones. */
 export async function* chunksOf(db: Sql, blob: BlobRow): AsyncGenerator<ChunkRow> {
-  const chunks = db.selectFrom('chunks').selectAll().where('blob_id', '=', blob.id);
-  for (let position = 0, left = blob.size; left > 0; position++) {
-    const chunk = await chunks
-      .where('position', '=', position)
-      .executeTakeFirst()
-      .catch((error) =>
-        Promise.reject(error instanceof DamagedData ? damaged(blob, `chunk ${position} is unreadable`) : error),
-      );
-    if (!chunk) throw damaged(blob, `chunk ${position} is missing`);
-    left -= chunk.bytes.length;
-    if (left < 0 || crc32(chunk.bytes) !== chunk.checksum) throw damaged(blob, `chunk ${position} fails its checksum`);
-    yield chunk;
+  const count = Math.ceil(blob.size / CHUNK_BYTES);
+  const ahead: Promise<ChunkRow>[] = [];
+  for (let position = 0; position < count; position++) {
+    const chunk = fetchChunk(db, blob, position);
+    // Its failure is thrown in its turn, unless the reader has stopped by then.
+    chunk.catch(() => {});
+    ahead.push(chunk);
+    if (ahead.length > CHUNKS_AHEAD) yield* ahead.splice(0, 1);
   }
+  yield* ahead;
 }
 
 /** `undefined` when the blob was replaced and swept away meanwhile: look again at what is live. */
@@ -135,6 +143,7 @@ export async function readBlob(db: Sql, blob: BlobRow): Promise<Uint8Array<Share
       whole.set(bytes, filled);
       filled += bytes.length;
     }
+    if (filled !== blob.size) throw damaged(blob, 'it is cut short');
     return whole;
   } catch (error) {
     if (error instanceof DamagedData && !(await isLive(db, blob))) return undefined;

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { DatabaseConnection, QueryResult } from 'kysely';
+import type { QueryResult } from 'kysely';
 import { unavailable } from '../database.js';
 import { DamagedData } from '../store.js';
 import type { Failure, Reply, Statement } from './connection-thread.js';
@@ -16,7 +16,7 @@ function errorOf({ code, message }: Failure): Error {
 }
 
 /** A SQLite connection on a thread of its own. Statements run in the order given. */
-export class ThreadedConnection implements DatabaseConnection {
+export class ThreadedConnection {
   private readonly thread: Worker;
   private readonly waiting: ((reply: Reply) => void)[] = [];
   private closed = false;
@@ -30,7 +30,7 @@ export class ThreadedConnection implements DatabaseConnection {
     this.thread.unref();
   }
 
-  async executeQuery<Row>({ sql, parameters }: Statement): Promise<QueryResult<Row>> {
+  async run<Row>({ sql, parameters }: Statement): Promise<QueryResult<Row>> {
     if (this.closed) throw unavailable('down', 'the store is closed');
     this.thread.ref();
     this.thread.postMessage({ sql, parameters });
@@ -40,11 +40,7 @@ export class ThreadedConnection implements DatabaseConnection {
   }
 
   async runScript(sql: string): Promise<void> {
-    await this.executeQuery({ sql });
-  }
-
-  streamQuery(): never {
-    throw new Error('The store streams no query');
+    await this.run({ sql });
   }
 
   async close(): Promise<void> {

@@ -1,59 +1,76 @@
 import {
+  type CompiledQuery,
+  type DatabaseConnection,
   type Dialect,
   type Driver,
+  type QueryResult,
   SqliteAdapter,
   SqliteIntrospector,
   SqliteQueryCompiler,
-  type TransactionSettings,
 } from 'kysely';
 import type { ThreadedConnection } from './threaded-connection.js';
 
-/** Lends one connection to one user at a time, first come first served. */
-class ThreadedDriver implements Driver {
-  private lastTurn: Promise<void> = Promise.resolve();
-  private endTurn = (): void => {};
+/** Gives out turns, first come first served. Each comes with the way to end it. */
+class Turns {
+  private last: Promise<void> = Promise.resolve();
 
-  constructor(private readonly connection: ThreadedConnection) {}
-
-  async init(): Promise<void> {}
-
-  acquireConnection(): Promise<ThreadedConnection> {
-    return new Promise((lend) => {
-      this.lastTurn = this.lastTurn.then(
-        () =>
-          new Promise((endTurn) => {
-            this.endTurn = endTurn;
-            lend(this.connection);
-          }),
-      );
+  take(): Promise<() => void> {
+    return new Promise((give) => {
+      this.last = this.last.then(() => new Promise((endTurn) => give(endTurn)));
     });
   }
+}
 
-  async releaseConnection(): Promise<void> {
-    this.endTurn();
+/**
+ * One user's share of the connection. A transaction keeps its turn to the end. A lone statement needs it only to be
+ * sent, so the thread can work on the next while the event loop deals with the last.
+ */
+class Lease implements DatabaseConnection {
+  private endTransactionTurn: (() => void) | undefined;
+
+  constructor(
+    private readonly connection: ThreadedConnection,
+    private readonly turns: Turns,
+  ) {}
+
+  async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
+    const endTurn = this.endTransactionTurn ? undefined : await this.turns.take();
+    const result = this.connection.run<Row>(query);
+    endTurn?.();
+    return result;
   }
 
-  /** A writer takes the lock at once. SQLite waits for another process then, but not in mid-transaction. */
-  beginTransaction(connection: ThreadedConnection, { accessMode }: TransactionSettings): Promise<void> {
-    return connection.runScript(accessMode === 'read only' ? 'begin' : 'begin immediate');
+  streamQuery(): never {
+    throw new Error('The store streams no query');
   }
 
-  commitTransaction(connection: ThreadedConnection): Promise<void> {
-    return connection.runScript('commit');
+  /** A writer takes the lock at once: SQLite waits for another process then, but not in mid-transaction. */
+  async begin(readOnly: boolean): Promise<void> {
+    this.endTransactionTurn = await this.turns.take();
+    await this.connection.runScript(readOnly ? 'begin' : 'begin immediate');
   }
 
-  rollbackTransaction(connection: ThreadedConnection): Promise<void> {
-    return connection.runScript('rollback');
+  async release(): Promise<void> {
+    this.endTransactionTurn?.();
   }
+}
 
-  destroy(): Promise<void> {
-    return this.connection.close();
-  }
+function driverOf(connection: ThreadedConnection): Driver {
+  const turns = new Turns();
+  return {
+    init: async () => {},
+    acquireConnection: async () => new Lease(connection, turns),
+    releaseConnection: (lease: Lease) => lease.release(),
+    beginTransaction: (lease: Lease, { accessMode }) => lease.begin(accessMode === 'read only'),
+    commitTransaction: () => connection.runScript('commit'),
+    rollbackTransaction: () => connection.runScript('rollback'),
+    destroy: () => connection.close(),
+  };
 }
 
 export function threadedDialect(connection: ThreadedConnection): Dialect {
   return {
-    createDriver: () => new ThreadedDriver(connection),
+    createDriver: () => driverOf(connection),
     createAdapter: () => new SqliteAdapter(),
     createQueryCompiler: () => new SqliteQueryCompiler(),
     createIntrospector: (db) => new SqliteIntrospector(db),
