@@ -76,7 +76,10 @@ class Lines {
       const rise = Math.abs(center.y - line * this.pitch);
       const half = Math.sqrt(Math.max(radius ** 2 - Math.max(rise - this.reach, 0) ** 2, 0));
       const x = center.x - this.shift(line);
-      const overlaps = (place: number): boolean => this.distanceToCell(Math.abs(x - place), rise) < radius - TOUCH;
+      const overlaps = (place: number): boolean => {
+        const offset = this.mirror({ x: x - place, y: rise });
+        return this.lattice.distanceToCell(offset.x, offset.y) < radius - TOUCH;
+      };
       this.emitOverlapping(line, x - half, x + half, overlaps);
     }
   }
@@ -130,17 +133,6 @@ class Lines {
       leave = Math.min(leave, (half * Math.sign(speed) - start) / speed);
     }
     return enter <= leave;
-  }
-
-  /** From a point in the first quadrant, relative to a cell's centre. */
-  private distanceToCell(x: number, y: number): number {
-    const toSide = (normal: Point, halfSide: number): number =>
-      Math.hypot(
-        Math.max(x * normal.x + y * normal.y - 0.5, 0),
-        Math.max(Math.abs(y * normal.x - x * normal.y) - halfSide, 0),
-      );
-    const halfSide = this.lattice.isHex ? this.reach / 2 : 0.5;
-    return Math.min(toSide(this.axes[0], halfSide), toSide(this.axes[1], halfSide));
   }
 
   /** A convex figure meets a line in one run of cells, so only the ends of the run need the exact test. */

@@ -15,10 +15,12 @@ export const NO_CELL = -1;
 /** The distance between two rows of hexes whose centres are 1 apart. */
 export const HEX_PITCH = Math.sqrt(3) / 2;
 
+const HEX_HALF_SIDE = 0.25 / HEX_PITCH;
+
 const step = (x: number, y: number): Point => ({ x, y });
 
 /** Directions 0 to 3 are straight. Diagonal 4 + n lies between straight n and the next. */
-const SQUARE_STEPS = [
+export const SQUARE_STEPS: readonly Point[] = [
   step(1, 0),
   step(0, 1),
   step(-1, 0),
@@ -132,6 +134,15 @@ export class Lattice {
     return this.shiftsColumns ? { x: line, y: place } : { x: place, y: line };
   }
 
+  /** From a point, given by its offset from a cell's centre, to the nearest point of that square or hexagon. */
+  distanceToCell(x: number, y: number): number {
+    const along = Math.abs(this.shiftsColumns ? y : x);
+    const across = Math.abs(this.shiftsColumns ? x : y);
+    if (!this.isHex) return distanceToSide(along, across, 0.5);
+    const slanted = distanceToSide(along / 2 + across * HEX_PITCH, across / 2 - along * HEX_PITCH, HEX_HALF_SIDE);
+    return Math.min(distanceToSide(along, across, HEX_HALF_SIDE), slanted);
+  }
+
   /** The direction of the straight run between two different cells that lie on one. */
   directionOf(from: number, to: number): number {
     const start = this.centerOf(this.xOf(from), this.yOf(from));
@@ -140,6 +151,11 @@ export class Lattice {
     const down = Math.sign(end.y - start.y);
     return this.headings.findIndex(({ x, y }) => Math.sign(x) === across && Math.sign(y) === down);
   }
+}
+
+/** To the strip between a cell's centre and one of its sides, from a point `out` toward that side and `aside` along it. */
+function distanceToSide(out: number, aside: number, halfSide: number): number {
+  return Math.sqrt(Math.max(out - 0.5, 0) ** 2 + Math.max(Math.abs(aside) - halfSide, 0) ** 2);
 }
 
 /** Rounds half, and what is within a touch below half, up. */

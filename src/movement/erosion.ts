@@ -20,6 +20,15 @@ export function footprintOf(radius: number, lattice: Lattice): Int32Array {
   });
 }
 
+/** One radius for all that leave the same cells usable, so that they share a surface and an index. */
+export function equivalentRadius(radius: number, lattice: Lattice): number {
+  if (radius <= 0.5 + TOUCH) return 0;
+  const footprint = footprintOf(radius, lattice);
+  const nearestSpared = (least: number, columns: number, rows: number): number =>
+    Math.min(least, Math.sqrt(gap(columns + 1) ** 2 + gap(rows) ** 2));
+  return footprint.reduce(nearestSpared, gap(footprint.length));
+}
+
 /**
  * A copy of `codes` with `VOID` wherever a traveller of this radius does not fit. This is an exact Euclidean distance
  * transform cut off at the radius: distances down the columns first, and then what each of them reaches along its row.

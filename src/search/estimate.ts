@@ -39,6 +39,11 @@ export class Estimate {
     if (surface.hops.length > 0) this.addShortcuts(surface.hops, meter);
   }
 
+  static toCells(surface: Surface, cells: readonly number[], meter: Meter): Estimate {
+    const targets = cells.map((cell) => ({ x: surface.lattice.xOf(cell), y: surface.lattice.yOf(cell) }));
+    return new Estimate(surface, targets, 0, meter);
+  }
+
   at(cell: number): number {
     const { beacons, lattice } = this;
     const y = lattice.yOf(cell);
@@ -48,7 +53,7 @@ export class Estimate {
       const cost = this.walk(x, y, beacons[i], beacons[i + 1]) * this.rate + beacons[i + 2];
       if (cost < least) least = cost;
     }
-    return least > 0 ? least : 0;
+    return Math.max(least, 0);
   }
 
   /** Dijkstra's algorithm over the links, outward from the targets. */
@@ -70,7 +75,7 @@ export class Estimate {
     if (!isHex) {
       const across = Math.abs(x - toX);
       const down = Math.abs(y - toY);
-      return across + down - this.diagonalSaving * (across < down ? across : down);
+      return across + down - this.diagonalSaving * Math.min(across, down);
     }
     const lines = Math.abs(shiftsColumns ? x - toX : y - toY);
     const along = shiftsColumns

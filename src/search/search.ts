@@ -95,6 +95,17 @@ export class Search {
     return node;
   }
 
+  /** Goes on until each of these cells is settled, and yields the cheapest node of each as it is. */
+  *reach(cells: Iterable<number>): Generator<number> {
+    const waiting = new Set(cells);
+    this.meter.spend(waiting.size);
+    while (waiting.size > 0) {
+      const node = this.next();
+      if (node === NO_NODE) return;
+      if (waiting.delete(this.cellOf(node))) yield node;
+    }
+  }
+
   cellOf(node: number): number {
     return this.nodes.stateOf(node) >>> this.headingBits;
   }
@@ -106,6 +117,11 @@ export class Search {
 
   costOf(node: number): number {
     return this.nodes.costs[node];
+  }
+
+  /** The least cost found so far to a cell and heading; `Infinity` before there is one. */
+  costAt(cell: number, heading = 0): number {
+    return this.costOf(this.nodeAt(cell, heading));
   }
 
   /** A direction, `BY_LINK` or `AT_START`. */
@@ -176,13 +192,17 @@ export class Search {
   }
 
   private offer(cell: number, heading: number, cost: number, parent: number, step: number): void {
-    const { nodes, headingBits } = this;
-    const node = nodes.nodeOf((cell << headingBits) | (heading & ((1 << headingBits) - 1)), this.meter);
+    const { nodes } = this;
+    const node = this.nodeAt(cell, heading);
     if (cost * NOISE >= nodes.costs[node] || nodes.isSettled(node)) return;
     nodes.costs[node] = cost;
     nodes.parents[node] = parent;
     nodes.steps[node] = step;
     nodes.open(node, this.estimate === undefined ? cost : cost + this.estimate.at(cell) * H_WEIGHT);
+  }
+
+  private nodeAt(cell: number, heading: number): number {
+    return this.nodes.nodeOf((cell << this.headingBits) | this.headingOf(heading), this.meter);
   }
 
   /** The nodes of a cell lie side by side. */

@@ -1,0 +1,57 @@
+import { ensureWithin } from '../base/limits.js';
+import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
+import { SQUARE_STEPS } from '../grid/lattice.js';
+import { NO_NODE } from '../search/nodes.js';
+import { AT_START, BY_LINK, Search } from '../search/search.js';
+import type { Atlas } from './atlas.js';
+import { placeAll, snappedAmong, unusableAmong, usableCells } from './place.js';
+import { type AskContext, Traveller } from './traveller.js';
+
+type Answer = QuestionAnswers['flow'];
+
+const TAKE_LINK = 253;
+const AT_TARGET = 254;
+const NO_ROUTE = 255;
+
+export function flow(atlas: Atlas, request: QuestionRequests['flow'], context: AskContext): Answer {
+  const { width, height } = atlas.lattice;
+  ensureWithin(context.limits, 'pixels', width * height, 'cells for a flow field');
+  context.meter.spend((width * height) / 16);
+  const traveller = new Traveller(atlas, request, context);
+  const targets = placeAll(traveller, request.targets, 'targets');
+  return {
+    width,
+    height,
+    // The neighbours of a hex are six of the eight around its column and row; which six depends on its parity.
+    steps: SQUARE_STEPS.slice(0, traveller.surface.moves === 4 ? 4 : 8),
+    ...fieldToward(traveller, usableCells(targets)),
+    unusable: unusableAmong({ targets }),
+    ...snappedAmong({ targets }),
+    units: traveller.units,
+    revision: atlas.revision,
+  };
+}
+
+function fieldToward({ surface, meter, atlas }: Traveller, targets: number[]): Pick<Answer, 'directions' | 'links'> {
+  const { lattice } = surface;
+  const { cells } = atlas.rulers;
+  const squareOffsets = SQUARE_STEPS.map(({ x, y }) => y * lattice.stride + x);
+  const directions = Buffer.alloc(lattice.width * lattice.height, NO_ROUTE);
+  const links: Answer['links'] = [];
+  const search = new Search(surface, meter, { backward: true });
+  for (const target of targets) search.start(target);
+  for (let node = search.next(); node !== NO_NODE; node = search.next()) {
+    const cell = search.cellOf(node);
+    const step = search.stepTo(node);
+    let byte = step === AT_START ? AT_TARGET : TAKE_LINK;
+    if (step === BY_LINK) {
+      const { name, from, to } = search.hopTo(node);
+      links.push({ name, from: cells.pointOf(from), to: cells.pointOf(to) });
+    } else if (step !== AT_START) {
+      const back = lattice.opposites[step];
+      byte = lattice.isHex ? squareOffsets.indexOf(lattice.offsetsAt(cell)[back]) : back;
+    }
+    directions[lattice.yOf(cell) * lattice.width + lattice.xOf(cell)] = byte;
+  }
+  return { directions: directions.toString('base64'), links };
+}

@@ -1,0 +1,72 @@
+import type { CellRoute } from '../movement/cell-route.js';
+import { advance, type LegResult, type Progress, setOff } from '../search/astar.js';
+import { exceeds } from '../search/budget.js';
+import { affordablePart } from '../search/runs.js';
+import { bestOrder } from './best-order.js';
+import { type Failure, startFailure } from './outcome.js';
+import type { Place } from './place.js';
+import type { RouteRules } from './route-rules.js';
+import type { Router } from './router.js';
+
+/** A route from start to goal, in cells, or why there is none. */
+export type Journey =
+  | { readonly status: 'found' | 'partial'; readonly legs: readonly CellRoute[]; readonly order?: number[] }
+  | { readonly status: Failure; readonly leg: number; readonly legs?: undefined; readonly order?: number[] };
+
+const NO_STOPS: readonly Place[] = [];
+
+export function planJourney(router: Router, from: Place, to: Place): Journey {
+  const { rules, tally } = router;
+  const order = rules.bestOrder ? orderFor(router, from, to) : undefined;
+  const via = rules.via ?? NO_STOPS;
+  let progress: readonly Progress[] = [setOff(from.cell)];
+  for (let leg = 0; leg <= via.length; leg++) {
+    const isLast = leg === via.length;
+    const end = isLast ? to : via[order?.[leg] ?? leg];
+    const fault = isLast ? goalFault(to, rules) : end.fault;
+    const failure = firstFailure(from, fault);
+    if (failure !== undefined) return { status: failure, leg, order };
+    const result: LegResult = isLast
+      ? router.toGoal(progress, to, rules.partial ? Infinity : rules.maxCost)
+      : router.toCell(progress, end.cell, rules.maxCost, true);
+    if (tally.ranOut) return { status: 'limit_reached', leg, order };
+    if (typeof result === 'string') return { status: result, leg, order };
+    progress = result;
+  }
+  const [end] = progress;
+  if (exceeds(end.cost, rules.maxCost)) return { status: 'partial', legs: legsTo(cutShort(router, end)), order };
+  return { status: router.hasArrived(end.cell, to) ? 'found' : 'partial', legs: legsTo(end), order };
+}
+
+/** What is wrong with the goal, unless the rules allow for it. */
+function goalFault({ fault }: Place, { partial, within }: RouteRules): Place['fault'] {
+  return partial || (within !== undefined && fault === 'blocked') ? undefined : fault;
+}
+
+function firstFailure(from: Place, endFault: Place['fault']): Failure | undefined {
+  if (endFault === 'outside' && from.fault !== 'outside') return 'goal_outside';
+  return startFailure(from) ?? (endFault && 'goal_blocked');
+}
+
+/** Where there is no order, the given one is tried, and shows which leg fails. */
+function orderFor(router: Router, from: Place, to: Place): number[] | undefined {
+  const { via } = router.rules;
+  if (via === undefined || from.fault || goalFault(to, router.rules) || via.some(({ fault }) => fault))
+    return undefined;
+  const stops = via.map(({ cell }) => cell);
+  return stops.length < 2 ? stops.map((_, index) => index) : bestOrder(router, from.cell, stops, to);
+}
+
+/** The journey with as much of its last leg as `maxCost` pays for. */
+function cutShort({ traveller, rules: { maxCost, turnCost } }: Router, end: Progress): Progress {
+  if (end.last === undefined) return end;
+  const { route, from } = end.last;
+  const purse = { spent: from.cost, heading: from.heading, maxCost, turnCost };
+  return advance(from, affordablePart(traveller.surface, route, purse, traveller.meter));
+}
+
+function legsTo(end: Progress): CellRoute[] {
+  const legs: CellRoute[] = [];
+  for (let { last } = end; last !== undefined; last = last.from.last) legs.push(last.route);
+  return legs.reverse();
+}

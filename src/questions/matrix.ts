@@ -1,0 +1,33 @@
+import { ensureWithin } from '../base/limits.js';
+import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
+import type { Atlas } from './atlas.js';
+import { placeAll, snappedAmong, unusableAmong, usableCells } from './place.js';
+import { routeRules } from './route-rules.js';
+import { Router } from './router.js';
+import { type AskContext, Traveller } from './traveller.js';
+
+export function matrix(
+  atlas: Atlas,
+  request: QuestionRequests['matrix'],
+  context: AskContext,
+): QuestionAnswers['matrix'] {
+  const entries = request.sources.length * (request.targets ?? request.sources).length;
+  ensureWithin(context.limits, 'matrixEntries', entries, 'entries');
+  context.meter.spend(entries / 4);
+  const traveller = new Traveller(atlas, request, context);
+  const sources = placeAll(traveller, request.sources, 'sources');
+  const targets = request.targets ? placeAll(traveller, request.targets, 'targets') : sources;
+  const table = new Router(traveller, routeRules(traveller, {})).costs(usableCells(sources), usableCells(targets));
+
+  const { scale } = traveller.ruler;
+  let entry = 0;
+  const costs = sources.map((source) =>
+    targets.map((target) => {
+      const cost = source.fault === undefined && target.fault === undefined ? table[entry++] : Infinity;
+      return cost === Infinity ? null : cost * scale;
+    }),
+  );
+  const lists = { sources, targets };
+  const { units } = traveller;
+  return { costs, unusable: unusableAmong(lists), ...snappedAmong(lists), units, revision: atlas.revision };
+}

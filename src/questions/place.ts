@@ -1,0 +1,89 @@
+import { invalid } from '../base/refusal.js';
+import type { SnappedPoint, UnusablePoint } from '../contract/questions/answer-fields.js';
+import type { Ruler } from '../grid/frame.js';
+import { NO_CELL } from '../grid/lattice.js';
+import type { Point } from '../grid/point.js';
+import { Disc } from '../search/disc.js';
+import type { Traveller } from './traveller.js';
+
+/** A given point, after `snap`. */
+export interface Place {
+  /** In the caller's units. */
+  readonly point: Point;
+  readonly cell: number;
+  readonly fault: UnusablePoint['reason'] | undefined;
+  readonly snapped: boolean;
+}
+
+/** Keeps squared distances finite. Nothing this far off is on a map. */
+const FARTHEST = 1e100;
+
+/** A world point this near to a centre, in cells, is that centre: far from the origin, rounding moves it so much. */
+const CENTER_NOISE = 1e-6;
+
+export function isWhole({ units }: Traveller, { x, y }: Point): boolean {
+  return units === 'world' || (Number.isInteger(x) && Number.isInteger(y));
+}
+
+export function ensureWhole(traveller: Traveller, point: Point, field: string): void {
+  if (isWhole(traveller, point)) return;
+  throw invalid(
+    `\`${field}\` is (${point.x}, ${point.y}), but a cell's column and row are whole numbers. Round it, or send "units": "world".`,
+  );
+}
+
+/** Checks every point of a list, and then places them. */
+export function placeAll(traveller: Traveller, points: readonly Point[], field: string): Place[] {
+  traveller.meter.spend(points.length);
+  const wrong = points.findIndex((point) => !isWhole(traveller, point));
+  if (wrong >= 0) ensureWhole(traveller, points[wrong], `${field}[${wrong}]`);
+  return points.map((point) => place(traveller, point, field));
+}
+
+export function place(traveller: Traveller, point: Point, field: string): Place {
+  ensureWhole(traveller, point, field);
+  const { ruler, surface, snap } = traveller;
+  const cell = ruler.cellOf(point);
+  const fault = cell === NO_CELL ? 'outside' : surface.isUsable(cell) ? undefined : 'blocked';
+  if (fault !== undefined && snap !== undefined) {
+    const reach = new Disc(surface.lattice, onPlane(ruler, point), snap);
+    const nearest = reach.nearest((other) => surface.isUsable(other), traveller.meter);
+    if (nearest !== NO_CELL) return { point: ruler.pointOf(nearest), cell: nearest, fault: undefined, snapped: true };
+  }
+  return { point, cell, fault, snapped: false };
+}
+
+export function bounded({ x, y }: Point): Point {
+  return { x: Math.min(Math.max(x, -FARTHEST), FARTHEST), y: Math.min(Math.max(y, -FARTHEST), FARTHEST) };
+}
+
+export function onPlane(ruler: Ruler, point: Point): Point {
+  const exact = ruler.toPlane(bounded(point));
+  const { x, y } = ruler.lattice.locate(exact);
+  const center = ruler.lattice.centerOf(x, y);
+  return Math.abs(exact.x - center.x) + Math.abs(exact.y - center.y) < CENTER_NOISE ? center : exact;
+}
+
+export function usableCells(places: readonly Place[]): number[] {
+  return places.filter(({ fault }) => fault === undefined).map(({ cell }) => cell);
+}
+
+type PlaceLists = Partial<Record<SnappedPoint['list'], readonly Place[]>>;
+
+export function unusableAmong(lists: PlaceLists): UnusablePoint[] {
+  return entriesOf(lists).flatMap(([list, places]) =>
+    places.flatMap(({ fault }, index) => (fault === undefined ? [] : [{ list, index, reason: fault }])),
+  );
+}
+
+/** The answer's `snapped` field, or none when nothing moved. */
+export function snappedAmong(lists: PlaceLists): { snapped?: SnappedPoint[] } {
+  const snapped = entriesOf(lists).flatMap(([list, places]) =>
+    places.flatMap(({ snapped, point }, index) => (snapped ? [{ list, index, point }] : [])),
+  );
+  return snapped.length > 0 ? { snapped } : {};
+}
+
+function entriesOf(lists: PlaceLists): [SnappedPoint['list'], readonly Place[]][] {
+  return Object.entries(lists) as [SnappedPoint['list'], readonly Place[]][];
+}

@@ -1,0 +1,56 @@
+import type { Snapped } from '../contract/questions/answer-fields.js';
+import type { RouteAnswer } from '../contract/questions/routes.js';
+import type { Journey } from './journey.js';
+import { drawLine } from './line.js';
+import { MESSAGES } from './outcome.js';
+import type { Place } from './place.js';
+import type { Router } from './router.js';
+import type { Traveller } from './traveller.js';
+
+/** An answer with the fields that every route has, and no route yet. */
+export function blankAnswer(
+  { units, atlas }: Traveller,
+  status: RouteAnswer['status'],
+  algorithm: RouteAnswer['algorithm'],
+): RouteAnswer {
+  return { status, cost: null, length: null, units, revision: atlas.revision, algorithm, path: [] };
+}
+
+export function presentRoute(router: Router, journey: Journey, from: Place, to: Place): RouteAnswer {
+  const { traveller, rules, tally } = router;
+  const { ruler } = traveller;
+  const answer = blankAnswer(traveller, journey.status, router.algorithm);
+  if (journey.legs === undefined) {
+    answer.message = MESSAGES[journey.status];
+    if (rules.via !== undefined) answer.leg = journey.leg;
+  } else {
+    const { legs } = journey;
+    const endsAtGoal = journey.status === 'found' && legs[legs.length - 1].waypoints.at(-1) === to.cell;
+    const ends = { from: from.snapped ? undefined : from.point, to: endsAtGoal && !to.snapped ? to.point : undefined };
+    const { path, length, linksUsed } = drawLine(traveller, legs, rules.pathStyle, ends);
+    answer.cost = legs.reduce((sum, { cost }) => sum + cost, 0) * ruler.scale;
+    answer.length = length;
+    answer.path = path;
+    if (linksUsed.length > 0) answer.linksUsed = linksUsed;
+    if (rules.via !== undefined) answer.legs = legs.map(({ cost }) => cost * ruler.scale);
+  }
+  if (journey.order !== undefined) answer.order = journey.order;
+  if (traveller.snap !== undefined) Object.assign(answer, snappedEnds(from, to, rules.via));
+  if (router.algorithm === 'astar') answer.expanded = tally.expanded;
+  if (tally.explored !== undefined) {
+    traveller.list(tally.explored.length);
+    answer.explored = tally.explored.map((cell) => ruler.pointOf(cell));
+  }
+  return answer;
+}
+
+/** The answer's `snapped` field, or none when nothing moved. */
+export function snappedEnds(from: Place, to?: Place, stops: readonly Place[] = []): { snapped?: Snapped } {
+  const via = stops.flatMap(({ snapped, point }, index) => (snapped ? [{ index, point }] : []));
+  const snapped = {
+    ...(from.snapped && { from: from.point }),
+    ...(to?.snapped && { to: to.point }),
+    ...(via.length > 0 && { via }),
+  };
+  return Object.keys(snapped).length > 0 ? { snapped } : {};
+}

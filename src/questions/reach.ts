@@ -1,0 +1,93 @@
+import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
+import { exceeds } from '../search/budget.js';
+import { NO_NODE } from '../search/nodes.js';
+import { type Corner, Outliner } from '../search/outline.js';
+import { Search } from '../search/search.js';
+import type { Atlas } from './atlas.js';
+import { MESSAGES, startFailure } from './outcome.js';
+import { type Place, place } from './place.js';
+import { snappedEnds } from './present-route.js';
+import { type AskContext, Traveller } from './traveller.js';
+
+type Answer = QuestionAnswers['reach'];
+
+/** A closed GeoJSON ring. */
+type Positions = number[][];
+
+export function reach(atlas: Atlas, request: QuestionRequests['reach'], context: AskContext): Answer {
+  const traveller = new Traveller(atlas, request, context);
+  const from = place(traveller, request.from, 'from');
+  const maxCost = request.maxCost / traveller.ruler.scale;
+  const failure = startFailure(from);
+  return {
+    status: failure ?? 'found',
+    ...(failure && { message: MESSAGES[failure] }),
+    ...snappedEnds(from),
+    ...(request.as === 'outline' ? asOutline(traveller, from, maxCost) : asCells(traveller, from, maxCost)),
+    units: traveller.units,
+    revision: atlas.revision,
+  };
+}
+
+/** Visits the cells in reach, cheapest first. */
+function spread(traveller: Traveller, from: Place, maxCost: number, visit: (cell: number, cost: number) => void): void {
+  if (from.fault !== undefined) return;
+  const search = new Search(traveller.surface, traveller.meter);
+  search.start(from.cell);
+  for (let node = search.next(); node !== NO_NODE && !exceeds(search.costOf(node), maxCost); node = search.next()) {
+    visit(search.cellOf(node), search.costOf(node));
+  }
+}
+
+function asCells(traveller: Traveller, from: Place, maxCost: number): Pick<Answer, 'count' | 'cells'> {
+  const { ruler } = traveller;
+  const cells: NonNullable<Answer['cells']> = [];
+  spread(traveller, from, maxCost, (cell, cost) => {
+    traveller.list(1);
+    const { x, y } = ruler.pointOf(cell);
+    cells.push({ x, y, cost: cost * ruler.scale });
+  });
+  return { count: cells.length, cells };
+}
+
+function asOutline(traveller: Traveller, from: Place, maxCost: number): Pick<Answer, 'count' | 'outline'> {
+  const cells: number[] = [];
+  spread(traveller, from, maxCost, (cell) => cells.push(cell));
+  const pieces = new Map<number, Positions[]>();
+  const rings = cells.length > 0 ? new Outliner(traveller.surface.lattice, cells, traveller.meter).rings() : [];
+  for (const { piece, corners } of rings) {
+    traveller.list(corners.length);
+    if (!pieces.has(piece)) pieces.set(piece, []);
+    pieces.get(piece)?.push([...corners, corners[0]].map((corner) => positionOf(traveller, corner)));
+  }
+  return {
+    count: cells.length,
+    outline: { type: 'MultiPolygon', coordinates: Array.from(pieces.values(), asPolygon) },
+  };
+}
+
+/** The mean of the centres around a corner. In cell units on hexes, that keeps each (x, y) inside its own cell. */
+function positionOf({ ruler, units }: Traveller, corner: Corner): number[] {
+  const { lattice } = ruler;
+  const centers = corner
+    .map((cell) => ({ x: lattice.xOf(cell), y: lattice.yOf(cell) }))
+    .map((at) => (units === 'world' ? lattice.centerOf(at.x, at.y) : at));
+  const mean = (axis: 'x' | 'y'): number => centers.reduce((sum, center) => sum + center[axis], 0) / centers.length;
+  const { x, y } = ruler.fromPlane({ x: mean('x'), y: mean('y') });
+  return [x, y];
+}
+
+/** GeoJSON wants the outer ring first and counterclockwise, and the holes clockwise. */
+function asPolygon(rings: readonly Positions[]): Positions[] {
+  return rings
+    .map((ring) => ({ ring, area: signedArea(ring) }))
+    .sort((one, other) => Math.abs(other.area) - Math.abs(one.area))
+    .map(({ ring, area }, index) => (area > 0 === (index === 0) ? ring : ring.reverse()));
+}
+
+function signedArea(ring: Positions): number {
+  const [[left, top]] = ring;
+  const cross = ([x, y]: number[], [nextX, nextY]: number[]): number =>
+    (x - left) * (nextY - top) - (nextX - left) * (y - top);
+  return ring.slice(1).reduce((sum, position, index) => sum + cross(ring[index], position), 0) / 2;
+}

@@ -1,0 +1,63 @@
+import { CELLS_PER_UNIT, type Meter } from '../base/meter.js';
+import { NO_CELL } from '../grid/lattice.js';
+import { type Point, TOUCH } from '../grid/point.js';
+import type { Surface } from '../movement/surface.js';
+import { Disc } from './disc.js';
+
+// `walls` is a traveller's surface before its radius is applied, so what is not usable there is really blocked.
+
+/** No point of a square or a hexagon is farther than this from its centre. */
+const CELL_REACH = Math.SQRT1_2;
+
+/** From a cell's centre to the nearest point of a blocked cell or of the map's edge. */
+export function clearanceAt(walls: Surface, cell: number, meter: Meter): number {
+  const { lattice } = walls;
+  const centerOf = (other: number): Point => lattice.centerOf(lattice.xOf(other), lattice.yOf(other));
+  const center = centerOf(cell);
+  const isWall = (other: number): boolean => !walls.isUsable(other);
+  const everywhere = new Disc(lattice, center, Infinity);
+  const distance = everywhere.distanceTo(everywhere.nearest(isWall, meter));
+  // The nearest outline may belong to a wall whose centre is a little farther.
+  return new Disc(lattice, center, distance + CELL_REACH - 0.5)
+    .select(isWall, Infinity, meter)
+    .map(centerOf)
+    .reduce((least, { x, y }) => Math.min(least, lattice.distanceToCell(x - center.x, y - center.y)), Infinity);
+}
+
+/** A blocked square that is nearer than `radius` to a line which enters none, or `NO_CELL`. */
+export function wallNear(walls: Surface, from: Point, to: Point, radius: number, meter: Meter): number {
+  const { lattice } = walls;
+  const reach = radius + 0.5;
+  const rise = to.y - from.y;
+  const xAt = (y: number, level: number): number =>
+    from.x + (to.x - from.x) * (rise === 0 ? level : Math.min(Math.max((y - from.y) / rise, 0), 1));
+  const bottom = Math.min(Math.max(from.y, to.y) + reach, lattice.height);
+  for (let y = Math.max(Math.ceil(Math.min(from.y, to.y) - reach), -1); y <= bottom; y++) {
+    const one = xAt(y - reach, 0);
+    const other = xAt(y + reach, 1);
+    const left = Math.max(Math.ceil(Math.min(one, other) - reach), -1);
+    const right = Math.min(Math.max(one, other) + reach, lattice.width);
+    meter.spend(1 + (right - left) / CELLS_PER_UNIT);
+    for (let x = left; x <= right; x++) {
+      if (walls.isUsable(lattice.cellAt(x, y))) continue;
+      meter.spend(1);
+      const ends = Math.min(lattice.distanceToCell(from.x - x, from.y - y), lattice.distanceToCell(to.x - x, to.y - y));
+      if (Math.min(ends, distanceToCorners(from, to, x, y)) < radius - TOUCH) return lattice.cellAt(x, y);
+    }
+  }
+  return NO_CELL;
+}
+
+/** From a segment to the nearest corner of the square at (x, y). */
+function distanceToCorners(from: Point, to: Point, x: number, y: number): number {
+  const across = to.x - from.x;
+  const down = to.y - from.y;
+  let least = Infinity;
+  for (let corner = 0; corner < 4; corner++) {
+    const cornerX = x - 0.5 + (corner & 1) - from.x;
+    const cornerY = y - 0.5 + (corner >> 1) - from.y;
+    const share = Math.min(Math.max((cornerX * across + cornerY * down) / (across ** 2 + down ** 2), 0), 1);
+    least = Math.min(least, (cornerX - share * across) ** 2 + (cornerY - share * down) ** 2);
+  }
+  return Math.sqrt(least);
+}

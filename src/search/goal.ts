@@ -1,0 +1,23 @@
+import type { Meter } from '../base/meter.js';
+import type { Surface } from '../movement/surface.js';
+import type { Disc } from './disc.js';
+import { Estimate } from './estimate.js';
+
+/** Where a search may end: at one cell, or at any in a disc. */
+export interface Goal {
+  readonly cell: number;
+  readonly disc?: Disc;
+  /** When neither can be reached, the cell nearest to this disc's centre will do, and of those the cheapest. */
+  readonly orNearest?: Disc;
+}
+
+export function satisfies(cell: number, goal: Goal): boolean {
+  return cell === goal.cell || (goal.disc?.holds(cell) ?? false);
+}
+
+export function estimateFor({ cell, disc }: Goal, surface: Surface, meter: Meter): Estimate {
+  if (disc === undefined) return Estimate.toCells(surface, [cell], meter);
+  const middle = surface.lattice.locate(disc.center);
+  const { x, y } = surface.lattice.centerOf(middle.x, middle.y);
+  return new Estimate(surface, [middle], disc.radius + Math.hypot(x - disc.center.x, y - disc.center.y), meter);
+}
