@@ -1,0 +1,49 @@
+import type { Meter } from '../../base/meter.js';
+import type { Surface } from '../../movement/surface.js';
+import type { Axes } from '../corners/axes.js';
+import { Sight } from '../corners/sight.js';
+import { rankOfSpot } from '../corners/spot-set.js';
+import { tautTurns } from '../corners/turns.js';
+import { bearingPair, HOP, IN_SIGHT } from '../graph/arcs.js';
+import type { Turns } from '../graph/taut-search.js';
+import { ArcLists } from './arc-lists.js';
+import { giveUpIf } from './effort.js';
+import type { Nodes } from './find-nodes.js';
+
+/** More arcs than this would take minutes to contract, and gigabytes. */
+const MOST_ARCS = 12_000_000;
+
+/** A graph that holds a cheapest route between any two nodes. When it is symmetric, both lists are the same object. */
+export interface CornerGraph {
+  readonly forward: ArcLists;
+  readonly backward: ArcLists;
+  readonly turns: Turns;
+}
+
+/** Joins each node to those in direct sight, and to the far ends of its hops. */
+export function joinNodes(surface: Surface, axes: Axes, nodes: Nodes, meter: Meter): CornerGraph {
+  const { cells, shapes, spots, runs, isSymmetric } = nodes;
+  const forward = new ArcLists(cells.length);
+  const backward = isSymmetric ? forward : new ArcLists(cells.length);
+  const sight = new Sight(axes, runs);
+  for (let node = 0; node < cells.length; node++) {
+    sight.look(axes.spotOf(cells[node]));
+    meter.spend(sight.effort / 8 + sight.count);
+    for (let seen = 0; seen < sight.count; seen++) {
+      const head = rankOfSpot(spots, sight.spots[seen]);
+      // The cells between two nodes in sight are plain, so they all cost what the last one does.
+      const cost = sight.distances[seen] * surface.costAt(cells[head]);
+      const there = sight.bearings[seen];
+      const back = axes.reverse(there);
+      forward.add(node, head, cost, IN_SIGHT, bearingPair(there, back));
+      if (!isSymmetric) backward.add(head, node, cost, IN_SIGHT, bearingPair(back, there));
+    }
+    giveUpIf(forward.count > MOST_ARCS);
+  }
+  for (const { from, to, cost } of surface.hops) {
+    const [entry, exit] = [from, to].map((cell) => rankOfSpot(spots, axes.spotOf(cell)));
+    forward.offer(entry, exit, cost, HOP, 0);
+    backward.offer(exit, entry, cost, HOP, 0);
+  }
+  return { forward, backward, turns: { shapes, taut: tautTurns(axes.spokes) } };
+}

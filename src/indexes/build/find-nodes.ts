@@ -1,0 +1,99 @@
+import type { Meter } from '../../base/meter.js';
+import type { Surface } from '../../movement/surface.js';
+import type { Axes } from '../corners/axes.js';
+import { isCorner, isSeam } from '../corners/node-rules.js';
+import { AT_NODE, LONGEST_RUN } from '../corners/sight.js';
+import { hasSpot, type SpotSet, spotSetOf } from '../corners/spot-set.js';
+import { ANY_TURN } from '../corners/turns.js';
+import { giveUpIf } from './effort.js';
+
+/** More nodes than this would take minutes to contract. */
+const MOST_NODES = 1_500_000;
+
+/** Beyond this ratio of costs, rounding in a long route could hide the difference between a slack turn and a taut one. */
+const WIDEST_COST_RATIO = 1e5;
+
+/** The cells where a cheapest route may have to bend, in the order of their spots, and the runs between them. */
+export interface Nodes {
+  readonly cells: Int32Array;
+  readonly shapes: Uint8Array;
+  readonly spots: SpotSet;
+  readonly runs: Uint8Array;
+  /** True when every route costs the same both ways. */
+  readonly isSymmetric: boolean;
+}
+
+export function findNodes(surface: Surface, axes: Axes, meter: Meter): Nodes {
+  const { width, height, shiftsColumns } = surface.lattice;
+  const [lines, lineLength] = shiftsColumns ? [width, height] : [height, width];
+  const hopEnds = new Set(surface.hops.flatMap(({ from, to }) => [from, to]));
+  const mayHaveSeams = surface.hasBans || surface.leastCost < surface.greatestCost;
+  const dearest = surface.hops.reduce((most, { cost }) => Math.max(most, cost), surface.greatestCost);
+  const trustsTurns = dearest <= WIDEST_COST_RATIO * surface.leastCost;
+  const asSpokes = spokeMasks(axes);
+
+  const spokesBySpot = new Uint8Array(axes.size);
+  const cells: number[] = [];
+  const shapes: number[] = [];
+  let hasSeams = false;
+  for (let line = 0; line < lines; line++) {
+    meter.spend(lineLength / 2);
+    for (let along = 0; along < lineLength; along++) {
+      const cell = shiftsColumns ? surface.lattice.cellAt(line, along) : surface.lattice.cellAt(along, line);
+      if (!surface.isUsable(cell)) continue;
+      const moves = surface.movesFrom(cell);
+      spokesBySpot[axes.spotOf(cell)] = asSpokes[moves];
+      const seam = mayHaveSeams && isSeam(surface, cell);
+      const turnsFreely = seam || (hopEnds.size > 0 && hopEnds.has(cell));
+      if (!turnsFreely && !isCorner(surface, cell, moves)) continue;
+      hasSeams ||= seam;
+      cells.push(cell);
+      shapes.push(turnsFreely || !trustsTurns ? ANY_TURN : asSpokes[moves]);
+    }
+    giveUpIf(cells.length > MOST_NODES);
+  }
+
+  const spots = spotSetOf(
+    cells.map((cell) => axes.spotOf(cell)),
+    axes.size,
+  );
+  return {
+    cells: Int32Array.from(cells),
+    shapes: Uint8Array.from(shapes),
+    spots,
+    runs: measureRuns(axes, spokesBySpot, spots, meter),
+    isSymmetric: !hasSeams && hopsGoBothWays(surface),
+  };
+}
+
+/** For each set of the lattice's directions, the same set as spokes. */
+function spokeMasks({ directions, spokes }: Axes): Uint8Array {
+  return new Uint8Array(2 ** spokes).map((_, moves) =>
+    directions.reduce((mask, direction, spoke) => mask | (((moves >> direction) & 1) << spoke), 0),
+  );
+}
+
+/** A run is one longer than the next spot's, so each pass takes the spokes that point back over what it has done. */
+function measureRuns(axes: Axes, spokesBySpot: Uint8Array, nodes: SpotSet, meter: Meter): Uint8Array {
+  const { size, spokes, offsets } = axes;
+  const runs = new Uint8Array(size * spokes);
+  for (const way of [1, -1]) {
+    meter.spend(size / 8);
+    const pointingBack = offsets.reduce((mask, offset, spoke) => mask | (+(offset * way < 0) << spoke), 0);
+    for (let spot = way > 0 ? 0 : size - 1; spot >= 0 && spot < size; spot += way) {
+      for (let left = spokesBySpot[spot] & pointingBack; left !== 0; left &= left - 1) {
+        const spoke = 31 - Math.clz32(left & -left);
+        const next = spot + offsets[spoke];
+        runs[spot * spokes + spoke] = hasSpot(nodes, next)
+          ? AT_NODE
+          : Math.min(runs[next * spokes + spoke] + 2, LONGEST_RUN);
+      }
+    }
+  }
+  return runs;
+}
+
+function hopsGoBothWays({ hops }: Surface): boolean {
+  const ways = new Set(hops.map(({ from, to, cost }) => `${from} ${to} ${cost}`));
+  return hops.every(({ from, to, cost }) => ways.has(`${to} ${from} ${cost}`));
+}

@@ -1,0 +1,129 @@
+import { MinHeap } from '../graph/min-heap.js';
+import { NO_NODE } from '../graph/taut-search.js';
+
+const E = process.env;
+/** The forest is grown to this many twigs for each node, and grown again when this share of them is left. */
+const TWIGS_PER_NODE = +(E.TW ?? 12);
+const SPENT_SHARE = +(E.SS ?? 0.25);
+
+const NO_TWIG = -1;
+
+/** A prime above any number of nodes, so its multiples visit them all, well scattered. */
+const SCATTER = 1_000_003;
+
+/**
+ * Chooses the order of hubs. It holds trees of cheapest routes that no hub covers yet, from a sample of roots, and
+ * the next hub is the node that most of those routes pass (Delling, Goldberg, Pajor and Werneck, "Robust Distance
+ * Queries on Massive Networks", 2014). A twig is a node's place in one tree, and its weight the routes through it.
+ */
+export class SampleForest {
+  /** By twig. Parents come before their children. */
+  private readonly nodes: Int32Array;
+  private readonly parents: Int32Array;
+  private readonly weights: Int32Array;
+  private readonly firstChildren: Int32Array;
+  private readonly siblings: Int32Array;
+  private readonly earlierTwigs: Int32Array;
+  /** By node. */
+  private readonly latestTwigs: Int32Array;
+  private readonly scores: Float64Array;
+  private readonly isTaken: Uint8Array;
+  private readonly busiest = new MinHeap();
+  private twigCount = 0;
+  private liveTwigs = 0;
+  private rootsTried = 0;
+  private holdsAllRoutes = false;
+
+  constructor(private readonly nodeCount: number) {
+    const room = (TWIGS_PER_NODE + 1) * nodeCount;
+    this.nodes = new Int32Array(room);
+    this.parents = new Int32Array(room);
+    this.weights = new Int32Array(room);
+    this.firstChildren = new Int32Array(room);
+    this.siblings = new Int32Array(room);
+    this.earlierTwigs = new Int32Array(room);
+    this.latestTwigs = new Int32Array(nodeCount);
+    this.scores = new Float64Array(nodeCount);
+    this.isTaken = new Uint8Array(nodeCount);
+  }
+
+  /** Grows a new forest if this one is spent. `growTree` must `add` each node of the root's tree. */
+  replenish(growTree: (root: number) => void): void {
+    if (this.holdsAllRoutes || this.liveTwigs > SPENT_SHARE * this.twigCount) return;
+    this.twigCount = 0;
+    this.latestTwigs.fill(NO_TWIG);
+    let roots = 0;
+    for (; roots < this.nodeCount && this.twigCount < TWIGS_PER_NODE * this.nodeCount; roots++) {
+      const root = (this.rootsTried++ * SCATTER) % this.nodeCount;
+      if (!this.isTaken[root]) growTree(root);
+    }
+    this.holdsAllRoutes = roots === this.nodeCount;
+    this.liveTwigs = this.twigCount;
+    this.scoreNodes();
+  }
+
+  add(node: number, parentNode: number): void {
+    const twig = this.twigCount++;
+    const parent = parentNode === NO_NODE ? NO_TWIG : this.latestTwigs[parentNode];
+    this.nodes[twig] = node;
+    this.parents[twig] = parent;
+    this.weights[twig] = 1;
+    this.firstChildren[twig] = NO_TWIG;
+    this.earlierTwigs[twig] = this.latestTwigs[node];
+    this.latestTwigs[node] = twig;
+    if (parent === NO_TWIG) return;
+    this.siblings[twig] = this.firstChildren[parent];
+    this.firstChildren[parent] = twig;
+  }
+
+  /** The next hub. The routes through it leave the forest. */
+  takeBusiest(): number {
+    const { busiest, scores } = this;
+    let node = busiest.pop();
+    // Scores only fall, so a node that still leads with its present score is the busiest.
+    while (busiest.size > 0 && -scores[node] > busiest.leastKey) {
+      busiest.push(-scores[node], node);
+      node = busiest.pop();
+    }
+    this.isTaken[node] = 1;
+    for (let twig = this.latestTwigs[node]; twig !== NO_TWIG; twig = this.earlierTwigs[twig]) this.prune(twig);
+    return node;
+  }
+
+  private scoreNodes(): void {
+    const { nodes, parents, weights, scores, busiest } = this;
+    scores.fill(0);
+    for (let twig = this.twigCount - 1; twig >= 0; twig--) {
+      scores[nodes[twig]] += worthOf(weights[twig]);
+      if (parents[twig] !== NO_TWIG) weights[parents[twig]] += weights[twig];
+    }
+    busiest.size = 0;
+    for (let node = 0; node < this.nodeCount; node++) if (!this.isTaken[node]) busiest.push(-scores[node], node);
+  }
+
+  private prune(top: number): void {
+    const { parents, weights, firstChildren, siblings } = this;
+    const lost = weights[top];
+    if (lost === 0) return;
+    this.liveTwigs -= lost;
+    for (let twig = parents[top]; twig !== NO_TWIG; twig = parents[twig]) this.reweigh(twig, weights[twig] - lost);
+    const pending = [top];
+    for (let twig = pending.pop(); twig !== undefined; twig = pending.pop()) {
+      this.reweigh(twig, 0);
+      for (let child = firstChildren[twig]; child !== NO_TWIG; child = siblings[child]) {
+        if (weights[child] > 0) pending.push(child);
+      }
+    }
+  }
+
+  private reweigh(twig: number, weight: number): void {
+    this.scores[this.nodes[twig]] += worthOf(weight) - worthOf(this.weights[twig]);
+    this.weights[twig] = weight;
+  }
+}
+
+const PW = +(E.PW ?? 0.5);
+/** Every route of a tree passes near its root. The square root keeps that from outweighing a node that many trees use. */
+function worthOf(weight: number): number {
+  return PW === 0.5 ? Math.sqrt(weight) : PW === 1 ? weight : weight ** PW;
+}

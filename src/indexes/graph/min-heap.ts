@@ -1,0 +1,49 @@
+import { doubled } from './doubled.js';
+
+/** A binary heap of whole numbers by key. An item may be in it several times. */
+export class MinHeap {
+  size = 0;
+  private keys = new Float64Array(256);
+  private items = new Int32Array(256);
+
+  /** The heap must not be empty. */
+  get leastKey(): number {
+    return this.keys[0];
+  }
+
+  push(key: number, item: number): void {
+    if (this.size === this.keys.length) {
+      this.keys = doubled(this.keys);
+      this.items = doubled(this.items);
+    }
+    this.raise(this.size++, key, item);
+  }
+
+  /** Sinks the hole to the bottom and raises the last item from there, which takes half the comparisons. */
+  pop(): number {
+    const { keys, items } = this;
+    const least = items[0];
+    const last = --this.size;
+    let hole = 0;
+    for (let child = 1; child < last; child = 2 * hole + 1) {
+      child += +(keys[child + 1] < keys[child]);
+      keys[hole] = keys[child];
+      items[hole] = items[child];
+      hole = child;
+    }
+    this.raise(hole, keys[last], items[last]);
+    return least;
+  }
+
+  private raise(from: number, key: number, item: number): void {
+    const { keys, items } = this;
+    let hole = from;
+    for (let parent = (hole - 1) >> 1; hole > 0 && keys[parent] > key; parent = (hole - 1) >> 1) {
+      keys[hole] = keys[parent];
+      items[hole] = items[parent];
+      hole = parent;
+    }
+    keys[hole] = key;
+    items[hole] = item;
+  }
+}

@@ -1,0 +1,111 @@
+import { INDEX_FORMAT } from './index-key.js';
+
+/** "PBIX", as the first four bytes read on a little-endian machine. */
+const MAGIC = 0x58494250;
+const ALIGNMENT = 8;
+
+const GROUND = {
+  /** A run for each spot and spoke. */
+  runs: Uint8Array,
+  /** The spots of the nodes as a `SpotSet`, and the node that each member is. The core's nodes are numbered first. */
+  nodeSpots: Int32Array,
+  nodesByRank: Int32Array,
+  /** By node: `q` and `r`, and the shape. */
+  places: Int16Array,
+  shapes: Uint8Array,
+} as const;
+
+/** The arcs from each contracted node to nodes that outlasted it, as in `Arcs`. */
+const UPWARD = {
+  starts: Int32Array,
+  heads: Int32Array,
+  costs: Float64Array,
+  middles: Int32Array,
+  bearings: Uint8Array,
+} as const;
+
+/** Each core node's label: hubs, and the cheapest way to each. A node is also its own hub, which is not listed. */
+const LABELS = {
+  /** Where the entries start that set out from `node` along `bearing`, at `node * BEARINGS + bearing`. */
+  sectors: Int32Array,
+  hubs: Uint16Array,
+  costs: Float64Array,
+  /** The way's first arc: its head and the hub's place in that node's label, 16 bits each; and then its middle. */
+  steps: Int32Array,
+} as const;
+
+const PARTS = {
+  ground: GROUND,
+  forwardArcs: UPWARD,
+  forwardLabels: LABELS,
+  /** These two are empty when every route costs the same both ways. */
+  backwardArcs: UPWARD,
+  backwardLabels: LABELS,
+} as const;
+
+type ArrayKind =
+  | Uint8ArrayConstructor
+  | Int16ArrayConstructor
+  | Uint16ArrayConstructor
+  | Int32ArrayConstructor
+  | Float64ArrayConstructor;
+type ArraysOf<Kinds> = { readonly [Name in keyof Kinds]: Kinds[Name] extends { prototype: infer Made } ? Made : never };
+type LooseParts = Record<string, Record<string, ArrayKind['prototype']> | undefined>;
+
+export type Ground = ArraysOf<typeof GROUND>;
+export type UpwardArcs = ArraysOf<typeof UPWARD>;
+export type Labels = ArraysOf<typeof LABELS>;
+export type IndexParts = { readonly [Part in keyof typeof PARTS]: ArraysOf<(typeof PARTS)[Part]> };
+
+export const BYTES_PER_ARC = 17;
+export const BYTES_PER_ENTRY = 18;
+/** Hubs are numbered in 16 bits. */
+export const LARGEST_CORE = 2 ** 16 - 1;
+
+const ARRAYS = Object.entries(PARTS).flatMap(([part, kinds]) =>
+  Object.entries<ArrayKind>(kinds).map(([name, Kind]) => ({ part, name, Kind })),
+);
+
+/** The magic, the format, and the length of each array. The arrays follow in order. */
+const HEADER_WORDS = 2 + ARRAYS.length;
+
+export function packedSize(parts: Partial<IndexParts>): number {
+  return offsetsFor(lengthsOf(parts))[ARRAYS.length];
+}
+
+export function packIndex(parts: Partial<IndexParts>): SharedArrayBuffer {
+  const buffer = new SharedArrayBuffer(packedSize(parts));
+  new Uint32Array(buffer, 0, HEADER_WORDS).set([MAGIC, INDEX_FORMAT, ...lengthsOf(parts)]);
+  const packed: LooseParts = unpackIndex(buffer);
+  for (const { part, name } of ARRAYS) packed[part]?.[name].set((parts as LooseParts)[part]?.[name] ?? []);
+  return buffer;
+}
+
+/** Views of the buffer; nothing is copied. */
+export function unpackIndex(buffer: SharedArrayBuffer): IndexParts {
+  const [magic, format, ...lengths] = new Uint32Array(buffer, 0, Math.min(HEADER_WORDS, buffer.byteLength >>> 2));
+  const offsets = offsetsFor(lengths);
+  if (magic !== MAGIC || format !== INDEX_FORMAT || offsets[ARRAYS.length] !== buffer.byteLength) {
+    throw new Error(`The buffer is not a whole index of format ${INDEX_FORMAT}.`);
+  }
+  const parts: LooseParts = {};
+  for (const [index, { part, name, Kind }] of ARRAYS.entries()) {
+    parts[part] ??= {};
+    parts[part][name] = new (Kind as Uint8ArrayConstructor)(buffer, offsets[index], lengths[index]);
+  }
+  return parts as IndexParts;
+}
+
+function lengthsOf(parts: LooseParts): number[] {
+  return ARRAYS.map(({ part, name }) => parts[part]?.[name].length ?? 0);
+}
+
+/** Where each array starts, and then where the last one ends. */
+function offsetsFor(lengths: readonly number[]): number[] {
+  const aligned = (bytes: number): number => Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
+  const offsets = [aligned(HEADER_WORDS * Uint32Array.BYTES_PER_ELEMENT)];
+  for (const [index, { Kind }] of ARRAYS.entries()) {
+    offsets.push(offsets[index] + aligned(lengths[index] * Kind.BYTES_PER_ELEMENT));
+  }
+  return offsets;
+}

@@ -1,0 +1,85 @@
+import type { Meter } from '../base/meter.js';
+import type { CellRoute } from '../movement/cell-route.js';
+import type { Surface } from '../movement/surface.js';
+import { findArc, HOP, IN_SIGHT } from './graph/arcs.js';
+import { NO_NODE } from './graph/taut-search.js';
+import { unpackIndex } from './index-format.js';
+import { ascentsFor, NO_ENTRY, type Summit } from './query/ascent.js';
+import { Hierarchy } from './query/hierarchy.js';
+import { costMatrix } from './query/matrix.js';
+import { Trail } from './query/trail.js';
+import type { RouteIndex } from './route-index.js';
+
+const WAYPOINTS_PER_UNIT = 4;
+
+/** Reads an index in place, on any thread. `surface` must be laid from the profile that it was built for. */
+export function openIndex(buffer: SharedArrayBuffer, surface: Surface): RouteIndex {
+  return new OpenIndex(new Hierarchy(unpackIndex(buffer), surface));
+}
+
+class OpenIndex implements RouteIndex {
+  /** Where the last query's two ends met. `NO_NODE` stands for a route that passes none. */
+  private readonly summit: Summit = { cost: Infinity, node: NO_NODE, entry: NO_ENTRY };
+
+  constructor(private readonly hierarchy: Hierarchy) {}
+
+  cost(from: number, to: number, meter: Meter): number {
+    const { hierarchy, summit } = this;
+    summit.cost = hierarchy.plainCost(from, to);
+    summit.node = NO_NODE;
+    if (summit.cost < Infinity && this.isUnbeatable(to)) return summit.cost;
+    const [start, goal] = ascentsFor(hierarchy, meter);
+    start.climb(hierarchy, hierarchy.forward, from, meter);
+    start.reachHubs(meter);
+    goal.climb(hierarchy, hierarchy.backward, to, meter);
+    goal.meet(start, summit, meter);
+    return summit.cost;
+  }
+
+  route(from: number, to: number, meter: Meter): CellRoute | undefined {
+    const cost = this.cost(from, to, meter);
+    if (cost === Infinity) return undefined;
+    const trail = new Trail(this.hierarchy.axes, this.hierarchy.surface, from);
+    if (this.summit.node !== NO_NODE) this.crossSummit(trail, meter);
+    const route = trail.endAt(to, cost);
+    meter.spend(route.waypoints.length / WAYPOINTS_PER_UNIT);
+    return route;
+  }
+
+  costs(sources: readonly number[], targets: readonly number[], meter: Meter): Float64Array {
+    return costMatrix(this.hierarchy, sources, targets, meter);
+  }
+
+  detour(_narrowed: Surface, _from: number, _to: number, _meter: Meter): CellRoute | undefined | 'unaided' {
+    return 'unaided';
+  }
+
+  /** Whether nothing can be cheaper than the shortest way over this cell's kind of ground. */
+  private isUnbeatable(cell: number): boolean {
+    const { surface } = this.hierarchy;
+    return surface.hops.length === 0 && surface.costAt(cell) === surface.leastCost;
+  }
+
+  private crossSummit(trail: Trail, meter: Meter): void {
+    const { node, entry } = this.summit;
+    const [start, goal] = ascentsFor(this.hierarchy, meter);
+    const up = start.wayTo(node, start.entries[node]);
+    const down = goal.wayTo(node, entry);
+    this.follow(trail, NO_NODE, IN_SIGHT, up[0]);
+    for (let at = 1; at < up.length; at += 2) this.follow(trail, up[at - 1], up[at], up[at + 1]);
+    for (let at = down.length - 2; at > 0; at -= 2) this.follow(trail, down[at + 1], down[at], down[at - 1]);
+  }
+
+  /** A shortcut's two halves are the arcs that its middle node kept. */
+  private follow(trail: Trail, tail: number, middle: number, head: number): void {
+    const { hierarchy } = this;
+    if (middle === IN_SIGHT) trail.walkTo(hierarchy.qOf(head), hierarchy.rOf(head));
+    else if (middle === HOP) trail.hopTo(hierarchy.qOf(head), hierarchy.rOf(head));
+    else {
+      const into = hierarchy.backward.arcs;
+      const outOf = hierarchy.forward.arcs;
+      this.follow(trail, tail, into.middles[findArc(into, middle, tail)], middle);
+      this.follow(trail, middle, outOf.middles[findArc(outOf, middle, head)], head);
+    }
+  }
+}

@@ -1,0 +1,179 @@
+import type { Meter } from '../../base/meter.js';
+import { BEARINGS } from '../corners/axes.js';
+import { ALL_BEARINGS } from '../corners/turns.js';
+import { NO_NODE, onwardBearings, TautSearch } from '../graph/taut-search.js';
+import type { Hierarchy, Slope } from './hierarchy.js';
+
+/** The way to a node that was reached by arcs alone. */
+export const NO_ENTRY = -1;
+
+const ARCS_PER_UNIT = 16;
+const ENTRIES_PER_UNIT = 48;
+
+/** Where the two ends of a cheapest route meet, and the label entry by which the second got there. */
+export interface Summit {
+  cost: number;
+  node: number;
+  entry: number;
+}
+
+/** One end of a query: the way from a cell to the nodes in sight, up the contracted ones, and on to the hubs. */
+export class Ascent {
+  readonly search: TautSearch;
+  /** The label entry that gave each reached node its cost. */
+  readonly entries: Int32Array;
+  /** Set by `climb`. */
+  private hierarchy!: Hierarchy;
+  private slope!: Slope;
+  /** The first so many reached nodes were reached by the climb. */
+  private climbed = 0;
+
+  constructor(readonly room: number) {
+    this.search = new TautSearch(room);
+    this.entries = new Int32Array(room);
+  }
+
+  /** Goes up from a cell as far as the core. */
+  climb(hierarchy: Hierarchy, slope: Slope, cell: number, meter: Meter): void {
+    const { search } = this;
+    this.hierarchy = hierarchy;
+    this.slope = slope;
+    search.clear(hierarchy.coreSize);
+    let work = this.enter(cell);
+    for (let node = search.settle(); node !== NO_NODE; node = search.settle()) {
+      work += search.expand(node, slope.arcs, hierarchy.turns);
+    }
+    this.climbed = search.count;
+    for (let index = 0; index < search.count; index++) this.entries[search.reached[index]] = NO_ENTRY;
+    meter.spend(search.count / 2 + work / ARCS_PER_UNIT);
+  }
+
+  /** Goes on to the hubs of each core node that the climb reached. */
+  reachHubs(meter: Meter): void {
+    const { search, entries } = this;
+    const { costs, reached } = search;
+    const { sectors, hubs, costs: hubCosts } = this.slope.labels;
+    let work = 0;
+    for (let index = 0; index < this.climbed; index++) {
+      const node = reached[index];
+      // A node that another's label reached more cheaply lies on no cheapest route by way of the climb.
+      if (node >= this.hierarchy.coreSize || entries[node] !== NO_ENTRY) continue;
+      const soFar = costs[node];
+      for (let onward = search.onward[node]; onward !== 0; onward = withoutLowestBits(onward)) {
+        const end = sectors[node * BEARINGS + afterLowestBits(onward)];
+        let entry = sectors[node * BEARINGS + lowestBit(onward)];
+        for (work += end - entry; entry < end; entry++) {
+          const hub = hubs[entry];
+          const cost = soFar + hubCosts[entry];
+          if (cost >= costs[hub]) continue;
+          search.lower(hub, cost);
+          entries[hub] = entry;
+        }
+      }
+    }
+    meter.spend(work / ENTRIES_PER_UNIT);
+  }
+
+  /** Lowers the summit to the cheapest meeting of this climb with an ascent that has reached its hubs. */
+  meet(other: Ascent, summit: Summit, meter: Meter): void {
+    const { search } = this;
+    const otherCosts = other.search.costs;
+    const { sectors, hubs, costs: hubCosts } = this.slope.labels;
+    let { cost: best, node: bestNode, entry: bestEntry } = summit;
+    let work = 0;
+    for (let index = 0; index < this.climbed; index++) {
+      const node = search.reached[index];
+      const soFar = search.costs[node];
+      if (soFar + otherCosts[node] < best) {
+        best = soFar + otherCosts[node];
+        bestNode = node;
+        bestEntry = NO_ENTRY;
+      }
+      if (node >= this.hierarchy.coreSize) continue;
+      for (let onward = search.onward[node]; onward !== 0; onward = withoutLowestBits(onward)) {
+        const end = sectors[node * BEARINGS + afterLowestBits(onward)];
+        let entry = sectors[node * BEARINGS + lowestBit(onward)];
+        for (work += end - entry; entry < end; entry++) {
+          const cost = soFar + hubCosts[entry] + otherCosts[hubs[entry]];
+          if (cost >= best) continue;
+          best = cost;
+          bestNode = hubs[entry];
+          bestEntry = entry;
+        }
+      }
+    }
+    summit.cost = best;
+    summit.node = bestNode;
+    summit.entry = bestEntry;
+    meter.spend(work / ENTRIES_PER_UNIT);
+  }
+
+  /** The nodes from the first in sight up to `top`, with the middle of each arc between them. */
+  wayTo(top: number, topEntry: number): number[] {
+    const { parents, arcs } = this.search;
+    const { sectors, steps } = this.slope.labels;
+    let node = topEntry === NO_ENTRY ? top : this.ownerOf(topEntry);
+    const way = [node];
+    for (let lower = node; parents[lower] !== NO_NODE; lower = parents[lower]) {
+      way.push(this.slope.arcs.middles[arcs[lower]], parents[lower]);
+    }
+    way.reverse();
+    for (let entry = topEntry; node !== top; entry = sectors[node * BEARINGS] + (steps[2 * entry] >>> 16)) {
+      node = steps[2 * entry] & 0xffff;
+      way.push(steps[2 * entry + 1], node);
+    }
+    return way;
+  }
+
+  private enter(cell: number): number {
+    const { hierarchy, search } = this;
+    const { axes, sight, turns } = hierarchy;
+    const spot = axes.spotOf(cell);
+    if (hierarchy.isNode(spot)) {
+      search.reach(hierarchy.nodeAt(spot), 0, ALL_BEARINGS, NO_NODE);
+      return 0;
+    }
+    const cost = hierarchy.surface.costAt(cell);
+    sight.look(spot);
+    for (let seen = 0; seen < sight.count; seen++) {
+      const node = hierarchy.nodeAt(sight.spots[seen]);
+      const onward = onwardBearings(turns, node, axes.reverse(sight.bearings[seen]));
+      search.reach(node, sight.distances[seen] * cost, onward, NO_NODE);
+    }
+    return sight.effort;
+  }
+
+  private ownerOf(entry: number): number {
+    const { sectors } = this.slope.labels;
+    const holds = (node: number): boolean =>
+      node < this.hierarchy.coreSize && sectors[node * BEARINGS] <= entry && entry < sectors[(node + 1) * BEARINGS];
+    let index = 0;
+    while (!holds(this.search.reached[index])) index++;
+    return this.search.reached[index];
+  }
+}
+
+let scratch = [new Ascent(0), new Ascent(0)];
+
+/** The thread's two ascents, with room for this hierarchy. Queries are synchronous, so all indexes share them. */
+export function ascentsFor({ nodeCount }: Hierarchy, meter: Meter): readonly Ascent[] {
+  if (scratch[0].room < nodeCount) {
+    meter.reserve(2 * nodeCount * (TautSearch.BYTES_PER_NODE + Int32Array.BYTES_PER_ELEMENT));
+    scratch = [new Ascent(nodeCount), new Ascent(nodeCount)];
+  }
+  return scratch;
+}
+
+// Neighbouring bearings have neighbouring entries, so each unbroken stretch of bits is read in one loop.
+
+function lowestBit(bits: number): number {
+  return 31 - Math.clz32(bits & -bits);
+}
+
+function afterLowestBits(bits: number): number {
+  return lowestBit(bits + (bits & -bits));
+}
+
+function withoutLowestBits(bits: number): number {
+  return bits & (bits + (bits & -bits));
+}

@@ -1,0 +1,69 @@
+import type { Surface } from '../../movement/surface.js';
+import { Axes, BEARINGS } from '../corners/axes.js';
+import { Sight } from '../corners/sight.js';
+import { hasSpot, rankOfSpot } from '../corners/spot-set.js';
+import { tautTurns } from '../corners/turns.js';
+import { type Arcs, gapless } from '../graph/arcs.js';
+import type { Turns } from '../graph/taut-search.js';
+import type { Ground, IndexParts, Labels } from '../index-format.js';
+
+/** The hierarchy as one end of a route sees it: forward from the start, or backward from the goal. */
+export interface Slope {
+  readonly arcs: Arcs;
+  readonly labels: Labels;
+}
+
+/** An index's arrays, with the surface that they describe. */
+export class Hierarchy {
+  readonly axes: Axes;
+  readonly sight: Sight;
+  readonly ground: Ground;
+  readonly turns: Turns;
+  readonly forward: Slope;
+  readonly backward: Slope;
+  readonly nodeCount: number;
+  /** Nodes below this number are the core, and have labels. The rest have upward arcs. */
+  readonly coreSize: number;
+
+  constructor(
+    parts: IndexParts,
+    readonly surface: Surface,
+  ) {
+    this.ground = parts.ground;
+    this.axes = new Axes(surface.lattice, surface.moves);
+    this.sight = new Sight(this.axes, this.ground.runs);
+    this.turns = { shapes: this.ground.shapes, taut: tautTurns(surface.moves) };
+    this.forward = { arcs: gapless(parts.forwardArcs), labels: parts.forwardLabels };
+    const isSymmetric = parts.backwardArcs.starts.length === 0;
+    this.backward = isSymmetric ? this.forward : { arcs: gapless(parts.backwardArcs), labels: parts.backwardLabels };
+    this.nodeCount = this.ground.shapes.length;
+    this.coreSize = ((parts.forwardLabels.sectors.length - 1) / BEARINGS) | 0;
+  }
+
+  isNode(spot: number): boolean {
+    return hasSpot(this.ground.nodeSpots, spot);
+  }
+
+  nodeAt(spot: number): number {
+    return this.ground.nodesByRank[rankOfSpot(this.ground.nodeSpots, spot)];
+  }
+
+  qOf(node: number): number {
+    return this.ground.places[2 * node];
+  }
+
+  rOf(node: number): number {
+    return this.ground.places[2 * node + 1];
+  }
+
+  /** What the way between two cells costs that passes no node, or `Infinity` when there is none. */
+  plainCost(from: number, to: number): number {
+    const { axes } = this;
+    const distance = this.sight.plainDistance(
+      axes.spotOf(from),
+      axes.qOf(to) - axes.qOf(from),
+      axes.rOf(to) - axes.rOf(from),
+    );
+    return distance * this.surface.costAt(to);
+  }
+}
