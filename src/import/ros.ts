@@ -3,8 +3,9 @@ import type { Warning } from '../grid/grid-map.js';
 import { OPEN, WALL } from '../grid/terrain.js';
 import { baseNameOf, findCompanion } from './companions.js';
 import { formatOf, isPicture, type PictureFormat } from './formats.js';
+import { classify } from './picture/classify.js';
 import { alphaOf, type Colour, greyOf } from './picture/colour.js';
-import { classify, commonestColours, decodePixels } from './picture/pixels.js';
+import { commonestColours, decodePixels } from './picture/pixels.js';
 import type { Reader, Upload, UploadFile } from './reader.js';
 import { type RosSettings, readRosSettings } from './ros-settings.js';
 import { TerrainTable } from './terrain-table.js';
@@ -77,7 +78,7 @@ function gradeOf(colour: Colour, { mode, negate, free, occupied }: RosSettings):
 
 /** `unknown` is always a terrain, so that one request suits every ROS map. A grade is one only where it occurs. */
 function codesByGrade(counts: Int32Array, table: TerrainTable): Uint8Array {
-  const codes = new Uint8Array(counts.length).fill(OPEN);
+  const codes = new Uint8Array(UNSEEN_BUT_FREE + 1).fill(OPEN);
   codes[OCCUPIED] = WALL;
   codes[UNKNOWN] = table.codeOf({ name: 'unknown', cost: null });
   for (let grade = FREE + 1; grade < OCCUPIED; grade++) {

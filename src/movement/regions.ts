@@ -72,17 +72,28 @@ export function findRegions(surface: Surface, meter: Meter): Regions {
 function findRuns(surface: Surface, meter: Meter): { starts: Int32Array; ends: Int32Array } {
   const { size } = surface.lattice;
   // Sized for a chessboard; the pages that are never written cost nothing.
-  const starts = new Int32Array((size >> 1) + 1);
-  const ends = new Int32Array(starts.length);
+  const edges = new Int32Array(size + 1);
+  const { codes } = surface;
+  const words = new DataView(codes.buffer, codes.byteOffset, size);
+  const goesByCode = surface.overlay === undefined;
   let count = 0;
-  for (let cell = 0; cell < size; cell++) {
-    if (!surface.isUsable(cell)) continue;
-    starts[count] = cell;
-    while (surface.isUsable(cell)) cell++;
-    ends[count++] = cell;
+  for (let cell = 1; cell < size; ) {
+    // Most of a map is long stretches of one code, which are passed four cells at a time.
+    const stretch = Math.imul(codes[cell - 1], 0x01010101);
+    while (goesByCode && cell + 4 < size && words.getInt32(cell, true) === stretch) cell += 4;
+    for (const end = Math.min(cell + 8, size); cell < end; cell++) {
+      edges[count] = cell;
+      count += +surface.isUsable(cell) ^ (count & 1);
+    }
   }
-  meter.spend(count / 4);
-  return { starts: starts.subarray(0, count), ends: ends.subarray(0, count) };
+  meter.spend(count / 8);
+  const starts = new Int32Array(count / 2);
+  const ends = new Int32Array(count / 2);
+  for (let run = 0; run < starts.length; run++) {
+    starts[run] = edges[2 * run];
+    ends[run] = edges[2 * run + 1];
+  }
+  return { starts, ends };
 }
 
 /** Whether two cells that share only a corner of the array are one move apart. */

@@ -1,0 +1,100 @@
+import type { Warning } from '../../grid/grid-map.js';
+import { OPEN, VOID, WALL } from '../../grid/terrain.js';
+import { autoRule, traitsOf } from './auto-rule.js';
+import { classify } from './classify.js';
+import { type Colour, distance, toHex } from './colour.js';
+import { type FloorRule, floorRule, NEAR, type Sensitivity } from './floor-rule.js';
+import type { Pixels } from './pixels.js';
+
+/** Marks a wall whose colour is almost a wanted one, until it has been reported. */
+const NEAR_MISS = VOID;
+
+const SAMPLE_STRIDE = 499;
+
+export interface Keyed {
+  readonly rows: Uint8Array;
+  readonly rule: string;
+  readonly warnings: readonly Warning[];
+}
+
+/** Gives each pixel of a picture its terrain. */
+export class ColourKey {
+  private readonly terrains: readonly (readonly [Colour, number])[];
+
+  /** `terrains` has the code of each colour that an option names. */
+  constructor(
+    terrains: ReadonlyMap<Colour, number>,
+    private readonly sensitivity: Sensitivity,
+  ) {
+    this.terrains = [...terrains];
+  }
+
+  apply(pixels: Pixels, walkable: string): Keyed {
+    const { colours } = pixels;
+    const isAuto = walkable.toLowerCase() === 'auto';
+    const rows = new Uint8Array(colours.length);
+    // A sample nearly always foretells what `auto` will choose, and then one pass over the picture is enough.
+    let rule = floorRule(isAuto ? this.foretell(colours) : walkable, this.sensitivity);
+    let counts = classify(colours, this.classifier(rule), rows);
+    const choice = isAuto ? autoRule(counts) : { walkable: rule.name, warnings: [] };
+    if (choice.walkable !== rule.name) {
+      rule = floorRule(choice.walkable, this.sensitivity);
+      counts = classify(colours, this.classifier(rule), rows);
+    }
+    const misses = counts.reduce((sum, count, found) => sum + ((found & 255) === NEAR_MISS ? count : 0), 0);
+    const warnings =
+      misses > 0 ? [...choice.warnings, settleNearMisses(rows, misses, pixels, this.wantedBy(rule))] : choice.warnings;
+    return { rows, rule: rule.name, warnings };
+  }
+
+  private foretell(colours: Int32Array): string {
+    const sample = new Int32Array(Math.ceil(colours.length / SAMPLE_STRIDE)).map(
+      (_, index) => colours[index * SAMPLE_STRIDE],
+    );
+    const classOf = this.classifier(floorRule('light', this.sensitivity));
+    return autoRule(classify(sample, classOf, new Uint8Array(sample.length))).walkable;
+  }
+
+  /** A pixel that a terrain claims has no traits, and so no say in what `auto` chooses. */
+  private classifier(rule: FloorRule): (colour: Colour) => number {
+    const wanted = this.wantedBy(rule);
+    const wallOf = (colour: Colour): number => (wanted.some((one) => distance(colour, one) <= NEAR) ? NEAR_MISS : WALL);
+    return (colour) =>
+      this.nearestTerrain(colour) ??
+      traitsOf(colour, this.sensitivity.threshold) | (rule.accepts(colour) ? OPEN : wallOf(colour));
+  }
+
+  private wantedBy(rule: FloorRule): Colour[] {
+    return [...rule.wanted, ...this.terrains.map(([colour]) => colour)];
+  }
+
+  private nearestTerrain(colour: Colour): number | undefined {
+    let nearest: number | undefined;
+    let least = this.sensitivity.tolerance + 1;
+    for (const [wanted, code] of this.terrains) {
+      const apart = distance(colour, wanted);
+      if (apart >= least) continue;
+      least = apart;
+      nearest = code;
+    }
+    return nearest;
+  }
+}
+
+/** Makes walls of the near misses, and says where the first is. */
+function settleNearMisses(
+  rows: Uint8Array,
+  count: number,
+  { width, colours }: Pixels,
+  wanted: readonly Colour[],
+): Warning {
+  const first = rows.indexOf(NEAR_MISS);
+  for (let pixel = first; pixel < rows.length; pixel++) if (rows[pixel] === NEAR_MISS) rows[pixel] = WALL;
+  const apart = Math.min(...wanted.map((one) => distance(colours[first], one)));
+  return {
+    code: 'NEAR_MISS_COLORS',
+    message:
+      `Pixels that are almost a wanted colour became walls: ${count} in all. The first is ${toHex(colours[first])}, at ` +
+      `${first % width},${Math.floor(first / width)} from the top left. tolerance=${apart} takes it in, and tolerance=${NEAR} all of them.`,
+  };
+}
