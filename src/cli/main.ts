@@ -2,6 +2,8 @@
 import { Command, CommanderError } from 'commander';
 import { Refusal } from '../base/refusal.js';
 import { VERSION } from '../base/version.js';
+import { backupCommand } from './backup.js';
+import { copyCommand } from './copy.js';
 import { serveCommand } from './serve.js';
 
 const FAILED = 1;
@@ -13,7 +15,7 @@ const program = new Command('pathbake')
   .showHelpAfterError('Add --help for the options.')
   .exitOverride();
 
-const commands = [serveCommand()];
+const commands = [serveCommand(), backupCommand(), copyCommand()];
 for (const command of commands) program.addCommand(command.copyInheritedSettings(program));
 
 try {

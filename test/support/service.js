@@ -25,11 +25,12 @@ export async function upload(app, id, bytes, query = '') {
 
 /**
  * `pathbake serve` as a real process, on a free port and a new data folder unless `args` or `env` say otherwise.
- * `logs` fills with its log lines, parsed; `stop` resolves with its exit code.
+ * `logs` fills with its log lines, parsed; `stop` resolves with its exit code. `through` is a command that runs it.
  */
-export async function spawnService(t, { args = [], env = {}, cwd } = {}) {
+export async function spawnService(t, { args = [], env = {}, cwd, through = [] } = {}) {
   const dataDir = mkdtempSync(join(tmpdir(), 'pathbake-'));
-  const child = spawn(process.execPath, [MAIN, 'serve', ...args], {
+  const [program, ...rest] = [...through, process.execPath, MAIN, 'serve', ...args];
+  const child = spawn(program, rest, {
     cwd,
     env: { PATH: process.env.PATH, PATHBAKE_PORT: '0', PATHBAKE_DATA: dataDir, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
