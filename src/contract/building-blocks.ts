@@ -28,3 +28,8 @@ export function Nullable<Schema extends TSchema>(schema: Schema): TUnsafe<Static
   if (schema.title !== undefined) return Type.Unsafe({ anyOf: [schema, { type: 'null' }] });
   return Type.Unsafe({ ...schema, type: [schema.type, 'null'] });
 }
+
+/** A shared schema with the words that fit one of its uses. */
+export function Described<Schema extends TSchema>(schema: Schema, options: SchemaOptions): Schema {
+  return { ...schema, ...options };
+}

@@ -1,12 +1,15 @@
 import { type Static, type TSchema, Type } from '@sinclair/typebox';
 import { FARTHEST_COORDINATE } from '../grid/shape.js';
-import { Strict } from './building-blocks.js';
+import { Described, Strict } from './building-blocks.js';
 import { CostSchema, NameSchema, PointSchema, ShapePointSchema, ShapeSchema, UnitsSchema } from './geometry.js';
 import { MapPathSchema, RevisionSchema } from './maps.js';
 
 export const FeaturePathSchema = Strict({
   ...MapPathSchema.properties,
-  name: { ...NameSchema, description: 'Dots group names: `door` also switches `door.north`.', examples: ['north'] },
+  name: Described(NameSchema, {
+    description: 'Dots group names: `door` also switches `door.north`.',
+    examples: ['north'],
+  }),
 });
 
 const ActiveSchema = Type.Boolean({ description: 'Whether it applies to a question that does not say.' });
@@ -15,7 +18,9 @@ const OneWaySchema = Type.Boolean({ description: 'Whether it only leads from `fr
 const zoneEffects = {
   shape: ShapeSchema,
   blocked: Type.Optional(Type.Boolean({ description: 'Closes its cells, as a door does.' })),
-  cost: Type.Optional({ ...CostSchema, description: "Replaces its cells' cost; the worst of overlapping zones wins." }),
+  cost: Type.Optional(
+    Described(CostSchema, { description: "Replaces its cells' cost; the worst of overlapping zones wins." }),
+  ),
   direction: Type.Optional(ShapePointSchema),
 };
 

@@ -1,7 +1,7 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { Y_AXES } from '../grid/frame.js';
 import { GRID_KINDS } from '../grid/lattice.js';
-import { Choice, Nullable, Strict } from './building-blocks.js';
+import { Choice, Described, Nullable, Strict } from './building-blocks.js';
 import { CornersSchema, MovesSchema, NameSchema, PointSchema, ShapeSchema, UnitsSchema } from './geometry.js';
 
 export const RevisionSchema = Type.Integer({
@@ -9,7 +9,7 @@ export const RevisionSchema = Type.Integer({
 });
 
 export const MapPathSchema = Strict({
-  id: { ...NameSchema, description: 'Dots group maps: `3.12` is style 3, map 12.', examples: ['yard'] },
+  id: Described(NameSchema, { description: 'Dots group maps: `3.12` is style 3, map 12.', examples: ['yard'] }),
 });
 
 const FrameSchema = Type.Object(
@@ -124,8 +124,8 @@ export const STANDARD_PAGE = 100;
 const PartOfIdSchema = Type.String({ pattern: '^[A-Za-z0-9._-]{0,128}$', examples: ['3.'] });
 
 export const ListQuerySchema = Strict({
-  prefix: Type.Optional({ ...PartOfIdSchema, description: 'Only ids that start with this.' }),
-  after: Type.Optional({ ...PartOfIdSchema, description: 'The `next` of the page before.' }),
+  prefix: Type.Optional(Described(PartOfIdSchema, { description: 'Only ids that start with this.' })),
+  after: Type.Optional(Described(PartOfIdSchema, { description: 'The `next` of the page before.' })),
   limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 1000, default: STANDARD_PAGE })),
 });
 
@@ -145,7 +145,7 @@ export const EditsSchema = Strict(
   {
     edits: Type.Array(
       Strict(
-        { shape: ShapeSchema, terrain: { ...NameSchema, description: "One of the map's terrains." } },
+        { shape: ShapeSchema, terrain: Described(NameSchema, { description: "One of the map's terrains." }) },
         { title: 'Edit' },
       ),
       { minItems: 1, description: 'Painted in order.' },

@@ -1,0 +1,58 @@
+import { readFileSync } from 'node:fs';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import t from 'tap';
+import { callsTo, YARD } from '../support/calls.js';
+import { startApp } from '../support/service.js';
+
+const call = callsTo(await startApp(t));
+const document = (await call('GET', '/openapi.json')).body;
+const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
+  Object.entries(methods).map(([method, operation]) => ({ path, method: method.toUpperCase(), ...operation })),
+);
+
+/** Callers must allow for fields that the document lacks, but this service should send none. */
+function closed(_key, value) {
+  return value?.type === 'object' && value.properties ? { additionalProperties: false, ...value } : value;
+}
+
+const ajv = new Ajv2020({ strict: false, validateFormats: false });
+const components = JSON.parse(JSON.stringify(document.components), closed);
+const faultsIn = (schema, value) => (ajv.validate({ ...schema, components }, value) ? [] : ajv.errors);
+const jsonOf = (part) => part?.content?.['application/json'];
+
+async function freshYard() {
+  await call('DELETE', 'yard');
+  await call('PUT', 'yard?wait=index', YARD);
+}
+
+t.test('openapi/openapi.json is what the service serves (npm run openapi writes it)', async (t) => {
+  t.strictSame(JSON.parse(readFileSync(new URL('../../openapi/openapi.json', import.meta.url))), document);
+});
+
+t.test("every call's examples work, and its answer is as documented", async (t) => {
+  for (const { path, method, operationId, parameters, requestBody, responses } of operations) {
+    const url = path.replace(/\{(\w+)\}/g, (_, name) => parameters.find((each) => each.name === name).example);
+    const json = jsonOf(requestBody);
+    const examples = json ? document.components.schemas[json.schema.$ref.split('/').pop()].examples : [undefined];
+    for (const example of examples) {
+      await freshYard();
+      const putBody = path.endsWith('{name}') && jsonOf(document.paths[path].put.requestBody).example;
+      if (putBody) await call('PUT', url, putBody);
+
+      const { status, headers, body } = await call(method, url, requestBody && (example ?? YARD));
+      t.ok(status < 300 && responses[status], `${operationId} gives a documented success`, { body });
+      const { content = {}, headers: promised = {} } = responses[status];
+      t.same(Object.keys(content), headers['content-type']?.split(';', 1) ?? []);
+      t.equal('etag' in headers, 'ETag' in promised);
+      if (body) t.same(faultsIn(jsonOf(responses[status]).schema, body), []);
+    }
+  }
+});
+
+t.test('every call documents the problem that it gives', async (t) => {
+  for (const { path, method, operationId, responses } of operations) {
+    const { status, body } = await call(method, `${path.replace(/[{}]/g, '')}?unknown=1`);
+    t.match(responses[status].description, body.code, operationId);
+    t.same(faultsIn(responses[status].content['application/problem+json'].schema, body), []);
+  }
+});

@@ -1,0 +1,68 @@
+import t from 'tap';
+import { STANDARD_LIMITS } from '#src/base/limits.js';
+import { sharedArray } from '#src/base/shared-memory.js';
+import { LeashedMeter, newLeash, release } from '#src/workers/leash.js';
+import { pack } from '#src/workers/parcel.js';
+import { Pool } from '#src/workers/pool.js';
+import { Turnstile } from '#src/workers/turnstile.js';
+import { at, serpentine } from '../support/calls.js';
+import { drawnMap } from '../support/drawn-map.js';
+import { eventually } from '../support/eventually.js';
+
+const never = new AbortController().signal;
+
+t.test('a thread that dies is replaced, and only its own task fails', async (t) => {
+  const pool = new Pool({ places: 1, queue: 1, patienceMs: 60_000, of: 'tasks', niceness: 0, limits: STANDARD_LIMITS });
+  t.teardown(() => pool.close());
+  const parcel = pack(drawnMap(serpentine(501)), 1, new Map());
+  const ask = async (count) => {
+    const pairs = Array(count).fill({ from: at(0, 0), to: at(500, 500) });
+    const body = Buffer.from(JSON.stringify({ pairs, pathStyle: 'none' }));
+    const reply = await pool.run('answer', { parcel, kind: 'routes', body, askedAt: Date.now() }, never);
+    return JSON.parse(Buffer.from(reply.body)).routes[0].cost;
+  };
+  t.equal(await ask(1), 126_000);
+
+  const doomed = t.rejects(ask(10_000), /exited/);
+  const waiting = ask(1);
+  await eventually('one waits', () => pool.turnstile.waiting === 1);
+  await pool.threads.threads[0].terminate();
+  await doomed;
+  t.equal(await waiting, 126_000);
+});
+
+t.test('searches share one budget of memory', async (t) => {
+  const shared = sharedArray(BigInt64Array, 1);
+  const leashes = [1, 2, 3].map(() => newLeash(shared));
+  const [first, second, third] = leashes.map(
+    (leash) => new LeashedMeter(leash, { ...STANDARD_LIMITS, searchBytes: 100 }),
+  );
+  t.throws(() => first.reserve(101), { code: 'LIMIT_EXCEEDED' });
+  first.reserve(40);
+  first.reserve(60);
+  t.throws(() => second.reserve(41), { code: 'OVERLOADED' });
+  release(leashes[1]);
+  third.reserve(40);
+  leashes.forEach(release);
+  t.equal(shared[0], 0n);
+});
+
+t.test('a turnstile admits in order, and turns away those who cannot wait', async (t) => {
+  const turnstile = new Turnstile({ places: 1, queue: 2, patienceMs: 60_000, of: 'tasks' });
+  const order = [];
+  const leaving = new AbortController();
+  const pass = (name, signal) => turnstile.pass(async () => order.push(name), signal);
+  const passes = [pass('first'), t.rejects(pass('leaves', leaving.signal), /gone/), pass('second')];
+  passes.push(t.rejects(pass('one too many'), { code: 'OVERLOADED' }));
+  leaving.abort(new Error('gone'));
+  await Promise.all([...passes, pass('third')]);
+  t.same([order, turnstile.running, turnstile.waiting], [['first', 'second', 'third'], 0, 0]);
+
+  const impatient = new Turnstile({ places: 1, queue: 1, patienceMs: 1, of: 'tasks' });
+  await impatient.pass(() =>
+    t.rejects(
+      impatient.pass(async () => {}),
+      { code: 'OVERLOADED' },
+    ),
+  );
+});
