@@ -3,7 +3,9 @@ import { Command, CommanderError } from 'commander';
 import { Refusal } from '../base/refusal.js';
 import { VERSION } from '../base/version.js';
 import { backupCommand } from './backup.js';
+import { bakeCommand } from './bake.js';
 import { copyCommand } from './copy.js';
+import { routeCommand } from './route.js';
 import { serveCommand } from './serve.js';
 
 const FAILED = 1;
@@ -15,7 +17,7 @@ const program = new Command('pathbake')
   .showHelpAfterError('Add --help for the options.')
   .exitOverride();
 
-const commands = [serveCommand(), backupCommand(), copyCommand()];
+const commands = [serveCommand(), bakeCommand(), routeCommand(), backupCommand(), copyCommand()];
 for (const command of commands) program.addCommand(command.copyInheritedSettings(program));
 
 try {

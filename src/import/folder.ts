@@ -1,5 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, extname, join, relative, resolve, sep } from 'node:path';
+import { BAKED_EXTENSION } from '../baked/baked-map.js';
 import { type Limits, STANDARD_LIMITS } from '../base/limits.js';
 import { invalid, Refusal } from '../base/refusal.js';
 import { cannotRead, filesUsedBy, firstFile, PICTURE_EXTENSIONS, readWithin, withoutExtension } from './files-used.js';
@@ -14,19 +15,21 @@ export interface Found {
   readonly path: string;
 }
 
-const MAP_EXTENSIONS = [...PICTURE_EXTENSIONS, 'txt', 'map', 'csv', 'tsv', 'pathbake'];
+const MAP_EXTENSIONS = [...PICTURE_EXTENSIONS, 'txt', 'map', 'csv', 'tsv', BAKED_EXTENSION.slice(1)];
 
 /** Files that may name others, or be no map at all. Their bytes tell. */
 const DOCUMENT_EXTENSIONS = ['yaml', 'yml', 'json', 'xml', 'tmx', 'tmj', 'tsx', 'tsj', 'tx', 'tj'];
 
 const PROSE = /^(readme|licen[cs]e|copying|credits|notes|changelog)\.txt$/i;
 
-/** The map in a file, or the maps in a folder and those below it, by id. `except` is a folder to leave out. */
-export async function findMaps(path: string, limits: Limits = STANDARD_LIMITS, except?: string): Promise<Found[]> {
+/** The map in a file, or the maps in a folder and those below it, by id. The baked files in `output` are left out. */
+export async function findMaps(path: string, limits: Limits = STANDARD_LIMITS, output?: string): Promise<Found[]> {
   if (!(await stat(path).catch(cannotRead(path))).isDirectory()) return [{ id: idOf(basename(path)), path }];
   const candidates: string[] = [];
   const used = new Set<string>();
-  for await (const file of walk(path, except && resolve(except))) {
+  for await (const file of walk(path)) {
+    if (output !== undefined && resolve(file) === resolve(output, basename(withoutExtension(file)) + BAKED_EXTENSION))
+      continue;
     const extension = extname(file).slice(1).toLowerCase();
     if (MAP_EXTENSIONS.includes(extension) && !PROSE.test(basename(file))) candidates.push(file);
     if (DOCUMENT_EXTENSIONS.includes(extension) && (await inspect(file, used, limits))) candidates.push(file);
@@ -76,11 +79,11 @@ function idOf(path: string): string {
 }
 
 /** Leaves out what is hidden. It follows links to files, but not to folders, which could lead in a circle. */
-async function* walk(folder: string, except?: string): AsyncGenerator<string> {
+async function* walk(folder: string): AsyncGenerator<string> {
   for (const entry of await readdir(folder, { withFileTypes: true }).catch(cannotRead(folder))) {
     const path = join(folder, entry.name);
-    if (entry.name.startsWith('.') || resolve(path) === except) continue;
-    if (entry.isDirectory()) yield* walk(path, except);
+    if (entry.name.startsWith('.')) continue;
+    if (entry.isDirectory()) yield* walk(path);
     else if (await firstFile([path])) yield path;
   }
 }

@@ -16,13 +16,20 @@ export interface Imported {
   readonly baked: boolean;
 }
 
-/** Reads an upload of any format into a map, or throws a `Refusal` that says why not. */
-export async function importMap(files: readonly UploadFile[], pairs: OptionPairs, limits: Limits): Promise<Imported> {
+/** Reads an upload of any format into a map, or throws a `Refusal` that says why not. `onProgress` hears a rough share. */
+export async function importMap(
+  files: readonly UploadFile[],
+  pairs: OptionPairs,
+  limits: Limits,
+  onProgress: (share: number) => void = () => {},
+): Promise<Imported> {
   const options = parseOptions(pairs);
   if (files.length === 0) throw invalid('The upload has no file. Send one with curl -T FILE, or -F file=@FILE.');
   const bytes = files.reduce((sum, file) => sum + file.bytes.length, 0);
   ensureWithin(limits, 'uploadBytes', bytes, 'bytes in the upload');
-  return files.some((file) => isBaked(file.bytes)) ? restore(files, options, limits) : bake(files, options, limits);
+  return files.some((file) => isBaked(file.bytes))
+    ? restore(files, options, limits)
+    : bake(files, options, limits, onProgress);
 }
 
 function restore(files: readonly UploadFile[], options: UploadOptions, limits: Limits): Imported {
@@ -33,13 +40,22 @@ function restore(files: readonly UploadFile[], options: UploadOptions, limits: L
   return { map, survey: survey(map), baked: true };
 }
 
-async function bake(files: readonly UploadFile[], options: UploadOptions, limits: Limits): Promise<Imported> {
+async function bake(
+  files: readonly UploadFile[],
+  options: UploadOptions,
+  limits: Limits,
+  onProgress: (share: number) => void,
+): Promise<Imported> {
   const { reader, file } = await chooseReader(files);
   if (!reader.takesCompanions) ensureAlone(files, reader.subject);
   ensureApplicable(options, [...reader.options, ...LAYOUT_OPTIONS], reader.subject);
+  onProgress(0.05);
   const reading = await reader.read({ file, companions: files.filter((other) => other !== file), options, limits });
+  onProgress(0.55);
   const map = layOut(reading, options);
+  onProgress(0.65);
   const totals = survey(map);
+  onProgress(0.9);
   if (totals.walkableCells === 0) {
     throw new Refusal('NO_WALKABLE_CELLS', `No cell is walkable. ${reading.describeContent()}`);
   }

@@ -1,4 +1,5 @@
 import type { Static, TSchema } from '@sinclair/typebox';
+import { nearMiss } from '../base/near-miss.js';
 import { invalid } from '../base/refusal.js';
 import { UploadOptionsSchema } from '../contract/upload-options.js';
 import { NAME_PATTERN, NAME_RULE } from '../grid/name.js';
@@ -34,7 +35,9 @@ export function parseOptions(pairs: OptionPairs): UploadOptions {
 
 function parseOption(name: string, texts: readonly string[]): unknown {
   if (!Object.hasOwn(SCHEMAS, name)) {
-    throw invalid(`There is no upload option ${quote(name)}. The options are ${Object.keys(SCHEMAS).join(', ')}.`);
+    const meant = nearMiss(name, Object.keys(SCHEMAS));
+    const cure = meant ? `Did you mean ${meant}?` : `The options are ${Object.keys(SCHEMAS).join(', ')}.`;
+    throw invalid(`There is no upload option ${quote(name)}. ${cure}`);
   }
   if (texts.includes(''))
     throw invalid(`Option ${name} is empty. Give it a value (in a URL, # is %23), or leave it out.`);

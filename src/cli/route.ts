@@ -1,0 +1,86 @@
+import { writeFile } from 'node:fs/promises';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { UNMETERED } from '../base/meter.js';
+import type { QuestionRequests } from '../contract/questions.js';
+import type { Point } from '../grid/point.js';
+import { decimal } from '../import/decimal.js';
+import { parsePoint } from '../import/options.js';
+import { limitsFrom } from '../settings/settings.js';
+import { importFound, printWarnings } from './map-file.js';
+import { asUsage, type UploadFlags, withUploadFlags } from './upload-flags.js';
+
+/** The map and the question were fine, and the answer is no. */
+const NO_ROUTE = 3;
+
+interface Flags extends UploadFlags {
+  readonly from: Point;
+  readonly to: Point;
+  readonly radius?: number;
+  readonly pathStyle?: QuestionRequests['route']['pathStyle'];
+  readonly image?: string;
+  readonly scale?: number;
+  readonly explored?: boolean;
+}
+
+export function routeCommand(): Command {
+  const command = new Command('route')
+    .summary('find a route on a map file, without a server')
+    .description(`Print a cheapest route as JSON, as the API answers it. With no route, the exit code is ${NO_ROUTE}.`)
+    .argument('<file>', 'a map in any format, or a baked one')
+    .requiredOption('--from <x,y>', "the start, in the map's units", (text) => asUsage(() => parsePoint('from', text)))
+    .requiredOption('--to <x,y>', 'the goal', (text) => asUsage(() => parsePoint('to', text)))
+    .option(
+      '--radius <length>',
+      'keep this far from every wall',
+      numberThat((value) => value >= 0, 'a number from 0'),
+    )
+    .addOption(
+      new Option('--path-style, --pathStyle <style>', 'the points to list').choices([
+        'turns',
+        'cells',
+        'smooth',
+        'none',
+      ]),
+    )
+    .option('--image <file>', 'draw the map and the route to this PNG')
+    .option(
+      '--scale <pixels>',
+      'pixels a cell in the image',
+      numberThat((value) => Number.isInteger(value) && value > 0, 'a whole number from 1'),
+    )
+    .option('--explored', 'tint the cells that A* expanded in the image');
+  return withUploadFlags(command).action(async (path: string, flags: Flags) => {
+    if (flags.image === undefined && (flags.scale || flags.explored))
+      command.error('error: --scale and --explored need --image');
+    await route(path, flags);
+  });
+}
+
+function numberThat(fits: (value: number) => boolean, expected: string): (text: string) => number {
+  return (text) => {
+    if (fits(decimal(text))) return decimal(text);
+    throw new InvalidArgumentError(`It must be ${expected}.`);
+  };
+}
+
+async function route(path: string, flags: Flags): Promise<void> {
+  const { from, to, radius, pathStyle, image, scale, explored } = flags;
+  const context = { meter: UNMETERED, limits: limitsFrom(process.env) };
+  const { map } = await importFound({ id: path, path }, flags, context.limits);
+  printWarnings(path, map);
+
+  const [{ Atlas }, { ask }] = await Promise.all([import('../questions/atlas.js'), import('../questions/ask.js')]);
+  // One question never earns an index, and a file has no revision.
+  const atlas = new Atlas(map, 0, new Map(), () => {});
+  const { revision: _, ...answer } = ask(atlas, 'route', { from, to, radius, pathStyle }, context);
+  if (image !== undefined) {
+    const [{ sketch }, { renderMap }] = await Promise.all([
+      import('../questions/sketch.js'),
+      import('../render/render-map.js'),
+    ]);
+    const drawn = sketch(atlas, { from, to, radius, explored }, context);
+    await writeFile(image, await renderMap(map, drawn, scale, context.limits, context.meter));
+  }
+  console.log(JSON.stringify(answer));
+  if (answer.status !== 'found') process.exitCode = NO_ROUTE;
+}

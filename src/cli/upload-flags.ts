@@ -1,0 +1,33 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Refusal } from '../base/refusal.js';
+import { UploadOptionsSchema } from '../contract/upload-options.js';
+import { parseOptions } from '../import/options.js';
+
+/** What was given for each upload option. */
+export type UploadFlags = Partial<Record<keyof typeof UploadOptionsSchema.properties, string[]>>;
+
+/** Adds each upload option as a flag, spelt both as `--cell-size` and as `--cellSize`. */
+export function withUploadFlags(command: Command): Command {
+  for (const [name, schema] of Object.entries(UploadOptionsSchema.properties)) {
+    const dashed = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+    const spellings = [...new Set([name, dashed])].map((spelling) => `--${spelling}`).join(', ');
+    const choices = schema.enum ? ` One of ${schema.enum.join(', ')}.` : '';
+    const collect = (value: string, earlier: string[] = []): string[] => {
+      const values = [...earlier, value];
+      asUsage(() => parseOptions(values.map((text) => [name, text])));
+      return values;
+    };
+    const option = new Option(`${spellings} <value>`, `${schema.description}${choices}`.replaceAll('`', ''));
+    command.addOption(option.argParser(collect).helpGroup('Upload options, which win over an .options file:'));
+  }
+  return command;
+}
+
+/** A value that the API would refuse is bad usage here. */
+export function asUsage<Value>(read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof Refusal ? new InvalidArgumentError(error.message) : error;
+  }
+}
