@@ -12,6 +12,9 @@ export interface Box {
 /** Between two lines of hexes whose centres are 1 apart. */
 const HEX_PITCH = Math.sqrt(3) / 2;
 
+/** As in the API, a point on a border, or a rounding error below it, lies in the higher cell. */
+const HALF = 0.5 + 1e-9;
+
 /**
  * Converts between cells, the world and the sheet. The sheet is the map as it is shown: neighbouring centres are 1
  * apart, cell (0,0) is centred on the origin, and y grows down the screen.
@@ -66,7 +69,7 @@ export class Geometry {
 
   /** The cell whose centre is nearest to a point of the sheet, on the map or off it. */
   cellAt(spot: Point): Point {
-    const guess = { x: Math.round(spot.x / this.pitch.x) + 0, y: Math.round(spot.y / this.pitch.y) + 0 };
+    const guess = { x: Math.floor(spot.x / this.pitch.x + HALF), y: Math.floor(spot.y / this.pitch.y + HALF) };
     if (!this.isHex) return guess;
     const distance = (cell: Point): number => distanceBetween(this.centerOf(cell), spot);
     return [-1, 0, 1]

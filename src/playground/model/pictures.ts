@@ -1,7 +1,7 @@
-import { signal } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
 import { answerTo, service } from '../api/service.js';
 import { follow } from './follow.js';
-import { map } from './open-map.js';
+import { map, perMap } from './open-map.js';
 import { topic } from './question.js';
 import { body } from './traveller.js';
 
@@ -11,8 +11,10 @@ const MOST_PIXELS = 2 ** 24;
 /** The uploads that are, or come with, a picture of the map that a browser may be able to show. */
 const SHOWABLE_FORMATS = ['png', 'jpeg', 'gif', 'webp', 'bmp', 'ros'];
 
-/** How much the baked grid hides of the source picture. */
-export const gridOpacity = signal(0.3);
+export const chosenOpacity = perMap<number | undefined>(undefined);
+
+/** How much the baked grid hides of the source picture. By default it is more once the two differ. */
+export const gridOpacity = computed(() => chosenOpacity.value ?? (map.value?.edited ? 0.85 : 0.3));
 
 /** The baked grid, a pixel for each cell. */
 export const gridPicture = follow(

@@ -34,7 +34,7 @@ export function useToolAt(cell: Point): void {
 export const hint = computed(() => {
   switch (tool.value) {
     case 'paint':
-      return 'Drag to paint. It changes the stored map.';
+      return 'Drag to paint the stored map.';
     case 'door':
       return anchor.value ? 'Now click the opposite corner.' : 'Click one corner of the door.';
     case 'link':

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { MapDescription } from '../api/types.js';
 import { isBaking, rebake } from '../model/bake.js';
 import { attempt } from '../model/notice.js';
-import { gridOpacity, sourcePicture } from '../model/pictures.js';
+import { chosenOpacity, gridOpacity, sourcePicture } from '../model/pictures.js';
 import { Slider } from './controls.js';
 import { amount, count } from './format.js';
 import { OptionsField, submitted } from './forms.js';
@@ -14,7 +14,7 @@ const PICTURE_FORMATS = ['png', 'jpeg', 'gif', 'webp', 'tiff', 'bmp', 'netpbm'];
 export function BakePanel({ map }: { map: MapDescription }): VNode {
   const { id, width, height, grid, source, walkableCells, regions, warnings } = map;
   return (
-    <section>
+    <section id="bake" tabIndex={-1}>
       <h2>Bake</h2>
       <p class="aside">
         {width} × {height} {grid} cells, read from {source.format} by the rule <b>{source.rule}</b>.{' '}
@@ -45,7 +45,7 @@ function OpacitySlider(): VNode {
       step={0.05}
       value={gridOpacity.value}
       shown={`${Math.round(gridOpacity.value * 100)}%`}
-      onChange={(opacity) => (gridOpacity.value = opacity)}
+      onChange={(opacity) => (chosenOpacity.value = opacity)}
     />
   );
 }

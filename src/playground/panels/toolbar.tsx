@@ -24,7 +24,19 @@ export function Toolbar(): VNode {
         {hint.value}
       </p>
       {tool.value === 'paint' && <BrushOptions />}
+      <WarningsButton />
     </div>
+  );
+}
+
+/** The warnings themselves may be out of sight, at the foot of the panels. */
+function WarningsButton(): VNode | null {
+  const warnings = map.value?.warnings.length ?? 0;
+  if (warnings === 0) return null;
+  return (
+    <button type="button" class="warning" onClick={() => document.getElementById('bake')?.focus()}>
+      {count(warnings, 'warning')}
+    </button>
   );
 }
 

@@ -8,10 +8,10 @@ const COLOR = '#1d3fbf';
 
 /** A dart that points along x, for arrows that are 1 apart. */
 const DART: readonly Point[] = [
-  { x: 0.38, y: 0 },
-  { x: -0.3, y: 0.24 },
-  { x: -0.14, y: 0 },
-  { x: -0.3, y: -0.24 },
+  { x: 0.42, y: 0 },
+  { x: -0.36, y: 0.2 },
+  { x: -0.22, y: 0 },
+  { x: -0.36, y: -0.2 },
 ];
 
 /** An arrow in as many cells as there is room for. */

@@ -1,5 +1,6 @@
 import { effect } from '@preact/signals';
 import { control, Map as Leaflet } from 'leaflet';
+import type { Box } from '../model/geometry.js';
 import { geometry } from '../model/open-map.js';
 import { showCursor } from './cursor.js';
 import { showFeatures } from './feature-shapes.js';
@@ -34,9 +35,9 @@ export function mountStage(element: HTMLElement): void {
   control.zoom({ position: 'bottomright' }).addTo(leaflet);
   new ResizeObserver(() => leaflet.invalidateSize()).observe(element);
   effect(() => {
-    if (geometry.value === undefined) return;
-    leaflet.invalidateSize();
-    leaflet.fitBounds(toBounds(geometry.value.bounds), { padding: [MARGIN_PIXELS, MARGIN_PIXELS], animate: false });
+    const bounds = geometry.value?.bounds;
+    // The panels that come with a map take their room first.
+    if (bounds) requestAnimationFrame(() => fit(leaflet, bounds));
   });
 
   showGround(leaflet);
@@ -49,4 +50,9 @@ export function mountStage(element: HTMLElement): void {
   listenToMouse(leaflet);
   listenToBrush(leaflet);
   listenToKeys(leaflet);
+}
+
+function fit(leaflet: Leaflet, bounds: Box): void {
+  leaflet.invalidateSize();
+  leaflet.fitBounds(toBounds(bounds), { padding: [MARGIN_PIXELS, MARGIN_PIXELS], animate: false });
 }
