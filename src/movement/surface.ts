@@ -35,6 +35,8 @@ export class Surface {
   readonly greatestCost: number;
   /** True when a zone bans some directions. */
   readonly hasBans: boolean;
+  /** 1 for each code that is not blocked. */
+  private readonly isOpen: Uint8Array;
   private readonly hopsByEntry: ReadonlyMap<number, readonly Hop[]>;
   private readonly hopsByExit: ReadonlyMap<number, readonly Hop[]>;
 
@@ -44,6 +46,7 @@ export class Surface {
     this.corners = parts.corners;
     this.codes = parts.codes;
     this.codeCosts = parts.codeCosts;
+    this.isOpen = Uint8Array.from(parts.codeCosts, Math.sign);
     this.overlay = parts.overlay;
     this.hasBans = parts.overlay?.hasBans ?? false;
     this.hops = parts.hops.filter(({ from, to }) => this.isUsable(from) && this.isUsable(to));
@@ -94,16 +97,42 @@ export class Surface {
 
   /** The usable neighbours that the corner rule allows; it is the same both ways. */
   private neighboursOf(cell: number): number {
-    const offsets = this.lattice.offsetsAt(cell);
-    let usable = 0;
-    for (let direction = 0; direction < this.moves; direction++) {
-      usable |= +(this.costAt(cell + offsets[direction]) > 0) << direction;
-    }
+    const usable =
+      this.overlay === undefined && !this.lattice.isHex ? this.openSquaresAround(cell) : this.usableAround(cell);
     if (this.moves !== 8 || this.corners === 'squeeze') return usable;
     const straight = usable & 0b1111;
     const nextStraight = (straight >> 1) | ((straight & 1) << 3);
     const diagonals = this.corners === 'avoid' ? straight & nextStraight : straight | nextStraight;
     return usable & ((diagonals << 4) | 0b1111);
+  }
+
+  private usableAround(cell: number): number {
+    const offsets = this.lattice.offsetsAt(cell);
+    let usable = 0;
+    for (let direction = 0; direction < this.moves; direction++) {
+      usable |= +(this.costAt(cell + offsets[direction]) > 0) << direction;
+    }
+    return usable;
+  }
+
+  /** `usableAround` for bare terrain, unrolled: a search spends much of its time here. */
+  private openSquaresAround(cell: number): number {
+    const { codes, isOpen } = this;
+    const above = cell - this.lattice.stride;
+    const below = cell + this.lattice.stride;
+    const straight =
+      isOpen[codes[cell + 1]] |
+      (isOpen[codes[below]] << 1) |
+      (isOpen[codes[cell - 1]] << 2) |
+      (isOpen[codes[above]] << 3);
+    if (this.moves === 4) return straight;
+    return (
+      straight |
+      (isOpen[codes[below + 1]] << 4) |
+      (isOpen[codes[below - 1]] << 5) |
+      (isOpen[codes[above - 1]] << 6) |
+      (isOpen[codes[above + 1]] << 7)
+    );
   }
 
   private withoutBans(cell: number, neighbours: number, inward: boolean): number {

@@ -65,8 +65,9 @@ export class Nodes {
 
   /** Puts a node in the heap, or lowers its key there. */
   open(node: number, key: number): void {
-    const place = this.places[node];
-    this.siftUp(place === UNSEEN ? this.openCount++ : place, node, key);
+    const place = this.places[node] === UNSEEN ? this.openCount++ : this.places[node];
+    this.keys[place] = key;
+    this.siftUp(place, node);
   }
 
   /** Takes the node with the lowest key out of the heap, for good. */
@@ -84,13 +85,16 @@ export class Nodes {
       places[node] = hole;
       hole = child;
     }
-    if (hole < last) this.siftUp(hole, heap[last], keys[last]);
+    keys[hole] = keys[last];
+    if (hole < last) this.siftUp(hole, heap[last]);
     places[first] = SETTLED;
     return first;
   }
 
-  private siftUp(start: number, node: number, key: number): void {
+  /** The node's key is at `start`. */
+  private siftUp(start: number, node: number): void {
     const { heap, keys, places } = this;
+    const key = keys[start];
     let hole = start;
     while (hole > 0) {
       const parent = (hole - 1) >> 1;

@@ -26,6 +26,7 @@ export class Ray {
 
   constructor(
     private readonly surface: Surface,
+    private readonly admits: (cell: number, heading: Point) => boolean,
     from: Point,
     to: Point,
   ) {
@@ -90,12 +91,12 @@ export class Ray {
     if (!this.isPinched) this.cross(other);
   }
 
-  /** Past a corner the segment enters one of two hexagons, or runs between them and may take the better. */
+  /** Past a corner the segment enters one of two hexagons, or runs between them and needs only one. */
   private hexSideAtCorner(): number {
     const { exit, otherExit, speeds } = this;
     const lead = speeds[exit] - speeds[otherExit];
     if (Math.abs(lead) * this.length > TOUCH) return lead > 0 ? exit : otherExit;
-    return this.surface.isUsable(this.neighbour(exit)) ? exit : otherExit;
+    return this.admits(this.neighbour(exit), this.heading) ? exit : otherExit;
   }
 
   /** An end on the cell's outline may belong to a neighbour. */

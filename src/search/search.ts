@@ -165,17 +165,23 @@ export class Search {
   }
 
   private move(node: number, cell: number, directions: number): void {
-    const { surface, backward, turnCost } = this;
+    const { surface, nodes, meter, backward, turnCost, headingBits } = this;
     const { lengths } = surface.lattice;
     const offsets = surface.lattice.offsetsAt(cell);
-    const heading = this.headingOf(node);
-    const cost = this.costOf(node);
+    const headingMask = (1 << headingBits) - 1;
+    const spent = nodes.costs[node];
     const legal = backward ? surface.movesInto(cell) : surface.movesFrom(cell);
     for (let left = legal & directions; left !== 0; left &= left - 1) {
       const direction = 31 - Math.clz32(left & -left);
       const next = cell + offsets[direction];
-      const price = lengths[direction] * surface.costAt(backward ? cell : next);
-      this.offer(next, direction, cost + price + (direction === heading ? 0 : turnCost), node, direction);
+      const other = nodes.nodeOf((next << headingBits) | (direction & headingMask), meter);
+      const known = nodes.costs[other];
+      if (known <= spent) continue;
+      const turn = direction === (node & headingMask) ? 0 : turnCost;
+      const cost = spent + lengths[direction] * surface.costAt(backward ? cell : next) + turn;
+      if (cost * NOISE >= known || nodes.isSettled(other)) continue;
+      nodes.costs[other] = cost;
+      this.open(other, next, node, direction);
     }
   }
 
@@ -192,13 +198,18 @@ export class Search {
   }
 
   private offer(cell: number, heading: number, cost: number, parent: number, step: number): void {
-    const { nodes } = this;
     const node = this.nodeAt(cell, heading);
-    if (cost * NOISE >= nodes.costs[node] || nodes.isSettled(node)) return;
-    nodes.costs[node] = cost;
+    if (cost * NOISE >= this.costOf(node) || this.nodes.isSettled(node)) return;
+    this.nodes.costs[node] = cost;
+    this.open(node, cell, parent, step);
+  }
+
+  /** Takes the cost from the node, because a fraction that is passed to a call is allocated. */
+  private open(node: number, cell: number, parent: number, step: number): void {
+    const { nodes, estimate } = this;
     nodes.parents[node] = parent;
     nodes.steps[node] = step;
-    nodes.open(node, this.estimate === undefined ? cost : cost + this.estimate.at(cell) * H_WEIGHT);
+    nodes.open(node, nodes.costs[node] + (estimate === undefined ? 0 : estimate.at(cell) * H_WEIGHT));
   }
 
   private nodeAt(cell: number, heading: number): number {

@@ -35,7 +35,7 @@ export class Sight {
   /** Follows a line between two points of the plane. It must start on the map. */
   follow(from: Point, to: Point): Sighting {
     const { surface, walls, radius } = this.parts;
-    const ray = new Ray(surface, from, to);
+    const ray = new Ray(surface, this.admits, from, to);
     let cost = 0;
     do {
       this.meter.spend(1 / 2);
@@ -46,10 +46,10 @@ export class Sight {
     return { cost: blockedAt === NO_CELL ? cost : Infinity, blockedAt };
   }
 
-  private admits(cell: number, heading: Point): boolean {
+  private readonly admits = (cell: number, heading: Point): boolean => {
     const { surface, aisles } = this.parts;
     if (!surface.isUsable(cell)) return false;
     if (aisles === undefined || surface.bansAt(cell) === 0) return true;
     return !aisles.oppose(surface.lattice.xOf(cell), surface.lattice.yOf(cell), heading, this.meter);
-  }
+  };
 }

@@ -193,7 +193,9 @@ export class Oracle {
     const nearby = [...this.byPlace.values()].filter(({ center }) => distanceToSegment(center, a, b) < 0.8);
     const crossed = nearby.filter(({ corners }) => entersPolygon(a, b, corners));
     if (crossed.some((cell) => cell.cost === 0 || opposes(cell, minus(b, a)))) return false;
-    const touched = nearby.filter(({ cost, corners }) => cost === 0 && gapToPolygon(a, b, corners) < 1e-7);
+    // A line along the side between two hexes needs one of them; one through the corner of a square only passes it.
+    const bars = (cell) => cell.cost === 0 || (this.world.kind !== 'square' && opposes(cell, minus(b, a)));
+    const touched = nearby.filter((cell) => bars(cell) && gapToPolygon(a, b, cell.corners) < 1e-7);
     const sideOf = ({ center }) => Math.sign(dot(minus(center, a), rotate(minus(b, a), Math.PI / 2)));
     const pinch = (one, other) => distance(one.center, other.center) < 1.5 && sideOf(one) !== sideOf(other);
     if (touched.some((one) => touched.some((other) => pinch(one, other)))) return false;
