@@ -73,9 +73,9 @@ function startPools({ workers, queue, limits }: Settings): Pools {
   const forQuestions = { limits, queue, patienceMs: limits.queryMs / 2 };
   const forWrites = { limits, queue, patienceMs: limits.writeMs / 2 };
   return {
-    questions: new Pool({ ...forQuestions, of: 'questions', places: workers, niceness: 5 }),
-    bakes: new Pool({ ...forWrites, of: 'uploads and edits', places: BAKES_AT_ONCE, niceness: 10 }),
-    indexes: new Pool({ ...forWrites, of: 'indexes', places: BUILDS_AT_ONCE, queue: BUILDS_AT_ONCE, niceness: 15 }),
+    questions: new Pool({ ...forQuestions, of: 'questions', places: workers, niceness: 3 }),
+    bakes: new Pool({ ...forWrites, of: 'uploads and edits', places: BAKES_AT_ONCE, niceness: 5 }),
+    indexes: new Pool({ ...forWrites, of: 'indexes', places: BUILDS_AT_ONCE, queue: BUILDS_AT_ONCE, niceness: 10 }),
   };
 }
 

@@ -35,7 +35,7 @@ export function callsTo(target) {
 }
 
 function replyOf(status, headers, bytes) {
-  return { status, headers, bytes, body: headers['content-type']?.includes('json') ? JSON.parse(bytes) : undefined };
+  return { status, headers, bytes, body: bytes.length > 0 && headers['content-type']?.includes('json') ? JSON.parse(bytes) : undefined };
 }
 
 /** A pattern for `t.match`. */
