@@ -43,6 +43,7 @@ export async function startPostgres() {
   const tool = (name, ...args) => run(join(programs, name), args, { ...user, cwd: folder, maxBuffer: 2 ** 28 });
   const control = (...args) => tool('pg_ctl', '-D', 'data', '-l', 'log', '--wait', ...args);
   const urlOf = (name) => `postgres://postgres:not-to-be-logged@127.0.0.1:${port}/${name}`;
+  const pidFile = join(folder, 'data/postmaster.pid');
   let databases = 0;
   const server = {
     port,
@@ -56,10 +57,14 @@ export async function startPostgres() {
       return urlOf(name);
     },
     async remove() {
-      if (existsSync(join(folder, 'data/postmaster.pid'))) await server.stop('immediate');
+      if (existsSync(pidFile)) await server.stop('immediate');
       rmSync(folder, { recursive: true });
     },
   };
+  // A test that times out skips its teardown.
+  process.once('exit', () => {
+    if (existsSync(pidFile)) process.kill(Number.parseInt(readFileSync(pidFile, 'utf8'), 10), 'SIGQUIT');
+  });
   await tool('initdb', '-D', 'data', '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync');
   await server.start().catch((error) => {
     throw new Error(readFileSync(join(folder, 'log'), 'utf8'), { cause: error });

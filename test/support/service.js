@@ -40,6 +40,8 @@ export async function spawnService(t, { args = [], env = {}, cwd, through = [] }
     child.kill(signal);
     return exited;
   };
+  // A test that times out skips its teardown.
+  process.once('exit', () => child.kill('SIGKILL')).setMaxListeners(0);
   t.teardown(() => stop('SIGKILL').then(() => rmSync(dataDir, { recursive: true, force: true })));
 
   const logs = [];
@@ -56,5 +58,5 @@ export async function spawnService(t, { args = [], env = {}, cwd, through = [] }
     });
     exited.then((code) => reject(new Error(`The service exited with ${code}: ${errors}`)));
   });
-  return { url, child, logs, stop, exited };
+  return { url, child, logs, stop, exited, stderr: () => errors };
 }

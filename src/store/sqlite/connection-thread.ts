@@ -16,8 +16,12 @@ export interface Failure {
 
 export type Reply = { readonly rows: object[]; readonly changes?: number } | { readonly failure: Failure };
 
+/** A statement gets a reply, in order. After a watch, the thread says 'changed' when another connection has written. */
+export type Command = Statement | { readonly watchEveryMs: number } | 'close';
+
 const port = parentPort as MessagePort;
 let connection: Libsql.Database | undefined;
+let watching: NodeJS.Timeout | undefined;
 
 // A statement holds a copy of its last parameters, unseen by the garbage collector. Reuse keeps that to one a query.
 const statements = new LRUCache<string, Libsql.Statement<unknown[]>>({ max: 64 });
@@ -46,18 +50,35 @@ function viewBlobs(rows: object[]): ArrayBuffer[] {
   return buffers;
 }
 
-function answer(statement: Statement): void {
+function attempt(statement: Statement): Reply {
   try {
-    const reply = run(statement);
-    port.postMessage(reply, 'rows' in reply ? viewBlobs(reply.rows) : []);
+    return run(statement);
   } catch (error) {
     const { code = '', message } = error as Partial<Failure> & Error;
-    port.postMessage({ failure: { code, message } } satisfies Reply);
+    return { failure: { code, message } };
   }
 }
 
-port.on('message', (statement: Statement | 'close') => {
-  if (statement !== 'close') return answer(statement);
-  connection?.close();
-  port.close();
+/** Polling from here costs an idle service a tenth of what a query from the event loop would. */
+function watch(everyMs: number): void {
+  let seen = '';
+  const look = (): void => {
+    const version = JSON.stringify(attempt({ sql: 'pragma data_version', parameters: [] }));
+    if (version !== seen) port.postMessage('changed');
+    seen = version;
+  };
+  watching = setInterval(look, everyMs);
+}
+
+port.on('message', (command: Command) => {
+  if (command === 'close') {
+    clearInterval(watching);
+    connection?.close();
+    port.close();
+  } else if ('watchEveryMs' in command) {
+    watch(command.watchEveryMs);
+  } else {
+    const reply = attempt(command);
+    port.postMessage(reply, 'rows' in reply ? viewBlobs(reply.rows) : []);
+  }
 });

@@ -14,6 +14,8 @@ import { threadedDialect } from './threaded-dialect.js';
 export const SQLITE_FILE = 'pathbake.db';
 /** How often a process looks for the writes of others that share its folder. */
 export const POLL_MS = 25;
+/** How soon it reads the notices again regardless, in case that failed. */
+const REREAD_MS = 1000;
 
 const PAGE_BYTES = 16_384;
 const CHECKPOINT_BYTES = 4 * MIB;
@@ -118,8 +120,8 @@ class SqliteFile implements Database {
   async listen(watchers: Watchers): Promise<void> {
     const newest = this.reader.selectFrom('notices').select('sequence').orderBy('sequence', 'desc').limit(1);
     this.lastNotice = (await newest.executeTakeFirst())?.sequence ?? 0;
-    this.polls = new Repeater(POLL_MS, () => this.poll(watchers).catch(() => watchers.lostTouch()));
-    this.polls.runWithin(POLL_MS);
+    this.polls = new Repeater(REREAD_MS, () => this.poll(watchers).catch(() => watchers.lostTouch()));
+    this.reading.watch(POLL_MS, () => this.polls?.runWithin(0));
   }
 
   private async poll(watchers: Watchers): Promise<void> {

@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import type { QueryResult } from 'kysely';
 import { unavailable } from '../database.js';
 import { DamagedData } from '../store.js';
-import type { Failure, Reply, Statement } from './connection-thread.js';
+import type { Command, Failure, Reply, Statement } from './connection-thread.js';
 
 /** Result codes that blame the machine, not the query. */
 const OUTAGES = /^SQLITE_(BUSY|LOCKED|IOERR|READONLY|CANTOPEN|NOMEM|PROTOCOL|PERM|NOTADB)/;
@@ -19,11 +19,13 @@ function errorOf({ code, message }: Failure): Error {
 export class ThreadedConnection {
   private readonly thread: Worker;
   private readonly waiting: ((reply: Reply) => void)[] = [];
+  private onChange = (): void => {};
   private closed = false;
 
   constructor(path: string) {
     this.thread = new Worker(new URL('./connection-thread.js', import.meta.url), { workerData: path, execArgv: [] });
-    this.thread.on('message', (reply: Reply) => {
+    this.thread.on('message', (reply: Reply | 'changed') => {
+      if (reply === 'changed') return this.onChange();
       this.waiting.shift()?.(reply);
       if (this.waiting.length === 0 && !this.closed) this.thread.unref();
     });
@@ -41,6 +43,12 @@ export class ThreadedConnection {
 
   async runScript(sql: string): Promise<void> {
     await this.run({ sql });
+  }
+
+  /** Calls back soon after any other connection has committed. */
+  watch(everyMs: number, onChange: () => void): void {
+    this.onChange = onChange;
+    this.thread.postMessage({ watchEveryMs: everyMs } satisfies Command);
   }
 
   async close(): Promise<void> {

@@ -1,0 +1,85 @@
+// The service as an operator has it: a real process, called over HTTP.
+import { execFile } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { MAIN, spawnService } from '../support/service.js';
+
+/** From ACROSS.from to ACROSS.to costs 10 round the wall, by either end of it. */
+export const WALLED = '.......\n...#...\n...#...\n...#...\n.......\n';
+export const ACROSS = { from: { x: 0, y: 2 }, to: { x: 6, y: 2 } };
+
+export const cell = (x, y) => ({ type: 'cells', points: [{ x, y }] });
+export const door = (x, y) => ({ shape: cell(x, y), blocked: true });
+export const openField = (width, height) => `${'.'.repeat(width)}\n`.repeat(height);
+
+export function callerOf(url, headers = {}) {
+  async function call(method, path, body) {
+    const response = await fetch(url + path, {
+      method,
+      headers,
+      body: body?.constructor === Object ? JSON.stringify(body) : body,
+    });
+    const bytes = Buffer.from(await response.arrayBuffer());
+    const isJson = response.headers.get('content-type')?.includes('json');
+    return { status: response.status, headers: response.headers, body: isJson ? JSON.parse(bytes) : bytes };
+  }
+  /** A call about a map that must succeed. */
+  async function must(method, path, body) {
+    const reply = await call(method, `/v1/maps/${path}`, body);
+    if (reply.status >= 300) throw new Error(`${method} ${path} gave ${reply.status}: ${JSON.stringify(reply.body)}`);
+    return reply.body;
+  }
+  return {
+    call,
+    must,
+    route: (id, request = ACROSS) => must('POST', `${id}/route`, request),
+    async metric(name) {
+      const lines = String((await call('GET', '/metrics')).body).split('\n');
+      return Number(lines.find((line) => line.startsWith(`${name} `))?.split(' ')[1]);
+    },
+  };
+}
+
+export async function serve(t, env, args, through) {
+  const service = await spawnService(t, { env, args, through });
+  return { ...service, ...callerOf(service.url) };
+}
+
+/** Made before the services that use it, and so removed after they have stopped. */
+export function newFolder(t) {
+  const folder = mkdtempSync(join(tmpdir(), 'pathbake-system-'));
+  t.teardown(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function pathbake(args, env = {}) {
+  return new Promise((resolve) => {
+    execFile(process.execPath, [MAIN, ...args], { env }, (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}
+
+/** Gives a service one of everything that is stored: sources, an edit, a zone, a link, an index and a deleted id. */
+export async function furnish({ must }) {
+  await must('PUT', 'town', WALLED);
+  await must('PATCH', 'town', { edits: [{ shape: cell(3, 0), terrain: 'wall' }] });
+  await must('PUT', 'town/zones/gate', { ...door(3, 4), active: false });
+  await must('PUT', 'town/links/lift', { from: ACROSS.from, to: ACROSS.to, cost: 1, active: false });
+  await must('GET', 'town?wait=index');
+  await must('PUT', 'gone', WALLED);
+  await must('DELETE', 'gone');
+}
+
+/** All that a caller can see of what `furnish` made. */
+export async function furnishings({ call, must, route }) {
+  return {
+    list: (await call('GET', '/v1/maps')).body,
+    zones: await must('GET', 'town/zones'),
+    links: await must('GET', 'town/links'),
+    source: await must('GET', 'town/source'),
+    baked: await must('GET', 'town/baked'),
+    route: await route('town'),
+  };
+}
