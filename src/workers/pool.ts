@@ -28,7 +28,7 @@ export class Pool {
   constructor(private readonly options: PoolOptions) {
     this.turnstile = new Turnstile(options);
     this.threads = new Piscina({
-      filename: new URL('./worker.js', import.meta.url).href,
+      filename: new URL('./worker-entry.cjs', import.meta.url).href,
       minThreads: 1,
       maxThreads: options.places,
       idleTimeout: IDLE_THREAD_MS,
