@@ -1,0 +1,70 @@
+import { UNMETERED } from '#src/base/meter.js';
+import type { Zone } from '#src/grid/features.js';
+import type { CellRoute } from '#src/movement/cell-route.js';
+import type { Surface } from '#src/movement/surface.js';
+import { type BenchMap, surfaceOf } from '../maps/bench-map.js';
+import { mean, spread, timed } from '../measure.js';
+import type { Row, Section } from '../section.js';
+import { checkRoute } from './check.js';
+import { contestOn } from './contest.js';
+import { targetOver } from './targets.js';
+import { type Solved, solve, type Trial } from './trial.js';
+
+const PAIRS = 50;
+
+/** A door spans the passage that the route takes, up to this many cells to each side. */
+const DOOR_REACH = 8;
+
+export const door: Section = {
+  name: 'door',
+  title: 'A door on the route has just closed',
+  async run(setup) {
+    const rows: Row[] = [];
+    const ratios: number[] = [];
+    for (const benchMap of setup.maps) {
+      const { surface, trial } = await contestOn(benchMap, setup);
+      setup.progress(`${benchMap.name}: doors`);
+      const closeDoors = (solved: readonly Solved[]): Times[] =>
+        solved.flatMap((each) => closeDoor(benchMap, surface, trial, each));
+      closeDoors(trial.solved.slice(-PAIRS / 5));
+      const times = closeDoors(spread(trial.solved, PAIRS));
+      const [detour, astar] = [mean(times.map((each) => each.detour)), mean(times.map((each) => each.astar))];
+      rows.push({ Map: benchMap.name, 'Index, µs': detour, 'A*, µs': astar, '× A*': astar / detour });
+      ratios.push(astar / detour);
+    }
+    return { rows, targets: targetOver(ratios, 'geometric mean', 'Times as fast as our A*', { atLeast: 5 }) };
+  },
+};
+
+interface Times {
+  readonly detour: number;
+  readonly astar: number;
+}
+
+/** Times the first question after a door closes halfway along the pair's route. None, when it closes on an end. */
+function closeDoor({ map }: BenchMap, open: Surface, { built: { index } }: Trial, { pair, from, to }: Solved): Times[] {
+  const route = index.route(from, to, UNMETERED);
+  const closed = route && surfaceOf(map, { zones: [doorAcross(open, route)] });
+  if (!closed?.isUsable(from) || !closed.isUsable(to)) return [];
+  const expected = solve(closed, pair);
+  const { ms, result } = timed(() => index.route(from, to, UNMETERED) && index.detour(closed, from, to, UNMETERED));
+  if (result === 'unaided') return [{ detour: 1000 * ms + expected.astar, astar: expected.astar }];
+  checkRoute('The detour', closed, expected, result);
+  return [{ detour: 1000 * ms, astar: expected.astar }];
+}
+
+/** Along the row or the column through the route's middle waypoint, whichever meets walls sooner. */
+function doorAcross(surface: Surface, { waypoints }: CellRoute): Zone {
+  const { lattice } = surface;
+  const middle = waypoints[waypoints.length >> 1];
+  const reach = (offset: number): number => {
+    let cells = 0;
+    while (cells < DOOR_REACH && surface.isUsable(middle + (cells + 1) * offset)) cells++;
+    return cells;
+  };
+  const offset = reach(-1) + reach(1) < reach(-lattice.stride) + reach(lattice.stride) ? 1 : lattice.stride;
+  const [from, to] = [-offset, offset]
+    .map((way) => middle + reach(way) * way)
+    .map((cell) => ({ x: lattice.xOf(cell), y: lattice.yOf(cell) }));
+  return { name: 'door', shape: { type: 'rect', from, to }, blocked: true, active: true, units: 'cells' };
+}

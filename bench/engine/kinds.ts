@@ -1,0 +1,80 @@
+import type { GridMap } from '#src/grid/grid-map.js';
+import type { Profile } from '#src/movement/profile.js';
+import { type Pair, randomPairs, surfaceOf } from '../maps/bench-map.js';
+import { caves, withTerrain } from '../maps/generated.js';
+import type { Row, Section, Setup } from '../section.js';
+import { targetOver } from './targets.js';
+import { columnsOf, runTrial } from './trial.js';
+
+const VARIED_MAPS = 3;
+const PAIRS = 100;
+const LARGE_MAP_PAIRS = 30;
+const ROBOT_RADIUS_METRES = 0.3;
+
+interface Case {
+  readonly name: string;
+  readonly map: GridMap;
+  readonly rules?: Partial<Profile>;
+  /** Drawn at random unless given. */
+  readonly pairs?: readonly Pair[];
+}
+
+interface Kind {
+  readonly name: string;
+  /** How many times as fast as A* the index should be. */
+  readonly atLeast: number;
+  readonly pairCount?: number;
+  cases(setup: Setup): Case[];
+}
+
+function varied(setup: Setup, vary: (map: GridMap) => GridMap): Case[] {
+  return setup.maps.slice(0, VARIED_MAPS).map((benchMap) => ({ ...benchMap, map: vary(benchMap.map) }));
+}
+
+function isWeighted({ map }: Case): boolean {
+  return new Set(map.terrains.flatMap(({ cost }) => cost ?? [])).size > 1;
+}
+
+const KINDS: readonly Kind[] = [
+  { name: 'Hexes', atLeast: 20, cases: (setup) => varied(setup, (map) => ({ ...map, kind: 'hex-odd-r', moves: 6 })) },
+  { name: 'Cut corners', atLeast: 20, cases: (setup) => varied(setup, (map) => ({ ...map, corners: 'cut' })) },
+  { name: 'Squeezed corners', atLeast: 20, cases: (setup) => varied(setup, (map) => ({ ...map, corners: 'squeeze' })) },
+  {
+    name: 'Weights',
+    atLeast: 20,
+    cases: (setup) => [...varied(setup, withTerrain), ...setup.otherMaps.filter(isWeighted)],
+  },
+  {
+    name: `A radius of ${ROBOT_RADIUS_METRES} m`,
+    atLeast: 50,
+    cases: ({ otherMaps }) =>
+      otherMaps
+        .filter((benchMap) => benchMap.map.units === 'world' && !isWeighted(benchMap))
+        .map(({ name, map }) => ({ name, map, rules: { radius: ROBOT_RADIUS_METRES / map.frame.cellSize } })),
+  },
+  {
+    name: '4096×4096',
+    atLeast: 20,
+    pairCount: LARGE_MAP_PAIRS,
+    cases: () => [{ name: 'caves', map: caves(4096, 256) }],
+  },
+];
+
+export const kinds: Section = {
+  name: 'kinds',
+  title: 'Other kinds of map',
+  async run(setup) {
+    const rows: Row[] = [];
+    const targets = KINDS.flatMap((kind) => {
+      const ratios = kind.cases(setup).map(({ name, map, rules, pairs }) => {
+        setup.progress(`${name}: ${kind.name}`);
+        const surface = surfaceOf(map, rules);
+        const trial = runTrial(surface, pairs ?? randomPairs(surface), kind.pairCount ?? PAIRS);
+        rows.push({ Kind: kind.name, Map: name, ...columnsOf(trial) });
+        return trial.astar / trial.index;
+      });
+      return targetOver(ratios, 'least', `${kind.name}: times as fast as our A*`, { atLeast: kind.atLeast });
+    });
+    return { rows, targets };
+  },
+};

@@ -1,0 +1,35 @@
+const LEAST_PASSES = 3;
+const REPEAT_FOR_MS = 500;
+
+export function timed<Result>(work: () => Result): { ms: number; result: Result } {
+  const start = performance.now();
+  const result = work();
+  return { ms: performance.now() - start, result };
+}
+
+/** Microseconds an item, in the fastest of several passes over them all: other processes can only add time. */
+export function microsecondsEach<Item>(items: readonly Item[], work: (item: Item) => unknown): number {
+  let fastest = Infinity;
+  for (let passes = 0, spent = 0; passes < LEAST_PASSES || spent < REPEAT_FOR_MS; passes++) {
+    const { ms } = timed(() => {
+      for (const item of items) work(item);
+    });
+    fastest = Math.min(fastest, ms);
+    spent += ms;
+  }
+  return (1000 * fastest) / items.length;
+}
+
+export function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
+export function geometricMean(values: readonly number[]): number {
+  return Math.exp(mean(values.map(Math.log)));
+}
+
+/** At most `count` of the items, evenly spread. */
+export function spread<Item>(items: readonly Item[], count: number): Item[] {
+  const length = Math.min(count, items.length);
+  return Array.from({ length }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / length)]);
+}
