@@ -16,18 +16,23 @@ const MOST_WORK = 1e9;
 const E = process.env;
 
 /** An index of at most `maxBytes`, or nothing when the surface is too intricate for one. docs/engine.md explains it. */
-export function buildIndex(surface: Surface, maxBytes: number, meter: Meter): SharedArrayBuffer | undefined {
+export function buildIndex(
+  surface: Surface,
+  maxBytes: number,
+  meter: Meter,
+  largestCore = +(E.CORE ?? 16000),
+): SharedArrayBuffer | undefined {
   const { width, height } = surface.lattice;
   const budget = Math.min(maxBytes, Math.max(BYTES_PER_CELL * width * height, LEAST_BUDGET));
   try {
-    return packIndex(buildParts(surface, budget, limitedTo(MOST_WORK, meter)));
+    return packIndex(buildParts(surface, budget, limitedTo(MOST_WORK, meter), largestCore));
   } catch (error) {
     if (error instanceof Hopeless) return undefined;
     throw error;
   }
 }
 
-function buildParts(surface: Surface, budget: number, meter: Meter): Partial<IndexParts> {
+function buildParts(surface: Surface, budget: number, meter: Meter, largestCore: number): Partial<IndexParts> {
   let t0 = process.cpuUsage().user;
   const lap = (s: string) => {
     if (E.V) {
@@ -42,7 +47,7 @@ function buildParts(surface: Surface, budget: number, meter: Meter): Partial<Ind
   const graph = joinNodes(surface, axes, nodes, meter);
   lap(`nodes ${nodes.cells.length} arcs ${graph.forward.count}`);
   const contraction = new Contraction(graph, meter);
-  for (let coreSize = Math.min(nodes.cells.length, LARGEST_CORE, +(E.CORE ?? 8000)); ; coreSize >>= 1) {
+  for (let coreSize = Math.min(nodes.cells.length, LARGEST_CORE, largestCore); ; coreSize >>= 1) {
     contraction.shrinkTo(coreSize);
     const { parts, core } = renumber(axes, nodes, graph, contraction);
     lap(`core ${coreSize} arcs ${core.forward.heads.length} up ${contraction.upwardArcs}`);

@@ -1,10 +1,12 @@
 import type { Meter } from '../base/meter.js';
 import type { CellRoute } from '../movement/cell-route.js';
 import type { Surface } from '../movement/surface.js';
+import { findDetour } from './detour/find-detour.js';
+import { type Patch, patchFor } from './detour/patch.js';
 import { findArc, HOP, IN_SIGHT } from './graph/arcs.js';
 import { NO_NODE } from './graph/taut-search.js';
 import { unpackIndex } from './index-format.js';
-import { ascentsFor, NO_ENTRY, type Summit } from './query/ascent.js';
+import { ascents, NO_ENTRY, type Summit } from './query/ascent.js';
 import { Hierarchy } from './query/hierarchy.js';
 import { costMatrix } from './query/matrix.js';
 import { Trail } from './query/trail.js';
@@ -20,6 +22,7 @@ export function openIndex(buffer: SharedArrayBuffer, surface: Surface): RouteInd
 class OpenIndex implements RouteIndex {
   /** Where the last query's two ends met. `NO_NODE` stands for a route that passes none. */
   private readonly summit: Summit = { cost: Infinity, node: NO_NODE, entry: NO_ENTRY };
+  private readonly patches = new WeakMap<Surface, Patch | 'too large'>();
 
   constructor(private readonly hierarchy: Hierarchy) {}
 
@@ -28,7 +31,7 @@ class OpenIndex implements RouteIndex {
     summit.cost = hierarchy.plainCost(from, to);
     summit.node = NO_NODE;
     if (summit.cost < Infinity && this.isUnbeatable(to)) return summit.cost;
-    const [start, goal] = ascentsFor(hierarchy, meter);
+    const [start, goal] = ascents.withRoom(hierarchy.nodeCount, meter);
     start.climb(hierarchy, hierarchy.forward, from, meter);
     start.reachHubs(meter);
     goal.climb(hierarchy, hierarchy.backward, to, meter);
@@ -50,8 +53,10 @@ class OpenIndex implements RouteIndex {
     return costMatrix(this.hierarchy, sources, targets, meter);
   }
 
-  detour(_narrowed: Surface, _from: number, _to: number, _meter: Meter): CellRoute | undefined | 'unaided' {
-    return 'unaided';
+  detour(narrowed: Surface, from: number, to: number, meter: Meter): CellRoute | undefined | 'unaided' {
+    const patch = this.patches.get(narrowed) ?? patchFor(this.hierarchy, narrowed, meter);
+    this.patches.set(narrowed, patch);
+    return patch === 'too large' ? 'unaided' : findDetour(patch, from, to, meter);
   }
 
   /** Whether nothing can be cheaper than the shortest way over this cell's kind of ground. */
@@ -62,7 +67,7 @@ class OpenIndex implements RouteIndex {
 
   private crossSummit(trail: Trail, meter: Meter): void {
     const { node, entry } = this.summit;
-    const [start, goal] = ascentsFor(this.hierarchy, meter);
+    const [start, goal] = ascents.withRoom(this.hierarchy.nodeCount, meter);
     const up = start.wayTo(node, start.entries[node]);
     const down = goal.wayTo(node, entry);
     this.follow(trail, NO_NODE, IN_SIGHT, up[0]);

@@ -26,6 +26,18 @@ export function slotOf(overlay: Overlay, cell: number): number {
   return overlay.pages[cell >> PAGE_BITS] + (cell & (PAGE_SIZE - 1));
 }
 
+/** Visits each cell that the overlay closes or bans a direction in, in time by the painted pages and not the map. */
+export function forEachRestricted(overlay: Overlay, meter: Meter, visit: (cell: number) => void): void {
+  const { pages, ranks, banned } = overlay;
+  meter.spend((pages.length + ranks.length) / CELLS_PER_UNIT);
+  for (let page = 0; page < pages.length; page++) {
+    const first = pages[page];
+    for (let slot = first; first !== 0 && slot < first + PAGE_SIZE; slot++) {
+      if (ranks[slot] === CLOSED || banned[slot] !== 0) visit(page * PAGE_SIZE + slot - first);
+    }
+  }
+}
+
 export class OverlayPainter {
   private readonly pages: Int32Array;
   private ranks: Uint16Array;

@@ -30,7 +30,7 @@ export function findNodes(surface: Surface, axes: Axes, meter: Meter): Nodes {
   const mayHaveSeams = surface.hasBans || surface.leastCost < surface.greatestCost;
   const dearest = surface.hops.reduce((most, { cost }) => Math.max(most, cost), surface.greatestCost);
   const trustsTurns = dearest <= WIDEST_COST_RATIO * surface.leastCost;
-  const asSpokes = spokeMasks(axes);
+  const asSpokes = new Uint8Array(2 ** axes.spokes).map((_, moves) => axes.spokesOf(moves));
 
   const spokesBySpot = new Uint8Array(axes.size);
   const cells: number[] = [];
@@ -64,13 +64,6 @@ export function findNodes(surface: Surface, axes: Axes, meter: Meter): Nodes {
     runs: measureRuns(axes, spokesBySpot, spots, meter),
     isSymmetric: !hasSeams && hopsGoBothWays(surface),
   };
-}
-
-/** For each set of the lattice's directions, the same set as spokes. */
-function spokeMasks({ directions, spokes }: Axes): Uint8Array {
-  return new Uint8Array(2 ** spokes).map((_, moves) =>
-    directions.reduce((mask, direction, spoke) => mask | (((moves >> direction) & 1) << spoke), 0),
-  );
 }
 
 /** A run is one longer than the next spot's, so each pass takes the spokes that point back over what it has done. */

@@ -64,6 +64,11 @@ export class Axes {
     return this.lattice.shiftsColumns ? this.lattice.cellAt(r, along) : this.lattice.cellAt(along, r);
   }
 
+  /** A set of the lattice's directions, as a set of spokes. */
+  spokesOf(moves: number): number {
+    return this.directions.reduce((spokes, direction, spoke) => spokes | (((moves >> direction) & 1) << spoke), 0);
+  }
+
   /** The bearing of a vector other than zero. */
   bearingOf(q: number, r: number): number {
     return this.bearingsBySigns[signsOf(q, r)];

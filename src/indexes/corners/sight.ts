@@ -1,4 +1,5 @@
 import type { Axes } from './axes.js';
+import { ALL_BEARINGS } from './turns.js';
 
 /**
  * A run says how far one can go from a spot along a spoke over plain cells (those that are not nodes): twice the
@@ -30,7 +31,8 @@ export class Sight {
     private readonly runs: Uint8Array,
   ) {}
 
-  look(spot: number): void {
+  /** Looks along a set of bearings. */
+  look(spot: number, bearings = ALL_BEARINGS): void {
     const { spokes, offsets, lengths } = this.axes;
     this.count = 0;
     this.effort = spokes;
@@ -38,17 +40,21 @@ export class Sight {
       const run = this.run(spot, spoke, UNLIMITED);
       const moves = (run >> 1) + 1;
       this.clearMoves[spoke] = moves - 1;
-      if (run & AT_NODE) this.see(spot + moves * offsets[spoke], moves * lengths[spoke], 2 * spoke);
+      if (run & AT_NODE & (bearings >> (2 * spoke))) {
+        this.see(spot + moves * offsets[spoke], moves * lengths[spoke], 2 * spoke);
+      }
     }
-    for (let spine = 1; spine < spokes; spine += 2) {
-      this.sweep(spot, spine, spine - 1, 2 * spine - 1);
-      this.sweep(spot, spine, spine + 1 === spokes ? 0 : spine + 1, 2 * spine + 1);
+    for (let bearing = 1; bearing < 2 * spokes; bearing += 2) {
+      if ((bearings >> bearing) & 1) this.sweep(spot, bearing);
     }
   }
 
-  /** The length of the way along a vector, spine first, if it is legal and meets no node; otherwise `Infinity`. */
-  plainDistance(spot: number, q: number, r: number): number {
+  /** The length of the way between two cells, spine first, if it is legal and meets no node; otherwise `Infinity`. */
+  plainDistance(from: number, to: number): number {
     const { axes } = this;
+    const spot = axes.spotOf(from);
+    const q = axes.qOf(to) - axes.qOf(from);
+    const r = axes.rOf(to) - axes.rOf(from);
     const bearing = axes.bearingOf(q, r);
     const spine = axes.spineOf(bearing);
     const rib = axes.ribOf(bearing);
@@ -73,7 +79,9 @@ export class Sight {
   }
 
   /** Goes out along a spine and looks down each rib. What cuts one rib short hides as much of all later ones. */
-  private sweep(spot: number, spine: number, rib: number, bearing: number): void {
+  private sweep(spot: number, bearing: number): void {
+    const spine = this.axes.spineOf(bearing);
+    const rib = this.axes.ribOf(bearing);
     const { offsets, lengths } = this.axes;
     const spineMoves = this.clearMoves[spine];
     let width = this.clearMoves[rib];

@@ -3,6 +3,7 @@ import { BEARINGS } from '../corners/axes.js';
 import { ALL_BEARINGS } from '../corners/turns.js';
 import { NO_NODE, onwardBearings, TautSearch } from '../graph/taut-search.js';
 import type { Hierarchy, Slope } from './hierarchy.js';
+import { Scratch } from './scratch.js';
 
 /** The way to a node that was reached by arcs alone. */
 export const NO_ENTRY = -1;
@@ -28,7 +29,7 @@ export class Ascent {
   /** The first so many reached nodes were reached by the climb. */
   private climbed = 0;
 
-  constructor(readonly room: number) {
+  constructor(room: number) {
     this.search = new TautSearch(room);
     this.entries = new Int32Array(room);
   }
@@ -153,16 +154,8 @@ export class Ascent {
   }
 }
 
-let scratch = [new Ascent(0), new Ascent(0)];
-
-/** The thread's two ascents, with room for this hierarchy. Queries are synchronous, so all indexes share them. */
-export function ascentsFor({ nodeCount }: Hierarchy, meter: Meter): readonly Ascent[] {
-  if (scratch[0].room < nodeCount) {
-    meter.reserve(2 * nodeCount * (TautSearch.BYTES_PER_NODE + Int32Array.BYTES_PER_ELEMENT));
-    scratch = [new Ascent(nodeCount), new Ascent(nodeCount)];
-  }
-  return scratch;
-}
+/** One for each end of a route. */
+export const ascents = new Scratch(2 * (TautSearch.BYTES_PER_NODE + 4), (room) => [new Ascent(room), new Ascent(room)]);
 
 // Neighbouring bearings have neighbouring entries, so each unbroken stretch of bits is read in one loop.
 

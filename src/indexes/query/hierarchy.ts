@@ -56,14 +56,12 @@ export class Hierarchy {
     return this.ground.places[2 * node + 1];
   }
 
+  cellOf(node: number): number {
+    return this.axes.cellAt(this.qOf(node), this.rOf(node));
+  }
+
   /** What the way between two cells costs that passes no node, or `Infinity` when there is none. */
   plainCost(from: number, to: number): number {
-    const { axes } = this;
-    const distance = this.sight.plainDistance(
-      axes.spotOf(from),
-      axes.qOf(to) - axes.qOf(from),
-      axes.rOf(to) - axes.rOf(from),
-    );
-    return distance * this.surface.costAt(to);
+    return this.sight.plainDistance(from, to) * this.surface.costAt(to);
   }
 }

@@ -1,5 +1,5 @@
 import type { Meter } from '../../base/meter.js';
-import { type Ascent, ascentsFor } from './ascent.js';
+import { type Ascent, ascents } from './ascent.js';
 import type { Hierarchy, Slope } from './hierarchy.js';
 
 const MEETINGS_PER_UNIT = 48;
@@ -23,7 +23,7 @@ export function costMatrix(
   meter: Meter,
 ): Float64Array {
   meter.spend((sources.length * targets.length) / PAIRS_PER_UNIT);
-  const [ascent] = ascentsFor(hierarchy, meter);
+  const [ascent] = ascents.withRoom(hierarchy.nodeCount, meter);
   const ascend = (slope: Slope, cell: number): Ascent => {
     ascent.climb(hierarchy, slope, cell, meter);
     ascent.reachHubs(meter);

@@ -23,8 +23,8 @@ export class Trail {
     this.r = axes.rOf(start);
   }
 
-  /** Goes to a place in direct sight: spine first, unless going straight on along the rib saves a turn. */
-  walkTo(q: number, r: number): void {
+  /** Goes to a place in direct sight: spine first, unless going straight on along the rib saves a turn. Returns the length. */
+  walkTo(q: number, r: number): number {
     const { axes } = this;
     const acrossQ = q - this.q;
     const acrossR = r - this.r;
@@ -33,12 +33,15 @@ export class Trail {
     const rib = axes.ribOf(bearing);
     const first = this.spoke === rib ? rib : spine;
     const second = spine + rib - first;
-    this.go(first, axes.movesBesides(second, acrossQ, acrossR));
-    this.go(second, axes.movesBesides(first, acrossQ, acrossR));
+    const firstMoves = axes.movesBesides(second, acrossQ, acrossR);
+    const secondMoves = axes.movesBesides(first, acrossQ, acrossR);
+    this.go(first, firstMoves);
+    this.go(second, secondMoves);
+    return firstMoves * axes.lengths[first] + secondMoves * axes.lengths[second];
   }
 
-  /** Takes the cheapest hop to a place. */
-  hopTo(q: number, r: number): void {
+  /** Takes the cheapest hop to a place, and returns its cost. */
+  hopTo(q: number, r: number): number {
     const at = this.waypoints.length - 1;
     const exit = this.axes.cellAt(q, r);
     const hop = this.surface
@@ -50,6 +53,7 @@ export class Trail {
     this.q = q;
     this.r = r;
     this.spoke = NO_SPOKE;
+    return hop.cost;
   }
 
   /** Walks to the goal, if the trail is not there yet. */

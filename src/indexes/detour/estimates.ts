@@ -1,0 +1,80 @@
+import type { Meter } from '../../base/meter.js';
+import { BEARINGS } from '../corners/axes.js';
+import type { TautSearch } from '../graph/taut-search.js';
+import { ascents } from '../query/ascent.js';
+import type { Patch } from './patch.js';
+
+/** Stands for `Infinity` in the memo, where that means "not known yet". */
+const NO_ROUTE = -1;
+
+const WORK_PER_UNIT = 32;
+
+/**
+ * What the route from each node to one goal cost before the change, which is the least that it can cost now. Each is
+ * read from the index when it is first wanted (Strasser and Zeitz, "A Fast and Tight Heuristic for A* in Road
+ * Networks", 2021).
+ */
+export class Estimates {
+  /** The costs to the goal from the nodes and hubs above it. */
+  private readonly descents: Float64Array;
+
+  constructor(
+    private readonly patch: Patch,
+    private readonly goal: number,
+    private readonly memo: TautSearch,
+    private readonly meter: Meter,
+  ) {
+    const { hierarchy } = patch;
+    const [ascent] = ascents.withRoom(hierarchy.nodeCount, meter);
+    ascent.climb(hierarchy, hierarchy.backward, goal, meter);
+    ascent.reachHubs(meter);
+    this.descents = ascent.search.costs;
+    memo.clear();
+  }
+
+  at(node: number): number {
+    const known = this.memo.costs[node];
+    if (known !== Infinity) return known === NO_ROUTE ? Infinity : known;
+    const { coreSize, nodeCount } = this.patch.hierarchy;
+    const cost = node < coreSize ? this.byLabel(node) : node < nodeCount ? this.byArcs(node) : this.bySight(node);
+    this.memo.lower(node, cost === Infinity ? NO_ROUTE : cost);
+    return cost;
+  }
+
+  private byLabel(node: number): number {
+    const { descents } = this;
+    const { sectors, hubs, costs } = this.patch.hierarchy.forward.labels;
+    const first = sectors[node * BEARINGS];
+    const end = sectors[(node + 1) * BEARINGS];
+    this.meter.spend((end - first) / WORK_PER_UNIT);
+    let best = descents[node];
+    for (let entry = first; entry < end; entry++) {
+      const cost = costs[entry] + descents[hubs[entry]];
+      if (cost < best) best = cost;
+    }
+    return best;
+  }
+
+  private byArcs(node: number): number {
+    const { starts, ends, heads, costs } = this.patch.hierarchy.forward.arcs;
+    this.meter.spend(1 + (ends[node] - starts[node]) / WORK_PER_UNIT);
+    let best = this.descents[node];
+    for (let arc = starts[node]; arc < ends[node]; arc++) best = Math.min(best, costs[arc] + this.at(heads[arc]));
+    return best;
+  }
+
+  /** A new corner was a plain cell to the index. */
+  private bySight(node: number): number {
+    const { hierarchy } = this.patch;
+    const { sight } = hierarchy;
+    const cell = this.patch.cellOf(node);
+    const cost = hierarchy.surface.costAt(cell);
+    let best = hierarchy.plainCost(cell, this.goal);
+    sight.look(hierarchy.axes.spotOf(cell));
+    this.meter.spend(sight.count + sight.effort / WORK_PER_UNIT);
+    for (let seen = 0; seen < sight.count; seen++) {
+      best = Math.min(best, sight.distances[seen] * cost + this.at(hierarchy.nodeAt(sight.spots[seen])));
+    }
+    return best;
+  }
+}

@@ -1,0 +1,117 @@
+import type { Meter } from '../../base/meter.js';
+import type { CellRoute } from '../../movement/cell-route.js';
+import { ALL_BEARINGS } from '../corners/turns.js';
+import { HOP, IN_SIGHT } from '../graph/arcs.js';
+import { NO_NODE, ROUNDING, TautSearch } from '../graph/taut-search.js';
+import { Scratch } from '../query/scratch.js';
+import { Trail } from '../query/trail.js';
+import { Estimates } from './estimates.js';
+import type { Patch } from './patch.js';
+
+/** Among equally cheap routes, the one nearest the goal goes on first. This is far inside the tolerance for costs. */
+const TIE_BREAK = 1 + 1e-11;
+
+const RUNS_PER_UNIT = 4;
+
+const searches = new Scratch(2 * TautSearch.BYTES_PER_NODE, (room) => [new TautSearch(room), new TautSearch(room)]);
+
+/** A* over the patched corner graph. It goes straight for the goal wherever the change makes no difference. */
+export function findDetour(patch: Patch, from: number, to: number, meter: Meter): CellRoute | undefined {
+  return new Detour(patch, from, to, meter).find();
+}
+
+class Detour {
+  /** Its costs are A*'s F: the cost so far and the estimate. */
+  private readonly search: TautSearch;
+  private readonly estimates: Estimates;
+
+  constructor(
+    private readonly patch: Patch,
+    private readonly from: number,
+    private readonly to: number,
+    private readonly meter: Meter,
+  ) {
+    const [search, memo] = searches.withRoom(patch.nodeCount, meter);
+    this.search = search;
+    this.estimates = new Estimates(patch, to, memo, meter);
+  }
+
+  find(): CellRoute | undefined {
+    const { patch, search, from, to } = this;
+    const lastLegs = this.legsFrom(to);
+    search.clear();
+    for (const [node, cost] of this.legsFrom(from)) this.offer(node, cost, ALL_BEARINGS, NO_NODE, IN_SIGHT);
+
+    let best = patch.sight.plainDistance(from, to) * patch.surface.costAt(to);
+    let last = NO_NODE;
+    for (let node = search.settle(); node !== NO_NODE && search.costs[node] < best; node = search.settle()) {
+      const soFar = search.costs[node] - TIE_BREAK * this.estimates.at(node);
+      const cost = soFar + (lastLegs.get(node) ?? Infinity);
+      if (cost < best) [best, last] = [cost, node];
+      this.expand(node, soFar);
+    }
+    return best === Infinity ? undefined : this.routeBy(last);
+  }
+
+  /** The nodes by which a route may leave or reach this end, and what that costs. */
+  private legsFrom(end: number): Map<number, number> {
+    const { patch } = this;
+    const { sight } = patch;
+    const spot = patch.hierarchy.axes.spotOf(end);
+    if (patch.nodeAt(spot) !== NO_NODE) return new Map([[patch.nodeAt(spot), 0]]);
+    sight.look(spot);
+    const cost = patch.surface.costAt(end);
+    return new Map(
+      sight.spots.slice(0, sight.count).map((seen, index) => [patch.nodeAt(seen), sight.distances[index] * cost]),
+    );
+  }
+
+  private expand(node: number, soFar: number): void {
+    const { patch } = this;
+    const { sight, surface } = patch;
+    const { axes } = patch.hierarchy;
+    const cell = patch.cellOf(node);
+    sight.look(axes.spotOf(cell), this.search.onward[node]);
+    this.meter.spend(sight.count + sight.effort / RUNS_PER_UNIT);
+    for (let seen = 0; seen < sight.count; seen++) {
+      const head = patch.nodeAt(sight.spots[seen]);
+      const cost = soFar + sight.distances[seen] * surface.costAt(patch.cellOf(head));
+      this.offer(
+        head,
+        cost,
+        patch.onwardBearings(head, sight.spots[seen], axes.reverse(sight.bearings[seen])),
+        node,
+        IN_SIGHT,
+      );
+    }
+    for (const hop of surface.hopsFrom(cell)) {
+      this.offer(patch.nodeAt(axes.spotOf(hop.to)), soFar + hop.cost, ALL_BEARINGS, node, HOP);
+    }
+  }
+
+  private offer(node: number, soFar: number, onward: number, parent: number, how: number): void {
+    const cost = soFar + TIE_BREAK * this.estimates.at(node);
+    if (cost * ROUNDING >= this.search.costs[node]) return;
+    this.search.reach(node, cost, onward, parent);
+    this.search.arcs[node] = how;
+  }
+
+  private routeBy(last: number): CellRoute {
+    const { patch, search } = this;
+    const { axes } = patch.hierarchy;
+    const nodes: number[] = [];
+    for (let node = last; node !== NO_NODE; node = search.parents[node]) nodes.push(node);
+    const trail = new Trail(axes, patch.surface, this.from);
+    let cost = 0;
+    for (const node of nodes.reverse()) {
+      const cell = patch.cellOf(node);
+      cost += search.arcs[node] === HOP ? trail.hopTo(axes.qOf(cell), axes.rOf(cell)) : walk(cell);
+    }
+    return trail.endAt(this.to, cost + walk(this.to));
+
+    /** The cost is added up afresh, since the search's own has been through the estimates' rounding. */
+    function walk(cell: number): number {
+      return trail.walkTo(axes.qOf(cell), axes.rOf(cell)) * patch.surface.costAt(cell);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import type { Axes } from '../corners/axes.js';
+import { AT_NODE, Sight } from '../corners/sight.js';
+
+/** A usable cell beside or inside what has been closed or banned. The stored runs may be wrong from here on. */
+export interface Edge {
+  readonly spot: number;
+  /** A bit for each spoke along which a move may still leave it. */
+  readonly spokes: number;
+  readonly isNode: boolean;
+}
+
+/** Sight on a narrowed surface: the stored runs, cut short at the edges of the change. */
+export class NarrowedSight extends Sight {
+  /** By spoke: the edges in the order that runs meet them, line after line, and their places in that order. */
+  private readonly lines: readonly { readonly edges: readonly Edge[]; readonly places: Float64Array }[];
+
+  constructor(axes: Axes, runs: Uint8Array, edges: readonly Edge[]) {
+    super(axes, runs);
+    this.lines = Array.from(axes.offsets, (offset) => {
+      const sorted = edges.toSorted((one, other) => this.placeOf(one.spot, offset) - this.placeOf(other.spot, offset));
+      return { edges: sorted, places: new Float64Array(sorted.map(({ spot }) => this.placeOf(spot, offset))) };
+    });
+  }
+
+  protected override run(spot: number, spoke: number, enough: number): number {
+    const stored = super.run(spot, spoke, enough);
+    if (stored === 0) return stored;
+    const { edges, places } = this.lines[spoke];
+    const offset = this.axes.offsets[spoke];
+    const start = this.placeOf(spot, offset);
+    const end = start + ((stored + 1) >> 1) * Math.abs(offset);
+    for (let next = firstFrom(places, start); next < places.length && places[next] <= end; next++) {
+      const moves = ((places[next] - start) / Math.abs(offset)) | 0;
+      if (moves > 0 && edges[next].isNode) return 2 * (moves - 1) + AT_NODE;
+      if (((edges[next].spokes >> spoke) & 1) === 0) return 2 * moves;
+    }
+    return stored;
+  }
+
+  /** Spots on one line leave the same remainder. Each remainder gets a range of places, too wide for a run to leave. */
+  private placeOf(spot: number, offset: number): number {
+    return (spot % offset) * 2 * this.axes.size + (offset > 0 ? spot : -spot);
+  }
+}
+
+function firstFrom(rising: Float64Array, least: number): number {
+  let low = 0;
+  for (let high = rising.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (rising[middle] < least) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,0 +1,76 @@
+import type { Meter } from '../../base/meter.js';
+import { forEachRestricted } from '../../movement/overlay.js';
+import type { Surface } from '../../movement/surface.js';
+import { isCorner, isSeam } from '../corners/node-rules.js';
+import { ALL_BEARINGS } from '../corners/turns.js';
+import { NO_NODE, onwardBearings } from '../graph/taut-search.js';
+import type { Hierarchy } from '../query/hierarchy.js';
+import { type Edge, NarrowedSight } from './narrowed-sight.js';
+
+/** Past this many cells round the change, a patch costs more than it saves. */
+const MOST_EDGES = 30_000;
+const UNITS_PER_EDGE = 20;
+
+export function patchFor(hierarchy: Hierarchy, narrowed: Surface, meter: Meter): Patch | 'too large' {
+  const { surface } = hierarchy;
+  const edges = new Set<number>();
+  const noteEdges = (cell: number): void => {
+    const isChanged = !narrowed.isUsable(cell) || narrowed.bansAt(cell) !== surface.bansAt(cell);
+    if (!isChanged || !surface.isUsable(cell) || edges.size > MOST_EDGES) return;
+    meter.spend(1);
+    if (narrowed.isUsable(cell)) edges.add(cell);
+    for (const offset of surface.lattice.offsetsAt(cell))
+      if (narrowed.isUsable(cell + offset)) edges.add(cell + offset);
+  };
+  if (narrowed.overlay !== undefined) forEachRestricted(narrowed.overlay, meter, noteEdges);
+  if (edges.size > MOST_EDGES) return 'too large';
+  meter.spend(edges.size * UNITS_PER_EDGE);
+  return new Patch(hierarchy, narrowed, edges);
+}
+
+/** The corner graph of a narrowed surface: the index's nodes, and after them the new corners round the change. */
+export class Patch {
+  readonly sight: NarrowedSight;
+  private readonly newCells: number[] = [];
+  /** The nodes, old and new, round which the ground has changed. */
+  private readonly touched = new Map<number, number>();
+
+  constructor(
+    readonly hierarchy: Hierarchy,
+    readonly surface: Surface,
+    edgeCells: ReadonlySet<number>,
+  ) {
+    const edges = Array.from(edgeCells, (cell) => this.addEdge(cell));
+    this.sight = new NarrowedSight(hierarchy.axes, hierarchy.ground.runs, edges);
+  }
+
+  get nodeCount(): number {
+    return this.hierarchy.nodeCount + this.newCells.length;
+  }
+
+  /** `NO_NODE` for a plain cell. */
+  nodeAt(spot: number): number {
+    return this.hierarchy.isNode(spot) ? this.hierarchy.nodeAt(spot) : (this.touched.get(spot) ?? NO_NODE);
+  }
+
+  cellOf(node: number): number {
+    const { hierarchy } = this;
+    return node < hierarchy.nodeCount ? hierarchy.cellOf(node) : this.newCells[node - hierarchy.nodeCount];
+  }
+
+  onwardBearings(node: number, spot: number, bearing: number): number {
+    return this.touched.has(spot) ? ALL_BEARINGS : onwardBearings(this.hierarchy.turns, node, bearing);
+  }
+
+  private addEdge(cell: number): Edge {
+    const { hierarchy, surface } = this;
+    const spot = hierarchy.axes.spotOf(cell);
+    const moves = surface.movesFrom(cell);
+    if (hierarchy.isNode(spot)) this.touched.set(spot, hierarchy.nodeAt(spot));
+    else if (isSeam(surface, cell) || isCorner(surface, cell, moves)) {
+      this.touched.set(spot, this.nodeCount);
+      this.newCells.push(cell);
+    }
+    return { spot, spokes: hierarchy.axes.spokesOf(moves), isNode: this.touched.has(spot) };
+  }
+}
