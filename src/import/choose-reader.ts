@@ -1,7 +1,7 @@
 import { Refusal, unreadable } from '../base/refusal.js';
 import { type Format, formatOf, isPicture } from './formats.js';
 import type { Reader, UploadFile } from './reader.js';
-import { CURL_HINT } from './wording.js';
+import { CURL_HINT, quote } from './wording.js';
 
 /** Each is loaded, with its libraries, when a file first needs it. Among several files, the earliest here leads. */
 const READERS: readonly (readonly [(format: Format) => boolean, () => Promise<{ reader: Reader }>])[] = [
@@ -33,11 +33,12 @@ const EXPLANATIONS: Partial<Record<Format, string>> = {
 
 export async function chooseReader(files: readonly UploadFile[]): Promise<{ reader: Reader; file: UploadFile }> {
   const formats = files.map(({ bytes }) => formatOf(bytes));
+  const empty = files[formats.indexOf('empty')];
+  if (empty) throw unreadable(`The file ${files.length > 1 ? `${quote(empty.name)} ` : ''}is empty. ${READABLE}`);
   for (const [reads, load] of READERS) {
     const index = formats.findIndex(reads);
     if (index >= 0) return { reader: (await load()).reader, file: files[index] };
   }
-  if (formats[0] === 'empty') throw unreadable(`The file is empty. ${READABLE}`);
   const explanation = EXPLANATIONS[formats[0]] ?? `The file is in no known format. ${READABLE} ${CURL_HINT}`;
   throw new Refusal('UNSUPPORTED_FORMAT', explanation);
 }

@@ -1,5 +1,6 @@
 import type { Warning } from '../grid/grid-map.js';
 import { BASIC_TERRAINS } from '../grid/terrain.js';
+import type { UploadOptions } from './options.js';
 import type { Reader } from './reader.js';
 import { type Alphabet, readSymbols, symbolCount } from './symbols.js';
 import { type Line, linesOf, singleRowWarnings, textOf, trimLines } from './text.js';
@@ -11,27 +12,62 @@ const ALPHABET: Alphabet = [
   ['#', WALLS],
 ];
 
+const PADDING_DROPPED: Warning = {
+  code: 'AMBIGUOUS_SPACES',
+  message: 'The spaces around the drawing were taken for padding. To read them as open cells, use walkable=%20.',
+};
+
+const SPACED_OUT: Warning = {
+  code: 'AMBIGUOUS_SPACES',
+  message: 'Every other column is spaces, which were read as open cells. If they only part the symbols, remove them.',
+};
+
 export const reader: Reader = {
   subject: 'a drawing',
   options: ['walkable', 'terrain'],
   read(upload) {
     const lines = linesOf(textOf(upload.file.bytes), upload.limits);
-    const rows = rowsOf(lines);
+    const { rows, warnings } = rowsOf(lines, upload.options);
     return {
       ...readSymbols(rows, usualWidth(rows), ALPHABET, upload),
       source: { format: 'drawing', rule: 'symbols' },
-      warnings: [...singleRowWarnings(lines), ...marginWarnings(rows)],
+      warnings: [...singleRowWarnings(lines), ...warnings, ...(isSpacedOut(rows) ? [SPACED_OUT] : [])],
     };
   },
 };
 
-/** A space is a cell, so white space around the drawing is dropped only where it does not fit the rectangle. */
-function rowsOf(lines: readonly Line[]): Line[] {
+/** A space is a cell, but white space around a drawing is padding if it spoils the rectangle or dots are the floor. */
+function rowsOf(
+  lines: readonly Line[],
+  { walkable, terrain = [] }: UploadOptions,
+): { rows: Line[]; warnings: Warning[] } {
   const inked = trimLines(lines);
   const trimmed = inked.map(({ number, text }) => ({ number, text: text.trimEnd() }));
-  const isRectangle = (rows: readonly Line[]): boolean => new Set(rows.map(({ text }) => symbolCount(text))).size === 1;
-  const fitsAsItIs = isRectangle(inked) && !inked.some(({ text }) => text.endsWith('\t'));
-  if (!fitsAsItIs) return isRectangle(trimmed) ? trimmed : inked;
+  const whole = isRectangle(inked) && !inked[0].text.endsWith('\t') ? withBlankRows(inked, lines) : undefined;
+  const namesSpace = [walkable, ...terrain.map(({ match }) => match)].some((symbols) => symbols?.includes(' '));
+  const indent = trimmed[0].text.search(/\S/);
+  const bare = trimmed.map(({ number, text }) => ({ number, text: text.slice(indent) }));
+  const isPadded =
+    !namesSpace &&
+    isRectangle(bare) &&
+    trimmed.some(({ text }) => text.includes('.')) &&
+    trimmed.every(({ text }) => text.search(/\S/) === indent && !text.includes(' ', indent));
+  if (!isPadded) return { rows: whole ?? (isRectangle(trimmed) ? trimmed : inked), warnings: [] };
+  const differs = whole !== undefined && (whole.length > bare.length || whole[0].text !== bare[0].text);
+  return { rows: bare, warnings: differs ? [PADDING_DROPPED] : [] };
+}
+
+function isSpacedOut(rows: readonly Line[]): boolean {
+  return rows.every(({ text }) => /^\S \S/.test(text) && !/\S\S| {2}/.test(text));
+}
+
+function isRectangle(rows: readonly Line[]): boolean {
+  const width = symbolCount(rows[0].text);
+  return rows.every(({ text }) => symbolCount(text) === width);
+}
+
+/** Adds the lines above and below that are spaces for exactly the drawing's width. */
+function withBlankRows(inked: readonly Line[], lines: readonly Line[]): Line[] {
   const blankRow = ' '.repeat(symbolCount(inked[0].text));
   let first = inked[0].number - 1;
   let end = first + inked.length;
@@ -45,18 +81,4 @@ function usualWidth(rows: readonly Line[]): number {
   const times = new Map<number, number>();
   for (const width of rows.map(({ text }) => symbolCount(text))) times.set(width, (times.get(width) ?? 0) + 1);
   return [...times].reduce((usual, other) => (other[0] > 0 && other[1] > usual[1] ? other : usual))[0];
-}
-
-/** Where dots are the floor, a margin of spaces is more likely an editor's doing than a way round the walls. */
-function marginWarnings(rows: readonly Line[]): Warning[] {
-  const texts = rows.map(({ text }) => text);
-  const hasMargin =
-    texts.every((text) => text.startsWith(' ')) ||
-    texts.every((text) => text.endsWith(' ')) ||
-    trimLines(rows).length < rows.length;
-  if (!hasMargin || !texts.some((text) => text.includes('.'))) return [];
-  const message =
-    'A whole edge of the drawing is spaces, which were read as open cells. If they are padding, remove them, ' +
-    'or block them with terrain=wall:%20:blocked.';
-  return [{ code: 'AMBIGUOUS_SPACES', message }];
 }

@@ -72,6 +72,7 @@ export async function readWithin(path: string, limits: Limits): Promise<Uint8Arr
 
 export function cannotRead(path: string): (error: NodeJS.ErrnoException) => never {
   return ({ code, message }) => {
+    if (code === 'EISDIR') throw invalid(`${path} is a folder. Name a file in it.`);
     throw invalid(code === 'ENOENT' ? `There is no file or folder ${path}.` : `Cannot read ${path}: ${message}.`);
   };
 }

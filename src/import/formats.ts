@@ -7,7 +7,7 @@ const PICTURE_SIGNATURES = {
   webp: /^RIFF.{0,4}WEBP/s,
   tiff: /^(II[*+]\0|MM\0[*+])/,
   bmp: /^BM.{12}.\0\0\0/s,
-  netpbm: /^(\xef\xbb\xbf)?\s*P[1-6](\s|#|\d+ \d)/,
+  netpbm: /^(\xef\xbb\xbf)?\s*P[1-6]\s*[#\d]/,
 } as const;
 
 export type PictureFormat = keyof typeof PICTURE_SIGNATURES;
@@ -24,10 +24,10 @@ const TEXT_SIGNATURES = {
   'tiled-part': rootElement('tileset|template'),
   svg: rootElement('svg'),
   markup: /^\s*<(\?xml|!doctype|html)/i,
-  'json-object': /^\s*\{\s*["}]/,
-  'json-grid': /^\s*\[\s*([[\]"{]|-?\d)/,
-  movingai: /^[ \t]*(type[ \t]+octile|(height|width)[ \t]+\d+[ \t]*$)/im,
-  ros: /^[ \t]*["']?(image|resolution|origin|occupied_thresh|free_thresh)["']?[ \t]*:/im,
+  'json-object': /^\s*((\/\/|```).*[\r\n]\s*)*\{\s*["}]/,
+  'json-grid': /^\s*((\/\/|```).*[\r\n]\s*)*\[\s*([[\]"{]|-?\d|\/\/)/,
+  movingai: /^[ \t]*(type[ \t]+octile|(height|width)[ \t]+\d+\s+(height|width|map)\b)/im,
+  ros: /^(?=.*(image|_thresh)["']?\s*:)(?=.*(resolution|origin|negate)["']?\s*:)/is,
   scenario: /^\s*version \d/,
 } as const;
 
@@ -66,7 +66,7 @@ function firstFit<Name extends string>(signatures: Record<Name, RegExp>, text: s
 }
 
 function rootElement(names: string): RegExp {
-  return new RegExp(String.raw`^\s*(<!--(?:(?!-->)[^])*-->\s*|<(?!!--)[?!][^>]*>\s*)*<(${names})[\s>]`);
+  return new RegExp(String.raw`^\s*(<!--(?:(?!-->)[^])*-->\s*|<(?!!--)[?!][^<]*)*<(${names})[\s>]`);
 }
 
 /** Tiled writes its keys in alphabetical order, so the ones that tell may come after megabytes of tiles. */

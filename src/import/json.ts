@@ -11,7 +11,9 @@ export function parseJson(text: string, subject: string, limits: Limits): unknow
   } catch (error) {
     const position = /at position (\d+)/.exec(String(error))?.[1];
     const place = position === undefined ? '' : ` at line ${lineNumberAt(text, Number(position))}`;
-    throw unreadable(`${subject} is not valid JSON${place}: ${causeOf(error)}. Mend it, or send the whole file.`);
+    throw unreadable(
+      `${subject} is not valid JSON${place}: ${causeOf((error as Error).message.replace(/\s+/g, ' '))}. Mend it, or send the whole file.`,
+    );
   }
 }
 

@@ -26,7 +26,7 @@ type Keys = ReadonlyMap<string, unknown>;
 
 export function readRosSettings(bytes: Uint8Array): RosSettings {
   const keys = parseKeys(bytes);
-  const mode = MODES.find((name) => name === wordOf(keys.get('mode') ?? 'trinary'));
+  const mode = MODES.find((name) => name === wordOf(keys.get('mode') || 'trinary'));
   if (mode === undefined) throw wrong(keys, 'mode', `one of ${MODES.join(', ')}`);
   const image = keys.get('image');
   return {
@@ -56,6 +56,7 @@ function parseKeys(bytes: Uint8Array): Keys {
   const text = textOf(bytes)
     .split(LINE_END)
     .join('\n')
+    .replaceAll('\u00a0', ' ')
     .replace(/^%YAML:.*/, '');
   try {
     // Every scalar stays text, so that `0.` and `no` do not depend on a YAML version.

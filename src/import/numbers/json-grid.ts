@@ -11,7 +11,8 @@ export const reader: Reader = {
   options: ['walkable', 'terrain'],
   read(upload) {
     const grid = new NumberGrid(upload);
-    const rows = parseJson(textOf(upload.file.bytes), 'The grid', upload.limits) as unknown[];
+    const rows = parseJson(asJson(textOf(upload.file.bytes)), 'The grid', upload.limits);
+    if (!Array.isArray(rows)) throw unreadable('A JSON grid is an array of rows, such as [[0,1],[0,0]].');
     for (const [y, row] of rows.entries()) {
       const place = `row ${y + 1}`;
       if (!Array.isArray(row)) {
@@ -22,6 +23,14 @@ export const reader: Reader = {
     return grid.finish('json', []);
   },
 };
+
+/** Grids get pasted from source code and from notes, with what those allow and JSON does not. Lines keep their numbers. */
+function asJson(text: string): string {
+  return text
+    .replace(/(\/\/|```).*/g, '')
+    .replace(/,(?=\s*\])|;(?=\s*$)/g, '')
+    .replaceAll('Infinity', '1e999');
+}
 
 function numbersOf(row: readonly unknown[], place: string): number[] {
   return row.map((cell, x) => {

@@ -14,7 +14,9 @@ await initializeImageMagick(
 );
 
 /** Reads the two formats that sharp lacks. The format is named, so that none of ImageMagick's other coders runs. */
-export const decode: Decoder = async (bytes, format, checkSize) => {
+export const decode: Decoder = async (file, format, checkSize) => {
+  // An editor may have put a byte order mark or a blank line before a Netpbm file's "P".
+  const bytes = format === 'netpbm' ? file.subarray(file.indexOf('P'.charCodeAt(0))) : file;
   const settings = new MagickReadSettings({
     format: format === 'bmp' ? MagickFormat.Bmp : MagickFormat.Pnm,
     frameCount: 1,

@@ -83,7 +83,7 @@ export async function unpack(chunk: Chunk): Promise<ArrayLike<number>> {
   const ids =
     typeof data === 'string' && encoding === 'base64'
       ? await fromBase64(data, count, part)
-      : checked(typeof data === 'string' ? fromCsv(data, count) : data, part);
+      : checked(typeof data === 'string' ? fromCsv(data, count) : data.map(asNumber), part);
   if (ids.length === count) return ids;
   throw part.fault(
     `has ${ids.length > count ? 'more' : `${Math.floor(ids.length)} tiles, fewer`} than its ${width}×${height} tiles`,
@@ -94,9 +94,13 @@ export async function unpack(chunk: Chunk): Promise<ArrayLike<number>> {
 function fromCsv(text: string, count: number): unknown[] {
   const ids: unknown[] = [];
   for (const [cell] of text.matchAll(/[^\s,]+/g)) {
-    if (ids.push(/^\d+$/.test(cell) ? Number(cell) : cell) > count) break;
+    if (ids.push(asNumber(cell)) > count) break;
   }
   return ids;
+}
+
+function asNumber(id: unknown): unknown {
+  return typeof id === 'string' && /^-?\d+$/.test(id) ? Number(id) : id;
 }
 
 function checked(ids: readonly unknown[], layer: Part): number[] {

@@ -13,7 +13,7 @@ export function openDocument({ name, bytes }: UploadFile, noun: string, limits: 
   const text = textOf(bytes);
   const label = noun === 'map' ? noun : `${noun} ${quote(name)}`;
   const subject = `The Tiled ${label}`;
-  return new Part(/^\s*\{/.test(text) ? parseJson(text, subject, limits) : fromXml(text, subject, limits), label);
+  return new Part(/^\s*</.test(text) ? fromXml(text, subject, limits) : parseJson(text, subject, limits), label);
 }
 
 function fromXml(text: string, subject: string, limits: Limits): Fields {

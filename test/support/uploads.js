@@ -1,0 +1,105 @@
+import { crc32, deflateSync } from 'node:zlib';
+import { STANDARD_LIMITS } from '#src/base/limits.js';
+import { Lattice } from '#src/grid/lattice.js';
+import { importMap } from '#src/import/import-map.js';
+
+/** Imports text, bytes, or `{ name: content }` for several files. `picture` is the map's cells as "..#/...". */
+export async function read(upload, query = '', limits = {}) {
+  const named = typeof upload === 'string' || upload instanceof Uint8Array ? { '': upload } : upload;
+  const files = Object.entries(named).map(([name, content]) => ({ name, bytes: Buffer.from(content) }));
+  const { map, survey, baked } = await importMap(files, [...new URLSearchParams(query)], { ...STANDARD_LIMITS, ...limits });
+  return {
+    ...map,
+    ...survey,
+    baked,
+    warned: map.warnings.map(({ code }) => code),
+    get picture() {
+      return pictureOf(map);
+    },
+  };
+}
+
+/** Rows from y = 0. A terrain other than `open` and `wall` shows as the first letter of its name. */
+function pictureOf(map) {
+  const lattice = new Lattice(map);
+  const symbols = ['?', '.', '#', ...map.terrains.slice(2).map(({ name }) => name[0])];
+  const row = (y) => map.codes.subarray(lattice.cellAt(0, y), lattice.cellAt(map.width, y));
+  return Array.from({ length: map.height }, (_, y) => Array.from(row(y), (code) => symbols[code]).join('')).join('/');
+}
+
+export async function refuses(t, reading, code, message) {
+  const error = await reading.then(
+    () => ({ code: 'none', message: 'it was accepted' }),
+    (thrown) => thrown,
+  );
+  t.match({ code: error.code, message: error.message }, { code, message }, `${code} ${message}`);
+}
+
+export function pngChunk(type, data) {
+  const chunk = Buffer.concat([Buffer.alloc(4), Buffer.from(type), data, Buffer.alloc(4)]);
+  chunk.writeUInt32BE(data.length);
+  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
+  return chunk;
+}
+
+/** An RGBA PNG of "..#/...", with RRGGBB or RRGGBBAA for each symbol. `claimed` falsifies its size. */
+export function png(picture, colours = { '.': '0000ff', '#': 'ff0000' }, claimed = undefined) {
+  const rows = picture.split('/');
+  const header = Buffer.from('00000000000000000806000000', 'hex');
+  header.writeUInt32BE(claimed ?? rows[0].length);
+  header.writeUInt32BE(claimed ?? rows.length, 4);
+  const scanlines = rows.map((row) => `00${Array.from(row, (symbol) => colours[symbol].padEnd(8, 'f')).join('')}`);
+  return Buffer.concat([
+    Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'),
+    pngChunk('IHDR', header),
+    pngChunk('IDAT', deflateSync(Buffer.from(scanlines.join(''), 'hex'))),
+    pngChunk('IEND', Buffer.alloc(0)),
+  ]);
+}
+
+/** A 24-bit BMP of "..#/...", white and black. */
+export function bmp(picture, claimed = undefined) {
+  const rows = picture.split('/').reverse();
+  const stride = 4 * Math.ceil((3 * rows[0].length) / 4);
+  const file = Buffer.alloc(54 + stride * rows.length);
+  file.write('BM');
+  const header = [file.length, 0, 54, 40, claimed ?? rows[0].length, claimed ?? rows.length, (24 << 16) | 1];
+  for (const [index, value] of header.entries()) file.writeUInt32LE(value, 2 + 4 * index);
+  for (const [y, row] of rows.entries()) {
+    file.write(row.replaceAll('.', 'ffffff').replaceAll('#', '000000'), 54 + y * stride, 'hex');
+  }
+  return file;
+}
+
+/** A zstd frame of stored blocks, with no stated size and the given window descriptor. */
+export function zstd(blocks, window = 0x38) {
+  const framed = blocks.map((block, index) => {
+    const [type, size, content] = typeof block === 'number' ? [1, block, Buffer.alloc(1)] : [0, block.length, block];
+    const header = Buffer.alloc(3);
+    header.writeUIntLE((size << 3) | (type << 1) | Number(index === blocks.length - 1), 0, 3);
+    return Buffer.concat([header, content]);
+  });
+  return Buffer.concat([Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, window]), ...framed]);
+}
+
+export function rosYaml(keys = {}) {
+  const all = {
+    image: 'map.pgm',
+    resolution: 0.05,
+    origin: '[-1.5, 2, 0.]',
+    negate: 0,
+    occupied_thresh: 0.65,
+    free_thresh: 0.196,
+    ...keys,
+  };
+  return Object.entries(all)
+    .map(([key, value]) => (value === undefined ? '' : `${key}: ${value}\n`))
+    .join('');
+}
+
+/** A TMX map of 10-pixel tiles, 3×2 unless `attributes` say otherwise. */
+export function tmx(body, attributes = {}) {
+  const all = { orientation: 'orthogonal', width: 3, height: 2, tilewidth: 10, tileheight: 10, ...attributes };
+  const written = Object.entries(all).map(([name, value]) => `${name}="${value}"`);
+  return `<?xml version="1.0" encoding="UTF-8"?>\n<map ${written.join(' ')}>\n${body}\n</map>\n`;
+}
