@@ -12,6 +12,9 @@ import { unpackCells } from './packed-cells.js';
 
 const LONGEST_TEXT = 4096;
 
+/** Past the far corner of the largest map with the largest cells. */
+const FARTHEST_ON_A_MAP = 2 ** 16 * FARTHEST_COORDINATE;
+
 /** A baked file can be uploaded, so nothing in it is trusted: each value is held to what the API would accept. */
 export function fromMessage(message: MapMessage, limits: Limits): GridMap {
   const { width, height } = message;
@@ -77,6 +80,7 @@ function zoneOf(zone: ZoneMessage, limits: Limits): Zone {
   const { name, shape, blocked, cost, direction, active } = zone;
   const what = `zone ${name}`;
   ensure(shape != null && (blocked ?? cost ?? direction) != null, what);
+  ensure(direction?.x !== 0 || direction.y !== 0, `the direction of ${what}`);
   return {
     name,
     shape: shapeOf(shape, `the shape of ${what}`, limits),
@@ -102,16 +106,16 @@ function shapeOf({ type: number, coordinates, radius }: ShapeMessage, what: stri
   return { type, center: points[0], radius: between(radius, Number.MIN_VALUE, FARTHEST_COORDINATE, what) };
 }
 
-function linkOf({ name, from, to, cost, oneWay, active, units }: LinkMessage): Link {
-  return {
-    name,
-    from: pointOf(from, `the start of link ${name}`),
-    to: pointOf(to, `the end of link ${name}`),
-    cost: between(cost, 0, Number.MAX_VALUE, `the cost of link ${name}`),
-    oneWay,
-    active,
-    units: member('units', units),
-  };
+function linkOf({ name, from, to, cost, oneWay, active, units: number }: LinkMessage): Link {
+  const what = `link ${name}`;
+  const units = member('units', number);
+  const ends = [from, to].map((end) => pointOf(end, `an end of ${what}`, FARTHEST_ON_A_MAP));
+  ensure(
+    units === 'world' || ends.every(({ x, y }) => Number.isInteger(x) && Number.isInteger(y)),
+    `a cell of ${what}`,
+  );
+  const price = between(cost, 0, FARTHEST_COORDINATE, `the cost of ${what}`);
+  return { name, from: ends[0], to: ends[1], cost: price, oneWay, active, units };
 }
 
 function named<Item extends { name: string }>(items: readonly Item[], kind: string): readonly Item[] {
@@ -129,8 +133,8 @@ function member<Name extends keyof typeof ENUMS>(name: Name, number: number): (t
   return ENUMS[name][number];
 }
 
-function pointOf(point: Point | null | undefined, what: string): Point {
-  const coordinate = (value = 0): number => between(value, -FARTHEST_COORDINATE, FARTHEST_COORDINATE, what);
+function pointOf(point: Point | null | undefined, what: string, reach = FARTHEST_COORDINATE): Point {
+  const coordinate = (value = 0): number => between(value, -reach, reach, what);
   return { x: coordinate(point?.x), y: coordinate(point?.y) };
 }
 

@@ -26,22 +26,36 @@ t.test('a file of version 1 opens, and the same map still gives the same bytes',
 t.test('cells are packed as the .proto says, and come back, for any size and number of terrains', async (t) => {
   const counts = fc.constantFrom(2, 3, 4, 5, 16, 17, 255);
   const side = fc.integer({ min: 1, max: 35 });
-  const property = fc.property(counts, side, side, fc.constantFrom(...GRID_KINDS), fc.nat(9999), (count, width, height, kind, salt) => {
-    const base = drawnMap(['.'], { kind });
-    const indexes = Uint8Array.from({ length: width * height }, (_, cell) => ((cell + salt) ** 2 % 1009) % count);
-    const extra = Array.from({ length: count - 2 }, (_, index) => ({ name: `t${index}`, cost: index + 1 }));
-    const codes = withBorder({ width, height, kind }, indexes.map((index) => index + 1));
-    const bytes = encodeBaked({ ...base, width, height, codes, terrains: [...base.terrains, ...extra] });
+  const property = fc.property(
+    counts,
+    side,
+    side,
+    fc.constantFrom(...GRID_KINDS),
+    fc.nat(9999),
+    (count, width, height, kind, salt) => {
+      const base = drawnMap(['.'], { kind });
+      const indexes = Uint8Array.from({ length: width * height }, (_, cell) => ((cell + salt) ** 2 % 1009) % count);
+      const extra = Array.from({ length: count - 2 }, (_, index) => ({ name: `t${index}`, cost: index + 1 }));
+      const codes = withBorder(
+        { width, height, kind },
+        indexes.map((index) => index + 1),
+      );
+      const bytes = encodeBaked({ ...base, width, height, codes, terrains: [...base.terrains, ...extra] });
 
-    const { cells } = BAKED_MAP.decode(bytes);
-    const bits = count <= 2 ? 1 : count <= 4 ? 2 : count <= 16 ? 4 : 8;
-    const indexAt = (cell) => {
-      const bit = (cell % width) * bits;
-      return (cells[Math.floor(cell / width) * Math.ceil((width * bits) / 8) + (bit >> 3)] >> (bit & 7)) % 2 ** bits;
-    };
-    const decoded = decodeBaked(bytes, STANDARD_LIMITS);
-    return indexes.every((index, cell) => index === indexAt(cell)) && decoded.kind === kind && Buffer.compare(decoded.codes, codes) === 0;
-  });
+      const { cells } = BAKED_MAP.decode(bytes);
+      const bits = count <= 2 ? 1 : count <= 4 ? 2 : count <= 16 ? 4 : 8;
+      const indexAt = (cell) => {
+        const bit = (cell % width) * bits;
+        return (cells[Math.floor(cell / width) * Math.ceil((width * bits) / 8) + (bit >> 3)] >> (bit & 7)) % 2 ** bits;
+      };
+      const decoded = decodeBaked(bytes, STANDARD_LIMITS);
+      return (
+        indexes.every((index, cell) => index === indexAt(cell)) &&
+        decoded.kind === kind &&
+        Buffer.compare(decoded.codes, codes) === 0
+      );
+    },
+  );
   t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 300 }));
 });
 
@@ -66,7 +80,8 @@ t.test('no cut and no changed bit goes unnoticed', async (t) => {
   for (let at = 0; at < VERSION_1.length; at++) {
     const flipped = Buffer.from(VERSION_1);
     flipped[at] ^= 1 << (at % 8);
-    for (const map of [opens(VERSION_1.subarray(0, at)), opens(flipped)]) if (map && JSON.stringify(map) !== whole) misread.push(at);
+    for (const map of [opens(VERSION_1.subarray(0, at)), opens(flipped)])
+      if (map && JSON.stringify(map) !== whole) misread.push(at);
   }
   t.same(misread, []);
   await refuses(t, read(VERSION_1.filter((byte) => byte !== 10 && byte !== 13)), 'UNSUPPORTED_FORMAT', /--data-binary/);

@@ -16,13 +16,66 @@ const RUNS = Number(process.env.FUZZ_RUNS ?? 150);
 const LIMITS = { ...STANDARD_LIMITS, cells: 2 ** 16 };
 
 const WORDS = [
-  ...['', '0', '-1', '1.5', '1e999', '4294967296', '999999999999', '30000', 'NaN', 'null', 'true', '[]', '{}', '[[]]', '[null]'],
-  ...['"', '""', ',', ';', '\n', ' ', '\t', '<', '/>', '&', '*a', ':', '#', '\0', '\xff', '__proto__', 'constructor', 'layer', 'tiles'],
+  ...[
+    '',
+    '0',
+    '-1',
+    '1.5',
+    '1e999',
+    '4294967296',
+    '999999999999',
+    '30000',
+    'NaN',
+    'null',
+    'true',
+    '[]',
+    '{}',
+    '[[]]',
+    '[null]',
+  ],
+  ...[
+    '"',
+    '""',
+    ',',
+    ';',
+    '\n',
+    ' ',
+    '\t',
+    '<',
+    '/>',
+    '&',
+    '*a',
+    ':',
+    '#',
+    '\0',
+    '\xff',
+    '__proto__',
+    'constructor',
+    'layer',
+    'tiles',
+  ],
 ];
 
 const OPTIONS = [
-  ...['walkable=cost', 'walkable=1', 'walkable=dark', 'walkable=.', 'terrain=a:1:2', 'terrain=a:ffffff:blocked', 'pixelsPerCell=2'],
-  ...['layer=a', 'property=cost', 'yAxis=up', 'grid=hex-odd-q', 'preset=unity', 'cellSize=1e-12', 'center=1e12,0', 'moves=8'],
+  ...[
+    'walkable=cost',
+    'walkable=1',
+    'walkable=dark',
+    'walkable=.',
+    'terrain=a:1:2',
+    'terrain=a:ffffff:blocked',
+    'pixelsPerCell=2',
+  ],
+  ...[
+    'layer=a',
+    'property=cost',
+    'yAxis=up',
+    'grid=hex-odd-q',
+    'preset=unity',
+    'cellSize=1e-12',
+    'center=1e12,0',
+    'moves=8',
+  ],
 ];
 
 const ids = Buffer.from(Uint32Array.of(1, 2, 3, 0, 1, 1).buffer);
@@ -38,8 +91,26 @@ const TILED_JSON = {
   ...{ orientation: 'hexagonal', staggeraxis: 'x', staggerindex: 'odd', hexsidelength: 4, infinite: true },
   ...{ width: 2, height: 1, tilewidth: 8, tileheight: 8 },
   layers: [
-    { type: 'group', name: 'g', layers: [{ type: 'tilelayer', name: 'a', chunks: [{ x: -1, y: 0, width: 3, height: 1, data: [1, 2, 0] }] }] },
-    { type: 'objectgroup', objects: [{ x: 1, y: 1, polygon: [{ x: 0, y: 0 }, { x: 1, y: 0 }, { x: 0, y: 1 }], properties: { solid: true } }] },
+    {
+      type: 'group',
+      name: 'g',
+      layers: [{ type: 'tilelayer', name: 'a', chunks: [{ x: -1, y: 0, width: 3, height: 1, data: [1, 2, 0] }] }],
+    },
+    {
+      type: 'objectgroup',
+      objects: [
+        {
+          x: 1,
+          y: 1,
+          polygon: [
+            { x: 0, y: 0 },
+            { x: 1, y: 0 },
+            { x: 0, y: 1 },
+          ],
+          properties: { solid: true },
+        },
+      ],
+    },
   ],
   tilesets: [{ firstgid: 1, tiles: [{ id: 0, properties: [{ name: 'collides', value: true }] }] }],
 };
@@ -58,7 +129,9 @@ const SAMPLES = {
   'Moving AI': { a: 'type octile\nheight 2\nwidth 3\nmap\n.T@\n.S.\n' },
   ROS: { yaml: rosYaml({ mode: 'scale', other: '&a [1]' }), image: 'P2 2 2 255 255 128 0 205\n' },
   'TMX layers': tiledFiles(packedLayer('zlib', deflateSync(ids)) + packedLayer('zstd', zstd([ids]))),
-  'TMX objects': tiledFiles(`<layer name="a"><data encoding="csv">1,2,3,0,1,1</data></layer>${OBJECTS}`, { orientation: 'isometric' }),
+  'TMX objects': tiledFiles(`<layer name="a"><data encoding="csv">1,2,3,0,1,1</data></layer>${OBJECTS}`, {
+    orientation: 'isometric',
+  }),
   'Tiled JSON': { a: JSON.stringify(TILED_JSON) },
   // Without a checksum, so that a change gets as far as the checks of each value.
   baked: { a: BAKED_MAP.encode(toMessage(richMap())).finish() },
@@ -66,7 +139,8 @@ const SAMPLES = {
   BMP: { a: bmp('..#/.#./...') },
   Netpbm: { a: Buffer.from('P5 3 2 255\n\xff\xff\0\xff\xff\xff', 'latin1') },
 };
-for (const format of ['jpeg', 'gif', 'webp', 'tiff']) SAMPLES[format] = { a: await sharp(picture).toFormat(format).toBuffer() };
+for (const format of ['jpeg', 'gif', 'webp', 'tiff'])
+  SAMPLES[format] = { a: await sharp(picture).toFormat(format).toBuffer() };
 
 function dice(seed) {
   let state = Math.imul(seed, 2654435761);
@@ -114,7 +188,10 @@ for (const [name, sample] of Object.entries(SAMPLES)) {
       let text = clean[index].bytes.toString('latin1');
       for (let changes = 1 + (roll(4) ? 0 : roll(4)); changes > 0; changes--) text = mutate(text, roll);
       const query = roll(4) ? '' : OPTIONS[roll(OPTIONS.length)];
-      const outcome = await outcomeOf(clean.with(index, { ...clean[index], bytes: Buffer.from(text, 'latin1') }), query);
+      const outcome = await outcomeOf(
+        clean.with(index, { ...clean[index], bytes: Buffer.from(text, 'latin1') }),
+        query,
+      );
       if (outcome !== 'map' && outcome !== 'refused') faults.set(outcome, { text, query });
     }
     t.same([...faults], []);

@@ -87,7 +87,10 @@ t.test('auto says which way it read a picture, and warns where there is another'
 
 t.test('terrains come before the rule, and their pixels do not sway auto', async (t) => {
   const file = png('.bgh#', { ...WHITE_BLACK, b: '0000ff', g: '808080', h: '8a8a8a' });
-  const map = await read(file, 'terrain=water:0000ff:blocked&terrain=road:808080:0.5&terrain=hill:909090:2&tolerance=12');
+  const map = await read(
+    file,
+    'terrain=water:0000ff:blocked&terrain=road:808080:0.5&terrain=hill:909090:2&tolerance=12',
+  );
   t.equal(map.picture, '.wrh#');
   t.same(map.terrains.slice(2), [
     { name: 'water', cost: null },
@@ -117,16 +120,26 @@ t.test('shrinking keeps the worst terrain, and starts at the origin', async (t) 
 
 t.test('only the first frame of an animation is read, with a warning', async (t) => {
   const frames = [png('.#', WHITE_BLACK), png('#.', WHITE_BLACK)];
-  const file = await sharp(frames, { join: { animated: true } }).gif().toBuffer();
+  const file = await sharp(frames, { join: { animated: true } })
+    .gif()
+    .toBuffer();
   t.has(await read(file), { picture: '.#', warned: ['FIRST_FRAME_ONLY'] });
 });
 
 t.test('a damaged picture is refused, never padded', async (t) => {
-  const noise = Array.from({ length: 40 }, (_, y) => Array.from({ length: 40 }, (_, x) => '.#'[((x * y) % 7) & 1]).join(''));
+  const noise = Array.from({ length: 40 }, (_, y) =>
+    Array.from({ length: 40 }, (_, x) => '.#'[((x * y) % 7) & 1]).join(''),
+  );
   const whole = png(noise.join('/'));
-  const files = [whole, bmp(noise.join('/')), pgm([[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]]), binary('P5 9 9 255\n', 'ff'.repeat(81))];
+  const files = [
+    whole,
+    bmp(noise.join('/')),
+    pgm([[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]]),
+    binary('P5 9 9 255\n', 'ff'.repeat(81)),
+  ];
   for (const format of ['jpeg', 'gif', 'webp', 'tiff']) files.push(await sharp(whole).toFormat(format).toBuffer());
-  for (const file of files) await refuses(t, read(file.slice(0, Math.floor(file.length * 0.8))), 'UNREADABLE_MAP', /cut off/);
+  for (const file of files)
+    await refuses(t, read(file.slice(0, Math.floor(file.length * 0.8))), 'UNREADABLE_MAP', /cut off/);
   const sentWithD = whole.filter((byte) => byte !== 10 && byte !== 13);
   await refuses(t, read(sentWithD), 'UNREADABLE_MAP', /--data-binary/);
   await refuses(t, read(sentWithD.subarray(0, 5)), 'UNREADABLE_MAP', /--data-binary/);
@@ -134,7 +147,12 @@ t.test('a damaged picture is refused, never padded', async (t) => {
 
 t.test('a picture past the limits is refused by its header', async (t) => {
   for (const side of [12_000, 100_000]) {
-    for (const file of [png('.', undefined, side), bmp('.', side), `P5 ${side} ${side} 255\n\0`, `P1\n#\n${side}\n${side}\n0`]) {
+    for (const file of [
+      png('.', undefined, side),
+      bmp('.', side),
+      `P5 ${side} ${side} 255\n\0`,
+      `P1\n#\n${side}\n${side}\n0`,
+    ]) {
       await refuses(t, read(file), 'LIMIT_EXCEEDED', /PATHBAKE_MAX_CELLS/);
     }
   }
@@ -149,14 +167,18 @@ t.test('an option that the picture or its rule cannot use is refused', async (t)
     'walkable=blue&threshold=9': /threshold applies to/,
     'walkable=light&tolerance=9': /tolerance applies to/,
   };
-  for (const [query, message] of Object.entries(faults)) await refuses(t, read(png('.#'), query), 'INVALID_REQUEST', message);
+  for (const [query, message] of Object.entries(faults))
+    await refuses(t, read(png('.#'), query), 'INVALID_REQUEST', message);
 });
 
 t.test('ROS', async (t) => {
   const ros = (keys, rows, query) => read({ 'b.pgm': pgm(rows), 'a.yaml': rosYaml(keys) }, query);
 
   t.test('trinary: the frame, and row 0 at the bottom', async (t) => {
-    const map = await ros({ image: '/etc/passwd', origin: '[-1.5, 2., 0.5]' }, [[0, 205, 89], [254, 206, 90]]);
+    const map = await ros({ image: '/etc/passwd', origin: '[-1.5, 2., 0.5]' }, [
+      [0, 205, 89],
+      [254, 206, 90],
+    ]);
     t.has(map, { picture: '..u/#u#', moves: 8, units: 'world', source: { format: 'ros', rule: 'trinary' } });
     t.same(map.frame, { cellSize: 0.05, origin: { x: -1.5, y: 2 }, yaw: 0.5, yAxis: 'up' });
     t.same([map.terrains[2], map.warned], [{ name: 'unknown', cost: null }, []]);
@@ -195,7 +217,10 @@ t.test('ROS', async (t) => {
       JSON.stringify({ resolution: 0.05, origin: [-1.5, 2, 0], occupied_thresh: 0.65, free_thresh: 0.196 }),
     ];
     for (const yaml of files) {
-      t.has(await read({ yaml, image: pgm([[255, 0]]) }), { picture: '.#', frame: { cellSize: 0.05, origin: { x: -1.5, y: 2 } } });
+      t.has(await read({ yaml, image: pgm([[255, 0]]) }), {
+        picture: '.#',
+        frame: { cellSize: 0.05, origin: { x: -1.5, y: 2 } },
+      });
     }
   });
 

@@ -20,7 +20,8 @@ t.test('pictures', options, async (t) => {
   const wrong = [];
   for (const { file, options, width, height, least, most } of expectedIn('images')) {
     const map = await read(readFileSync(at('images', file)), options);
-    if (map.width !== width || map.height !== height || map.walkableCells < least || map.walkableCells > most) wrong.push(file);
+    if (map.width !== width || map.height !== height || map.walkableCells < least || map.walkableCells > most)
+      wrong.push(file);
   }
   t.same(wrong, []);
 });
@@ -29,7 +30,11 @@ t.test('ROS maps, with the picture found beside the YAML file', options, async (
   for (const { folder, yaml, width, height, resolution, origin, mode, free, occupied, unknown } of expectedIn('ros')) {
     const { map, survey } = await fromDisk(at('ros', folder, yaml));
     const [x, y, yaw] = origin;
-    t.has(map, { width, height, frame: { cellSize: resolution, origin: { x, y }, yaw }, source: { rule: mode } }, folder);
+    t.has(
+      map,
+      { width, height, frame: { cellSize: resolution, origin: { x, y }, yaw }, source: { rule: mode } },
+      folder,
+    );
     if (mode === 'trinary') t.same(survey.terrainCells, [free, occupied, unknown]);
     else t.same([survey.walkableCells, survey.terrainCells[1]], [free + unknown, occupied]);
   }
@@ -39,7 +44,11 @@ t.test('Tiled maps, by their own rule and by the named one', options, async (t) 
   for (const { folder, map, width, height, blocked, layer, property } of expectedIn('tiled')) {
     for (const pairs of [[], [layer ? ['layer', layer] : ['property', property]]]) {
       const imported = await fromDisk(at('tiled', folder, map), pairs);
-      t.has(imported, { map: { width, height }, survey: { walkableCells: width * height - blocked } }, `${map} ${pairs}`);
+      t.has(
+        imported,
+        { map: { width, height }, survey: { walkableCells: width * height - blocked } },
+        `${map} ${pairs}`,
+      );
     }
   }
 });

@@ -30,7 +30,11 @@ t.test('drawings', async (t) => {
   t.equal((await read('.# \n.. \n', 'walkable=%20')).picture, '.#./...');
   t.has(await read('. . #\n. . .\n'), { warned: ['AMBIGUOUS_SPACES'] });
   t.has(await read('..#...'), { warnings: [{ code: 'SINGLE_ROW' }] });
-  t.equal((await read('SG~:\n🌲█,1\n', 'walkable=S,G,1&terrain=mud:~::3&terrain=tree:🌲:blocked&terrain=wall:█,:blocked')).picture, '..mm/t##.');
+  t.equal(
+    (await read('SG~:\n🌲█,1\n', 'walkable=S,G,1&terrain=mud:~::3&terrain=tree:🌲:blocked&terrain=wall:█,:blocked'))
+      .picture,
+    '..mm/t##.',
+  );
   await refuses(t, read('\n..\n...\n...\n'), 'UNREADABLE_MAP', /line 2, column 3/);
   await refuses(t, read('...\n\n...\n'), 'UNREADABLE_MAP', /line 2, column 1/);
   await refuses(t, read('...\n.&.\n'), 'UNREADABLE_MAP', /"&" at line 2, column 2.*walkable=%26/);
@@ -43,7 +47,10 @@ t.test('Moving AI maps', async (t) => {
   const file = 'type octile\nwidth 7\nheight 1\nmap\n.G@OSTW\n';
   const map = await read(file);
   t.has(map, { picture: '..##stw', moves: 8, units: 'cells', source: { format: 'movingai' } });
-  t.same(map.terrains.map(({ cost }) => cost), [1, null, 1, null, null]);
+  t.same(
+    map.terrains.map(({ cost }) => cost),
+    [1, null, 1, null, null],
+  );
   t.same((await read(file, 'terrain=trees:T:5')).terrains[2], { name: 'trees', cost: 5 });
   await refuses(t, read(MOVING_AI.slice(0, -4)), 'UNREADABLE_MAP', /height 2, but has 1 rows/);
   await refuses(t, read(MOVING_AI.slice(0, -2)), 'UNREADABLE_MAP', /line 6, column 3/);
@@ -123,7 +130,12 @@ t.test('text past a limit is refused', async (t) => {
     await refuses(t, read(file, '', { side: 4 }), 'LIMIT_EXCEEDED', /PATHBAKE_MAX_SIDE/);
   }
   await refuses(t, read('2,3,4\n', 'walkable=cost', { terrains: 4 }), 'LIMIT_EXCEEDED', /PATHBAKE_MAX_TERRAINS/);
-  await refuses(t, read(`[${'[],'.repeat(99)}[]]`, '', { uploadBytes: 1000 }), 'LIMIT_EXCEEDED', /PATHBAKE_MAX_UPLOAD_MB/);
+  await refuses(
+    t,
+    read(`[${'[],'.repeat(99)}[]]`, '', { uploadBytes: 1000 }),
+    'LIMIT_EXCEEDED',
+    /PATHBAKE_MAX_UPLOAD_MB/,
+  );
 });
 
 t.test('what is no map is refused with a word on what to do', async (t) => {
@@ -147,11 +159,26 @@ t.test('the frame', async (t) => {
   const file = '#....\n.....\n.....\n';
   const frame = async (query) => (await read(file, query)).frame;
   t.same(await frame(''), { cellSize: 1, origin: { x: 0, y: 0 }, yaw: 0, yAxis: 'down' });
-  t.same(await frame('preset=unity&center=1500,-2000'), { cellSize: 0.2, origin: { x: 1.1, y: -2.2 }, yaw: 0, yAxis: 'up' });
-  t.has(await frame('preset=unity&origin=3,4&cellSize=2&yAxis=down'), { cellSize: 2, origin: { x: 3, y: 4 }, yAxis: 'down' });
+  t.same(await frame('preset=unity&center=1500,-2000'), {
+    cellSize: 0.2,
+    origin: { x: 1.1, y: -2.2 },
+    yaw: 0,
+    yAxis: 'up',
+  });
+  t.has(await frame('preset=unity&origin=3,4&cellSize=2&yAxis=down'), {
+    cellSize: 2,
+    origin: { x: 3, y: 4 },
+    yAxis: 'down',
+  });
   t.has(await frame('center=10,10&yaw=-1.5'), { origin: { x: 8, y: 9 }, yaw: -1.5 });
   t.equal((await read(file, 'yAxis=up')).picture, '...../...../#....');
-  const units = { 'yaw=1': 'cells', 'cellSize=1': 'world', 'origin=0,0': 'world', 'center=0,0': 'world', 'cellSize=2&units=cells': 'cells' };
+  const units = {
+    'yaw=1': 'cells',
+    'cellSize=1': 'world',
+    'origin=0,0': 'world',
+    'center=0,0': 'world',
+    'cellSize=2&units=cells': 'cells',
+  };
   for (const [query, expected] of Object.entries(units)) t.equal((await read(file, query)).units, expected, query);
   t.has(await read(file, 'moves=8&corners=cut'), { moves: 8, corners: 'cut' });
   t.has(await read(MOVING_AI, 'grid=hex-even-q'), { kind: 'hex-even-q', moves: 6 });
@@ -179,5 +206,6 @@ t.test('a wrong option is refused by name', async (t) => {
     'terrain=wall:~:3': /second cost/,
     'terrain=a:~:3&terrain=b:~:3': /two terrains/,
   };
-  for (const [query, message] of Object.entries(faults)) await refuses(t, read('..\n', query), 'INVALID_REQUEST', message);
+  for (const [query, message] of Object.entries(faults))
+    await refuses(t, read('..\n', query), 'INVALID_REQUEST', message);
 });

@@ -36,9 +36,14 @@ t.test('every layer encoding gives the same map', async (t) => {
     tmx(packed(zstd([8, bytes.subarray(8)]), 'zstd')),
     `\n${tmx(`<group name="a"><group name="b">${layer('collisions', ids)}</group></group>`)}`,
     json({ layers: [{ name: 'collision', type: 'tilelayer', visible: false, data: ids }] }),
-    json({ layers: [{ type: 'group', layers: [{ ...base64, compression: 'zlib', data: deflateSync(bytes).toString('base64') }] }] }),
+    json({
+      layers: [
+        { type: 'group', layers: [{ ...base64, compression: 'zlib', data: deflateSync(bytes).toString('base64') }] },
+      ],
+    }),
   ];
-  for (const file of files) t.has(await read(file), { picture: '..#/...', source: { format: 'tiled', rule: 'layer' }, units: 'cells' });
+  for (const file of files)
+    t.has(await read(file), { picture: '..#/...', source: { format: 'tiled', rule: 'layer' }, units: 'cells' });
 });
 
 t.test('what blocks: the first rule that applies', async (t) => {
@@ -55,21 +60,37 @@ t.test('what blocks: the first rule that applies', async (t) => {
     [layer('a', '1,2,3,0,1,1') + layer('b', '0,0,0,0,5,2'), 'walkable=1,2,3', '..c/##.', 'tiles'],
     [layer('a', '1,2,0,0,0,0'), 'walkable=0,1', '.#./...', 'tiles'],
     [ground, 'terrain=river:5,2:blocked', '.rc/#r.', 'property'],
-    [`${ground}<layer name="a">${property('solid', true)}<data encoding="csv">1,0,0,0,0,0</data></layer>`, '', '##c/#..', 'property'],
-    [`${ground}<objectgroup><object x="15" y="15">${property('solid', 1)}</object><object gid="2" x="0" y="10"/><object x="25" y="15"/></objectgroup>`, '', '##c/##.', 'property'],
+    [
+      `${ground}<layer name="a">${property('solid', true)}<data encoding="csv">1,0,0,0,0,0</data></layer>`,
+      '',
+      '##c/#..',
+      'property',
+    ],
+    [
+      `${ground}<objectgroup><object x="15" y="15">${property('solid', 1)}</object><object gid="2" x="0" y="10"/><object x="25" y="15"/></objectgroup>`,
+      '',
+      '##c/##.',
+      'property',
+    ],
   ];
-  for (const [body, query, picture, rule] of cases) t.has(await read(tmx(TILESET + body), query), { picture, source: { rule } });
+  for (const [body, query, picture, rule] of cases)
+    t.has(await read(tmx(TILESET + body), query), { picture, source: { rule } });
 });
 
 t.test('the topmost cost shows, and what blocks stays', async (t) => {
   const map = await read(tmx(TILESET + layer('low', '3,3,2,1,1,1') + layer('high', '6,1,6,0,0,0')));
   t.equal(map.picture, 'cc#/...');
-  t.same(map.terrains.slice(2), [{ name: 'cost-3', cost: 3 }, { name: 'cost-0.5', cost: 0.5 }]);
+  t.same(map.terrains.slice(2), [
+    { name: 'cost-3', cost: 3 },
+    { name: 'cost-0.5', cost: 0.5 },
+  ]);
   t.same(map.terrainCells, [3, 1, 1, 1]);
 });
 
 t.test('a map that does not say what blocks is refused with what it has', async (t) => {
-  const file = tmx(`<tileset firstgid="1"><tile id="0">${property('wet', true)}</tile></tileset>${layer('Ground', '1,1,1,1,1,1')}`);
+  const file = tmx(
+    `<tileset firstgid="1"><tile id="0">${property('wet', true)}</tile></tileset>${layer('Ground', '1,1,1,1,1,1')}`,
+  );
   await refuses(t, read(file), 'UNREADABLE_MAP', /"Ground".*"wet".*layer=NAME/);
   await refuses(t, read(file, 'layer=Rock'), 'INVALID_REQUEST', /"Rock".*"Ground"/);
   await refuses(t, read(file, 'property=dry'), 'INVALID_REQUEST', /"dry".*"wet"/);
@@ -86,7 +107,8 @@ t.test('tilesets in other files', async (t) => {
     JSON.stringify({ tilecount: 2, tileproperties: { 1: { collision: 'true' } } }),
     JSON.stringify({ tilecount: 2, tiles: { 1: { objectgroup: { objects: [{}] } } } }),
   ];
-  for (const tileset of tilesets) t.equal((await read({ 'set.tsx': tileset, 'art.png': png('.'), map })).picture, '..#/...');
+  for (const tileset of tilesets)
+    t.equal((await read({ 'set.tsx': tileset, 'art.png': png('.'), map })).picture, '..#/...');
   await refuses(t, read(map), 'UNREADABLE_MAP', /"Set.tsx".*curl -F/);
   await refuses(t, read(map.replace('<layer', `${TILESET}<layer`)), 'UNREADABLE_MAP', /"Set.tsx"/);
   t.has(await read(map, 'walkable=11'), { picture: '..#/...', warned: ['MISSING_FILES'] });
@@ -107,23 +129,50 @@ t.test('objects block the cells that they overlap', async (t) => {
     '<object x="-50" y="-50" width="60" height="60"/>': '#.../..../..../....',
   };
   const size = { width: 4, height: 4 };
-  for (const [object, picture] of Object.entries(cases)) t.equal((await read(tmx(objects(object), size))).picture, picture, object);
+  for (const [object, picture] of Object.entries(cases))
+    t.equal((await read(tmx(objects(object), size))).picture, picture, object);
   const moved = `<group offsetx="10">${objects('<object x="5" y="5"/>', 'offsety="10"')}</group>`;
   t.equal((await read(tmx(moved))).picture, '.../.#.');
   const centred = '<tileset firstgid="1" objectalignment="center"/>';
-  t.equal((await read(tmx(centred + objects('<object gid="1" x="15" y="5" width="10" height="10"/>')))).picture, '.#./...');
-  const fromJson = json({ layers: [{ name: 'walls', objects: [{ x: 0, y: 0, polygon: [{ x: 0, y: 0 }, { x: 20, y: 0 }, { x: 0, y: 10 }] }] }] });
+  t.equal(
+    (await read(tmx(centred + objects('<object gid="1" x="15" y="5" width="10" height="10"/>')))).picture,
+    '.#./...',
+  );
+  const fromJson = json({
+    layers: [
+      {
+        name: 'walls',
+        objects: [
+          {
+            x: 0,
+            y: 0,
+            polygon: [
+              { x: 0, y: 0 },
+              { x: 20, y: 0 },
+              { x: 0, y: 10 },
+            ],
+          },
+        ],
+      },
+    ],
+  });
   t.equal((await read(fromJson)).picture, '##./...');
 });
 
 t.test('an object takes its shape and its tile from its template', async (t) => {
   const map = tmx(objects('<object template="parts/crate.tx" x="10" y="0"/>'));
-  t.equal((await read({ map, 'crate.tx': '<template><object width="20" height="10"/></template>' })).picture, '.##/...');
+  t.equal(
+    (await read({ map, 'crate.tx': '<template><object width="20" height="10"/></template>' })).picture,
+    '.##/...',
+  );
   await refuses(t, read(map), 'UNREADABLE_MAP', /"crate.tx"/);
   const files = {
-    map: tmx('<tileset firstgid="21" source="set.tsx"/><objectgroup><object template="rock.tx" x="0" y="20"/></objectgroup>'),
+    map: tmx(
+      '<tileset firstgid="21" source="set.tsx"/><objectgroup><object template="rock.tx" x="0" y="20"/></objectgroup>',
+    ),
     'set.tsx': `<tileset name="t">${TILES}</tileset>`,
-    'rock.tx': '<template><tileset firstgid="1" source="../set.tsx"/><object gid="2" width="10" height="10"/></template>',
+    'rock.tx':
+      '<template><tileset firstgid="1" source="../set.tsx"/><object gid="2" width="10" height="10"/></template>',
   };
   t.equal((await read(files)).picture, '.../#..');
 });
@@ -137,24 +186,50 @@ t.test('an infinite map spans its chunks', async (t) => {
 
 t.test('isometric maps are square grids, and staggered ones are refused', async (t) => {
   const shape = { orientation: 'isometric', tilewidth: 20 };
-  t.has(await read(tmx(objects('<object x="10" y="0" width="20" height="10"/>'), shape)), { picture: '.##/...', kind: 'square' });
-  t.equal((await read(tmx(objects('<object gid="1" x="20" y="20" width="20" height="40"/>'), shape))).picture, '.../.#.');
-  await refuses(t, read(tmx(layer('walls', '0,0,0,0,0,1'), { orientation: 'staggered' })), 'UNSUPPORTED_FORMAT', /"staggered"/);
+  t.has(await read(tmx(objects('<object x="10" y="0" width="20" height="10"/>'), shape)), {
+    picture: '.##/...',
+    kind: 'square',
+  });
+  t.equal(
+    (await read(tmx(objects('<object gid="1" x="20" y="20" width="20" height="40"/>'), shape))).picture,
+    '.../.#.',
+  );
+  await refuses(
+    t,
+    read(tmx(layer('walls', '0,0,0,0,0,1'), { orientation: 'staggered' })),
+    'UNSUPPORTED_FORMAT',
+    /"staggered"/,
+  );
 });
 
 t.test('hexes keep the neighbours and the places that Tiled draws', async (t) => {
   for (const [axis, index, start, yAxis] of ['x', 'y'].flatMap((axis) =>
-    ['odd', 'even'].flatMap((index) => [0, -3].flatMap((start) => ['down', 'up'].map((yAxis) => [axis, index, start, yAxis]))),
+    ['odd', 'even'].flatMap((index) =>
+      [0, -3].flatMap((start) => ['down', 'up'].map((yAxis) => [axis, index, start, yAxis])),
+    ),
   )) {
     const shifted = (line) => (Math.abs(line % 2) === 1) === (index === 'odd');
     const centre = (x, y) =>
-      axis === 'y' ? { x: 40 * x + (shifted(y) ? 40 : 20), y: 30 * y + 20 } : { x: 30 * x + 20, y: 40 * y + (shifted(x) ? 40 : 20) };
+      axis === 'y'
+        ? { x: 40 * x + (shifted(y) ? 40 : 20), y: 30 * y + 20 }
+        : { x: 30 * x + 20, y: 40 * y + (shifted(x) ? 40 : 20) };
     const middle = centre(start + 1, start + 1);
     const tiles = Array.from({ length: 16 }, (_, at) => centre(start + (at % 4), start + (at >> 2)));
     const ring = tiles.map(({ x, y }) => Number(Math.abs(Math.hypot(x - middle.x, y - middle.y) - 38) < 3));
-    const shape = { orientation: 'hexagonal', tilewidth: 40, tileheight: 40, hexsidelength: 20, staggeraxis: axis, staggerindex: index, infinite: 1 };
+    const shape = {
+      orientation: 'hexagonal',
+      tilewidth: 40,
+      tileheight: 40,
+      hexsidelength: 20,
+      staggeraxis: axis,
+      staggerindex: index,
+      infinite: 1,
+    };
     const mark = objects(`<object x="${middle.x - 8}" y="${middle.y - 8}" width="16" height="16"/>`);
-    const map = await read(tmx(layer('a', chunk(start, start, ring, 4)) + mark, shape), `yAxis=${yAxis}&terrain=ring:1:2`);
+    const map = await read(
+      tmx(layer('a', chunk(start, start, ring, 4)) + mark, shape),
+      `yAxis=${yAxis}&terrain=ring:1:2`,
+    );
     const lattice = new Lattice(map);
     const wall = map.codes.indexOf(2);
     const around = Array.from(lattice.offsetsAt(wall), (offset) => map.terrains[map.codes[wall + offset] - 1]?.name);
@@ -183,17 +258,30 @@ t.test('damage is named', async (t) => {
 
 t.test('what would unpack to far more than it weighs is refused first', async (t) => {
   const zeros = Buffer.alloc(2 ** 24);
-  const streams = [[gzipSync(zeros), 'gzip'], [deflateSync(zeros), 'zlib'], [zstd(Array(50_000).fill(2 ** 17), 0xa0), 'zstd']];
-  for (const [bytes, kind] of streams) await refuses(t, read(tmx(packed(bytes, kind))), 'UNREADABLE_MAP', /does not unpack to its 24 bytes/);
+  const streams = [
+    [gzipSync(zeros), 'gzip'],
+    [deflateSync(zeros), 'zlib'],
+    [zstd(Array(50_000).fill(2 ** 17), 0xa0), 'zstd'],
+  ];
+  for (const [bytes, kind] of streams)
+    await refuses(t, read(tmx(packed(bytes, kind))), 'UNREADABLE_MAP', /does not unpack to its 24 bytes/);
 
   const tooMuch = (file, setting, limits) => refuses(t, read(file, '', limits), 'LIMIT_EXCEEDED', setting);
-  await tooMuch(tmx(layer('walls', chunk(-1e6, 0, '0,0,0,0') + chunk(1e6, 1e6, '0,0,0,0')), { infinite: 1 }), /MAX_CELLS/);
+  await tooMuch(
+    tmx(layer('walls', chunk(-1e6, 0, '0,0,0,0') + chunk(1e6, 1e6, '0,0,0,0')), { infinite: 1 }),
+    /MAX_CELLS/,
+  );
   await tooMuch(tmx(packed(zeros.subarray(0, 9), 'zlib').repeat(3), { width: 4000, height: 4000 }), /MAX_UPLOAD_MB/);
   await tooMuch(tmx('<a/>'.repeat(200)), /MAX_UPLOAD_MB/, { uploadBytes: 10_000 });
   await tooMuch(tmx(objects('<object width="99" height="99"/>'.repeat(99))), /MAX_CELLS/, { cells: 100 });
 
   const entities = '<!DOCTYPE map [<!ENTITY a "aaaa"><!ENTITY b SYSTEM "missing.txt">]>';
   await refuses(t, read(tmx(layer('&a;&b;', '')).replace('<map', `${entities}<map`)), 'UNREADABLE_MAP', /entity/i);
-  await refuses(t, read(tmx('<group>'.repeat(50_000) + '</group>'.repeat(50_000))), 'UNREADABLE_MAP', /nested too deeply/);
+  await refuses(
+    t,
+    read(tmx('<group>'.repeat(50_000) + '</group>'.repeat(50_000))),
+    'UNREADABLE_MAP',
+    /nested too deeply/,
+  );
   await refuses(t, read(`${'{"layers":['.repeat(50_000)}${']}'.repeat(50_000)}`), 'UNREADABLE_MAP', /32 groups/);
 });

@@ -14,14 +14,41 @@ export function richMap() {
     warnings: [{ code: 'FRAGMENTED', message: 'In pieces ×2.' }],
     edited: true,
     zones: [
-      { name: 'aisle', shape: { type: 'rect', from: P(0, 0), to: P(2, 1) }, direction: P(1, 0), active: true, units: 'cells' },
+      {
+        name: 'aisle',
+        shape: { type: 'rect', from: P(0, 0), to: P(2, 1) },
+        direction: P(1, 0),
+        active: true,
+        units: 'cells',
+      },
       { name: 'door', shape: { type: 'cells', points: [P(3, 1)] }, blocked: true, active: false, units: 'cells' },
-      { name: 'pond', shape: { type: 'circle', center: P(-1, 0.3), radius: 0.2 }, blocked: false, cost: 4, active: true, units: 'world' },
-      { name: 'yard', shape: { type: 'polygon', points: [P(0, 0), P(2.5, 0), P(0, 2)] }, cost: 0.5, active: true, units: 'cells' },
+      {
+        name: 'pond',
+        shape: { type: 'circle', center: P(-1, 0.3), radius: 0.2 },
+        blocked: false,
+        cost: 4,
+        active: true,
+        units: 'world',
+      },
+      {
+        name: 'yard',
+        shape: { type: 'polygon', points: [P(0, 0), P(2.5, 0), P(0, 2)] },
+        cost: 0.5,
+        active: true,
+        units: 'cells',
+      },
     ],
     links: [
       { name: 'lift', from: P(0, 0), to: P(4, 2), cost: 0, oneWay: true, active: true, units: 'cells' },
-      { name: 'stairs.north', from: P(-1.4, 0.1), to: P(-0.9, 0.5), cost: 1.25, oneWay: false, active: false, units: 'world' },
+      {
+        name: 'stairs.north',
+        from: P(-1.4, 0.1),
+        to: P(-0.9, 0.5),
+        cost: 1.25,
+        oneWay: false,
+        active: false,
+        units: 'world',
+      },
     ],
   });
 }

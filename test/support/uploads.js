@@ -7,7 +7,10 @@ import { importMap } from '#src/import/import-map.js';
 export async function read(upload, query = '', limits = {}) {
   const named = typeof upload === 'string' || upload instanceof Uint8Array ? { '': upload } : upload;
   const files = Object.entries(named).map(([name, content]) => ({ name, bytes: Buffer.from(content) }));
-  const { map, survey, baked } = await importMap(files, [...new URLSearchParams(query)], { ...STANDARD_LIMITS, ...limits });
+  const { map, survey, baked } = await importMap(files, [...new URLSearchParams(query)], {
+    ...STANDARD_LIMITS,
+    ...limits,
+  });
   return {
     ...map,
     ...survey,
