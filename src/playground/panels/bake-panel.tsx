@@ -14,7 +14,7 @@ const PICTURE_FORMATS = ['png', 'jpeg', 'gif', 'webp', 'tiff', 'bmp', 'netpbm'];
 export function BakePanel({ map }: { map: MapDescription }): VNode {
   const { id, width, height, grid, source, walkableCells, regions, warnings } = map;
   return (
-    <section id="bake" tabIndex={-1}>
+    <section class="bake" tabIndex={-1}>
       <h2>Bake</h2>
       <p class="aside">
         {width} × {height} {grid} cells, read from {source.format} by the rule <b>{source.rule}</b>.{' '}

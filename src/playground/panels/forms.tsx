@@ -11,7 +11,7 @@ export function OptionsField({ options }: { options: string }): VNode {
         name="options"
         class="code"
         defaultValue={readable}
-        placeholder="threshold=200"
+        placeholder="name=value&…"
         autocapitalize="off"
         spellcheck={false}
       />

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useId, useRef } from 'preact/hooks';
 import { mapIds } from '../model/library.js';
 import { notice } from '../model/notice.js';
 import { map } from '../model/open-map.js';
@@ -10,12 +10,13 @@ import { Icon } from './icon.js';
 
 export function MapView(): VNode {
   const stage = useRef<HTMLDivElement>(null);
+  const keysId = useId();
   useEffect(() => mountStage(stage.current as HTMLDivElement), []);
   return (
     <div class="map-view">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the map has a cursor of its own. */}
-      <div ref={stage} id="stage" role="application" aria-label="Map view" aria-describedby="keys" tabIndex={0} />
-      <p id="keys" class="keys">
+      <div ref={stage} class="stage" role="application" aria-label="Map view" aria-describedby={keysId} tabIndex={0} />
+      <p id={keysId} class="keys">
         Arrows move the cursor, ten cells with Shift. Enter clicks. + and − zoom.
       </p>
       {mapIds.value && !map.value && <Welcome />}

@@ -34,7 +34,7 @@ function WarningsButton(): VNode | null {
   const warnings = map.value?.warnings.length ?? 0;
   if (warnings === 0) return null;
   return (
-    <button type="button" class="warning" onClick={() => document.getElementById('bake')?.focus()}>
+    <button type="button" class="warning" onClick={() => document.querySelector<HTMLElement>('.bake')?.focus()}>
       {count(warnings, 'warning')}
     </button>
   );
