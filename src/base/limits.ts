@@ -14,7 +14,7 @@ export interface LimitDefinition {
 
 export const LIMITS = {
   uploadBytes: { setting: 'PATHBAKE_MAX_UPLOAD_MB', standard: 128 * MIB, of: 'bytes an upload, packed or unpacked' },
-  cells: { setting: 'PATHBAKE_MAX_CELLS', standard: 2 ** 26, ceiling: 2 ** 29, of: 'cells or pixels a map' },
+  cells: { setting: 'PATHBAKE_MAX_CELLS', standard: 2 ** 26, ceiling: 2 ** 28, of: 'cells or pixels a map' },
   side: { setting: 'PATHBAKE_MAX_SIDE', standard: 32_767, ceiling: 32_767, of: 'cells a side' },
   terrains: { setting: 'PATHBAKE_MAX_TERRAINS', standard: 255, ceiling: 255, of: 'terrains a map' },
   features: { setting: 'PATHBAKE_MAX_ZONES_AND_LINKS', standard: 10_000, ceiling: 65_000, of: 'zones and links a map' },

@@ -60,7 +60,9 @@ export class Lattice {
   readonly lengths: Float64Array;
   /** Each direction's opposite. */
   readonly opposites: Uint8Array;
+  private readonly rowsPerCell: number;
   private readonly steps: readonly (readonly Point[])[];
+  private readonly directionsBySigns = new Int8Array(9).fill(-1);
   private readonly evenOffsets: Int32Array;
   private readonly oddOffsets: Int32Array;
 
@@ -69,6 +71,7 @@ export class Lattice {
     this.height = height;
     this.kind = kind;
     this.stride = width + 2;
+    this.rowsPerCell = 1 / this.stride;
     this.size = this.stride * (height + 2);
     this.isHex = kind !== 'square';
     this.shiftsColumns = kind.endsWith('-q');
@@ -82,6 +85,7 @@ export class Lattice {
     this.oddOffsets = odd;
     this.headings = this.steps[0].map(({ x, y }) => this.centerOf(x, y));
     this.lengths = Float64Array.from(this.headings, (_, direction) => (this.isHex || direction < 4 ? 1 : Math.SQRT2));
+    for (const [direction, { x, y }] of this.headings.entries()) this.directionsBySigns[signsOf(x, y)] = direction;
     this.opposites = Uint8Array.from(this.isHex ? [3, 4, 5, 0, 1, 2] : [2, 3, 0, 1, 6, 7, 4, 5]);
   }
 
@@ -94,11 +98,12 @@ export class Lattice {
   }
 
   xOf(cell: number): number {
-    return (cell % this.stride) - 1;
+    return cell - this.cellAt(0, this.yOf(cell));
   }
 
   yOf(cell: number): number {
-    return ((cell / this.stride) | 0) - 1;
+    // Faster than dividing. The half keeps a row's first cell from being rounded into the row before.
+    return (((cell + 0.5) * this.rowsPerCell) | 0) - 1;
   }
 
   /** What to add to this cell to reach its neighbour in each direction. */
@@ -118,6 +123,10 @@ export class Lattice {
     return this.shiftsColumns
       ? { x: x * HEX_PITCH, y: y + (x & 1) * this.oddShift }
       : { x: x + (y & 1) * this.oddShift, y: y * HEX_PITCH };
+  }
+
+  centerOfCell(cell: number): Point {
+    return this.centerOf(this.xOf(cell), this.yOf(cell));
   }
 
   /** The column and row that hold a point of the plane, on the map or off it. A border belongs to the higher cell. */
@@ -145,12 +154,14 @@ export class Lattice {
 
   /** The direction of the straight run between two different cells that lie on one. */
   directionOf(from: number, to: number): number {
-    const start = this.centerOf(this.xOf(from), this.yOf(from));
-    const end = this.centerOf(this.xOf(to), this.yOf(to));
-    const across = Math.sign(end.x - start.x);
-    const down = Math.sign(end.y - start.y);
-    return this.headings.findIndex(({ x, y }) => Math.sign(x) === across && Math.sign(y) === down);
+    const start = this.centerOfCell(from);
+    const end = this.centerOfCell(to);
+    return this.directionsBySigns[signsOf(end.x - start.x, end.y - start.y)];
   }
+}
+
+function signsOf(x: number, y: number): number {
+  return 3 * Math.sign(y) + Math.sign(x) + 4;
 }
 
 /** To the strip between a cell's centre and one of its sides, from a point `out` toward that side and `aside` along it. */

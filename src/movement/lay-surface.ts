@@ -42,6 +42,7 @@ export function withObstacles(
   radius: number,
   meter: Meter,
 ): Surface {
+  meter.spend(2 * surface.parts.hops.length);
   const painter = new OverlayPainter(surface.lattice.size, meter, surface.overlay);
   const close = closing(painter, surface.lattice, radius, meter);
   for (const shape of shapes) cover(shape, ruler, meter, close);
@@ -74,14 +75,28 @@ function paintZones(map: GridMap, lattice: Lattice, { zones, radius }: Profile, 
 /** Closes the cells that it visits, and those that are then too near them for the radius. */
 function closing(painter: OverlayPainter, lattice: Lattice, radius: number, meter: Meter): SpanVisitor {
   const footprint = footprintOf(radius, lattice);
+  const paint = (first: number, last: number): void => {
+    meter.spend(1 / 4 + Math.max(last - first, 0) / CELLS_PER_UNIT);
+    painter.paint(first, last, CLOSED, 0);
+  };
+  // Each row of a shape reaches the rows around it, so without this a cell would be closed as often as the radius.
+  const lastClosed = new Map<number, { first: number; last: number }>();
   return (y, left, right) => {
     const bottom = Math.min(y + footprint.length, lattice.height);
     for (let row = Math.max(y - footprint.length + 1, 0); row < bottom; row++) {
       const reach = footprint[Math.abs(row - y)];
       const first = lattice.cellAt(Math.max(left - reach, 0), row);
       const last = lattice.cellAt(Math.min(right + reach, lattice.width - 1), row);
-      meter.spend((last - first + 1) / CELLS_PER_UNIT);
-      painter.paint(first, last, CLOSED, 0);
+      const closed = lastClosed.get(row);
+      if (closed === undefined || last < closed.first || closed.last < first) {
+        paint(first, last);
+        lastClosed.set(row, { first, last });
+        continue;
+      }
+      paint(first, closed.first - 1);
+      paint(closed.last + 1, last);
+      closed.first = Math.min(closed.first, first);
+      closed.last = Math.max(closed.last, last);
     }
   };
 }

@@ -79,6 +79,7 @@ export class OverlayPainter {
     if (this.used === this.ranks.length) {
       this.meter.spend(this.used / CELLS_PER_UNIT / 4);
       const { ranks, banned } = this;
+      this.meter.reserve(2 * (ranks.byteLength + banned.byteLength));
       this.ranks = new Uint16Array(2 * this.used);
       this.ranks.set(ranks);
       this.banned = new Uint8Array(2 * this.used);

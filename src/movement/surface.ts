@@ -15,6 +15,9 @@ export interface SurfaceParts {
   readonly hops: readonly Hop[];
 }
 
+/** How many of the two cells beside a diagonal move must be usable. */
+const SIDES_NEEDED: Readonly<Record<Corners, number>> = { avoid: 2, cut: 1, squeeze: 0 };
+
 const NO_HOPS: readonly Hop[] = [];
 
 /**
@@ -35,6 +38,7 @@ export class Surface {
   readonly greatestCost: number;
   /** True when a zone bans some directions. */
   readonly hasBans: boolean;
+  private readonly sidesNeeded: number;
   /** 1 for each code that is not blocked. */
   private readonly isOpen: Uint8Array;
   private readonly hopsByEntry: ReadonlyMap<number, readonly Hop[]>;
@@ -44,6 +48,7 @@ export class Surface {
     this.lattice = parts.lattice;
     this.moves = parts.moves;
     this.corners = parts.corners;
+    this.sidesNeeded = SIDES_NEEDED[parts.corners];
     this.codes = parts.codes;
     this.codeCosts = parts.codeCosts;
     this.isOpen = Uint8Array.from(parts.codeCosts, Math.sign);
@@ -82,6 +87,17 @@ export class Surface {
     return this.hasBans ? this.withoutBans(cell, neighbours, true) : neighbours;
   }
 
+  /** One bit of `movesFrom`, for a fraction of the work. */
+  allows(cell: number, direction: number): boolean {
+    const offsets = this.lattice.offsetsAt(cell);
+    const next = cell + offsets[direction];
+    if (direction >= this.moves || !this.isUsable(next)) return false;
+    if (this.hasBans && ((this.bansAt(cell) | this.bansAt(next)) >> direction) & 1) return false;
+    if (this.moves !== 8 || direction < 4) return true;
+    const sides = +this.isUsable(cell + offsets[direction - 4]) + +this.isUsable(cell + offsets[(direction + 1) & 3]);
+    return sides >= this.sidesNeeded;
+  }
+
   hopsFrom(cell: number): readonly Hop[] {
     return this.hopsByEntry.get(cell) ?? NO_HOPS;
   }
@@ -99,10 +115,10 @@ export class Surface {
   private neighboursOf(cell: number): number {
     const usable =
       this.overlay === undefined && !this.lattice.isHex ? this.openSquaresAround(cell) : this.usableAround(cell);
-    if (this.moves !== 8 || this.corners === 'squeeze') return usable;
+    if (this.moves !== 8 || this.sidesNeeded === 0) return usable;
     const straight = usable & 0b1111;
     const nextStraight = (straight >> 1) | ((straight & 1) << 3);
-    const diagonals = this.corners === 'avoid' ? straight & nextStraight : straight | nextStraight;
+    const diagonals = this.sidesNeeded === 2 ? straight & nextStraight : straight | nextStraight;
     return usable & ((diagonals << 4) | 0b1111);
   }
 

@@ -39,7 +39,7 @@ function isTravelled({ surface, meter }: Traveller, from: number, to: number, en
   meter.spend(2 + hops.length / 8);
   if (from === to || hops.some((hop) => hop.to === to)) return true;
   const areCenters = [from, to].every((cell, end) => {
-    const { x, y } = lattice.centerOf(lattice.xOf(cell), lattice.yOf(cell));
+    const { x, y } = lattice.centerOfCell(cell);
     return x === ends[end].x && y === ends[end].y;
   });
   return areCenters && isLegalRun(surface, from, to, meter);

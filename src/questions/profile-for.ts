@@ -8,6 +8,9 @@ import type { Profile } from '../movement/profile.js';
 const MOST_NAMES_SHOWN = 8;
 const MOST_LETTERS_SHOWN = 130;
 
+/** Looking for a misspelt name compares each of its letters with each of every other name's. */
+const MOST_SPELLING_WORK = 50_000;
+
 /** The map's defaults with a request's overrides. `radius` is in cells. */
 export function profileFor(map: GridMap, request: TravellerRequest, radius: number): Profile {
   return {
@@ -65,7 +68,7 @@ function groupsOf(name: string): string[] {
 }
 
 function unknownName(field: string, name: string, known: readonly string[]): Refusal {
-  const likely = nearMiss(name, known);
+  const likely = known.length * name.length ** 2 <= MOST_SPELLING_WORK ? nearMiss(name, known) : undefined;
   const shown = known.slice(0, MOST_NAMES_SHOWN).join(', ') + (known.length > MOST_NAMES_SHOWN ? ', …' : '');
   const cure = likely ? `Did you mean "${likely}"?` : `The map has ${shown || 'none'}.`;
   return invalid(

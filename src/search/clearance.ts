@@ -12,15 +12,14 @@ const CELL_REACH = Math.SQRT1_2;
 /** From a cell's centre to the nearest point of a blocked cell or of the map's edge. */
 export function clearanceAt(walls: Surface, cell: number, meter: Meter): number {
   const { lattice } = walls;
-  const centerOf = (other: number): Point => lattice.centerOf(lattice.xOf(other), lattice.yOf(other));
-  const center = centerOf(cell);
+  const center = lattice.centerOfCell(cell);
   const isWall = (other: number): boolean => !walls.isUsable(other);
   const everywhere = new Disc(lattice, center, Infinity);
   const distance = everywhere.distanceTo(everywhere.nearest(isWall, meter));
   // The nearest outline may belong to a wall whose centre is a little farther.
   return new Disc(lattice, center, distance + CELL_REACH - 0.5)
     .select(isWall, Infinity, meter)
-    .map(centerOf)
+    .map((wall) => lattice.centerOfCell(wall))
     .reduce((least, { x, y }) => Math.min(least, lattice.distanceToCell(x - center.x, y - center.y)), Infinity);
 }
 

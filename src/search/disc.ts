@@ -18,7 +18,7 @@ export class Disc {
   }
 
   distanceTo(cell: number): number {
-    const { x, y } = this.lattice.centerOf(this.lattice.xOf(cell), this.lattice.yOf(cell));
+    const { x, y } = this.lattice.centerOfCell(cell);
     return Math.sqrt((x - this.center.x) ** 2 + (y - this.center.y) ** 2);
   }
 

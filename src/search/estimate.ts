@@ -46,8 +46,8 @@ export class Estimate {
 
   at(cell: number): number {
     const { beacons, lattice } = this;
+    const x = lattice.xOf(cell);
     const y = lattice.yOf(cell);
-    const x = cell - lattice.cellAt(0, y);
     let least = this.ceiling;
     for (let i = 0; i < beacons.length; i += 3) {
       const cost = this.walk(x, y, beacons[i], beacons[i + 1]) * this.rate + beacons[i + 2];

@@ -34,6 +34,8 @@ export class Nodes {
   /** The page of states that each page of nodes stands for. */
   private statePages = new Int32Array(0);
   private used = PAGE_SIZE;
+  /** No search of the current map needs more nodes. */
+  private most = 0;
 
   get bytes(): number {
     return this.costs.length * NODE_BYTES + this.firstNodes.byteLength;
@@ -45,6 +47,7 @@ export class Nodes {
     this.used = PAGE_SIZE;
     this.openCount = 0;
     const pageCount = Math.ceil(stateCount / PAGE_SIZE);
+    this.most = (pageCount + 1) * PAGE_SIZE;
     if (pageCount <= this.firstNodes.length) return;
     meter.reserve(pageCount * Int32Array.BYTES_PER_ELEMENT);
     this.firstNodes = new Int32Array(pageCount);
@@ -125,7 +128,7 @@ export class Nodes {
   }
 
   private grow(meter: Meter): void {
-    const capacity = Math.max(2 * this.costs.length, FIRST_CAPACITY);
+    const capacity = Math.max(Math.min(2 * this.costs.length, this.most), FIRST_CAPACITY);
     meter.reserve(capacity * NODE_BYTES);
     this.parents = filled(new Int32Array(capacity), this.parents);
     this.steps = filled(new Uint8Array(capacity), this.steps);

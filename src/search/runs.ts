@@ -38,6 +38,18 @@ export function mapWalks(route: CellRoute, redraw: (walk: readonly number[]) => 
   return { cost: route.cost, waypoints: walks.length === 0 ? last : [...walks, last].flat(), hops };
 }
 
+/** One route of legs that each start where the one before ends. Those ends stay waypoints. */
+export function joinLegs(legs: readonly CellRoute[]): CellRoute {
+  if (legs.length === 1) return legs[0];
+  const waypoints = [legs[0].waypoints[0]];
+  const hops: CellRoute['hops'][number][] = [];
+  for (const leg of legs) {
+    for (const { at, hop } of leg.hops) hops.push({ at: waypoints.length - 1 + at, hop });
+    for (const cell of leg.waypoints.slice(1)) waypoints.push(cell);
+  }
+  return { cost: legs.reduce((sum, { cost }) => sum + cost, 0), waypoints, hops };
+}
+
 /** Whether legal moves in one direction lead from a usable cell to another. */
 export function isLegalRun(surface: Surface, from: number, to: number, meter: Meter): boolean {
   const { lattice } = surface;
@@ -45,7 +57,7 @@ export function isLegalRun(surface: Surface, from: number, to: number, meter: Me
   let left = movesBetween(lattice, from, to);
   meter.spend(1 + left / 8);
   let cell = from;
-  for (; left > 0 && direction >= 0 && (surface.movesFrom(cell) >> direction) & 1; left--) {
+  for (; left > 0 && direction >= 0 && surface.allows(cell, direction); left--) {
     cell += lattice.offsetsAt(cell)[direction];
   }
   return cell === to;

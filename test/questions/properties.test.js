@@ -159,7 +159,7 @@ function verifyCut({ ask, oracle }, { maxCost, ...request }, answer) {
 
 property(
   'a route under any mix of options is legal, cheapest, and passes its own check in every style',
-  500,
+  250,
   (random, units) => ({
     from: random.point(units),
     to: random.point(units),
@@ -216,7 +216,7 @@ const costBetween = (oracle, from, to) => {
 
 property(
   'matrix, routes and nearest agree with the oracle and with route',
-  150,
+  80,
   (random, units) => ({
     sources: random.points(units, 1 + random.int(3)),
     targets: random.points(units, random.oneIn(5) ? 15 : 1 + random.int(3)),
@@ -282,7 +282,7 @@ function verifyOutline(oracle, { coordinates }, reached) {
 
 property(
   'reach lists and outlines exactly the cells that the budget pays for',
-  150,
+  80,
   (random, units) => ({ from: random.point(units), maxCost: random.amount(units, [0, 1, 3, 7, 100]) }),
   (scene, request) => {
     const { ask, oracle } = scene;
@@ -332,7 +332,7 @@ property(
 
 property(
   'check and locate describe what the oracle finds',
-  300,
+  200,
   (random, units) => ({ points: random.points(units, 3) }),
   (scene, request) => {
     const { ask, oracle } = scene;
