@@ -35,7 +35,12 @@ export function callsTo(target) {
 }
 
 function replyOf(status, headers, bytes) {
-  return { status, headers, bytes, body: bytes.length > 0 && headers['content-type']?.includes('json') ? JSON.parse(bytes) : undefined };
+  return {
+    status,
+    headers,
+    bytes,
+    body: bytes.length > 0 && headers['content-type']?.includes('json') ? JSON.parse(bytes) : undefined,
+  };
 }
 
 /** A pattern for `t.match`. */
