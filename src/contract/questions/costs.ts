@@ -135,7 +135,7 @@ export const FlowAnswerSchema = Type.Object(
           { x: -1, y: 0 },
           { x: 0, y: -1 },
         ],
-        directions: '/gICAgICAgMDA/8DAwMDAwP/AwMDAwMD/wMDAwMDAwICAgI=',
+        directions: '/gICAgICAgMDA/8DAwMDAwP/AwICAwMD/wMDAwMCAwICAgI=',
         links: [],
         unusable: [],
         ...stamp,
