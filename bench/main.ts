@@ -10,8 +10,28 @@ import { matrix } from './engine/matrix.js';
 import { gatherMaps } from './maps/gather-maps.js';
 import { isMet, markdownOf } from './report.js';
 import type { Peer, Section, Setup } from './section.js';
+import { batch } from './service/batch.js';
+import { coldMap } from './service/cold-map.js';
+import { largeUpload } from './service/large-upload.js';
+import { cycling, neighbours, overload } from './service/stress.js';
+import { toggle } from './service/toggle.js';
+import { wire } from './service/wire.js';
 
-const SECTIONS: readonly Section[] = [eightMoves, fourMoves, kinds, door, matrix];
+const SECTIONS: readonly Section[] = [
+  eightMoves,
+  fourMoves,
+  kinds,
+  door,
+  matrix,
+  wire,
+  batch,
+  coldMap,
+  largeUpload,
+  toggle,
+  neighbours,
+  overload,
+  cycling,
+];
 
 interface Options {
   readonly peer?: readonly Peer[];

@@ -32,7 +32,7 @@ const reachOf = (layer) => [layer, ...STANDS_ON[layer].flatMap(reachOf)];
 const layerOf = (path) => path.split(sep)[0];
 
 const imports = readdirSync(SOURCE, { recursive: true })
-  .filter((file) => /\.tsx?$/.test(file))
+  .filter((file) => /\.c?tsx?$/.test(file))
   .flatMap((file) =>
     [...readFileSync(join(SOURCE, file), 'utf8').matchAll(/(?:from |import\(?) ?'([^']+)'/g)].map(([, name]) => ({
       file,

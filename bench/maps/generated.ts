@@ -51,7 +51,7 @@ export function withTerrain(map: GridMap): GridMap {
   return { ...map, codes, terrains: [...map.terrains, ...added.map(({ name, cost }) => ({ name, cost }))] };
 }
 
-function squareMap(side: number, isWall: WallRule): GridMap {
+export function squareMap(side: number, isWall: WallRule): GridMap {
   const size = { width: side, height: side, kind: 'square' } as const;
   const cells = new Uint8Array(side * side).map((_, cell) =>
     isWall(cell % side, Math.floor(cell / side)) ? WALL : OPEN,
