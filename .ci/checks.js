@@ -34,9 +34,9 @@ async function npmScript(name) {
   return (await run(['npm', 'run', '--silent', name])).ok ? PASSED : FAILED;
 }
 
-async function tests() {
+async function tap(command) {
   const routine = /^\s+(ok \d+(?!.*# (SKIP|TODO))|1\.\.\d+$|# Subtest)|^\s*$/;
-  const { ok, lines } = await run(['npm', 'test', '--', '--reporter=tap'], (line) => !routine.test(line));
+  const { ok, lines } = await run(command, (line) => !routine.test(line));
   const summary = lines.findLast((line) => line.startsWith('# { total:')) ?? '';
   const count = (name) => Number(summary.match(`${name}: (\\d+)`)?.[1] ?? 0);
   // Skipped and to-do tests count as failures.
@@ -82,7 +82,8 @@ const CHECKS = {
   lint: () => npmScript('lint'),
   types: () => npmScript('typecheck'),
   'OpenAPI lint': () => npmScript('lint:openapi'),
-  tests,
+  tests: () => tap(['npm', 'test', '--', '--reporter=tap']),
+  deployment: () => tap([process.execPath, '.ci/deployment.js']),
   'acceptance on SQLite': () => acceptance({}),
   'acceptance on PostgreSQL': acceptanceOnPostgres,
 };

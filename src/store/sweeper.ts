@@ -44,13 +44,16 @@ export class Sweeper {
 
   private async remove(blobId: string): Promise<void> {
     const some = this.db.selectFrom('chunks').select('position').where('blob_id', '=', blobId).limit(CHUNKS_PER_DELETE);
-    const deletion = this.db.deleteFrom('chunks').where('blob_id', '=', blobId).where('position', 'in', some);
+    const chunks = this.db.deleteFrom('chunks').where('blob_id', '=', blobId).where('position', 'in', some);
+    // Chunks can be left when another replica is sweeping them too. It will then finish the job.
+    const blob = this.db
+      .deleteFrom('blobs')
+      .where('id', '=', blobId)
+      .where(({ not, exists }) => not(exists(some)));
     while (!this.rounds.stopped) {
-      if ((await deletion.executeTakeFirst()).numDeletedRows === 0n) {
-        await this.db.deleteFrom('blobs').where('id', '=', blobId).execute();
-        return;
-      }
+      if ((await chunks.executeTakeFirst()).numDeletedRows < CHUNKS_PER_DELETE) break;
     }
+    await blob.execute();
   }
 
   private report(error: unknown): void {

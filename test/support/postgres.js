@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
@@ -15,6 +15,7 @@ const programs = [...debianFolders, ...process.env.PATH.split(delimiter)].find((
 
 export const needsPostgres = () => needs(programs, 'PostgreSQL’s initdb and pg_ctl');
 
+const PASSWORD = 'not-to-be-logged';
 const run = promisify(execFile);
 
 /** PostgreSQL refuses to run as root. */
@@ -42,7 +43,7 @@ export async function startPostgres() {
   const port = await freePort();
   const tool = (name, ...args) => run(join(programs, name), args, { ...user, cwd: folder, maxBuffer: 2 ** 28 });
   const control = (...args) => tool('pg_ctl', '-D', 'data', '-l', 'log', '--wait', ...args);
-  const urlOf = (name) => `postgres://postgres:not-to-be-logged@127.0.0.1:${port}/${name}`;
+  const urlOf = (name) => `postgres://postgres:${PASSWORD}@127.0.0.1:${port}/${name}`;
   const pidFile = join(folder, 'data/postmaster.pid');
   let databases = 0;
   const server = {
@@ -65,7 +66,9 @@ export async function startPostgres() {
   process.once('exit', () => {
     if (existsSync(pidFile)) process.kill(Number.parseInt(readFileSync(pidFile, 'utf8'), 10), 'SIGQUIT');
   });
-  await tool('initdb', '-D', 'data', '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync');
+  writeFileSync(join(folder, 'password'), PASSWORD);
+  const account = ['-U', 'postgres', '-A', 'scram-sha-256', '--pwfile', 'password'];
+  await tool('initdb', '-D', 'data', ...account, '-E', 'UTF8', '--no-locale', '--no-sync');
   await server.start().catch((error) => {
     throw new Error(readFileSync(join(folder, 'log'), 'utf8'), { cause: error });
   });

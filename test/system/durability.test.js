@@ -136,7 +136,14 @@ t.test('a full disk gives an error and keeps the old map', needs(canMount, 'Linu
   t.match(await service.call('PUT', '/v1/maps/town?force=true', openField(3000, 3000)), full, 'too large a map');
   t.same(await furnishings(service), before);
 
-  await service.must('PUT', 'doors', WALLED);
+  const filler = '[[0,0]]'.padEnd(2 ** 20);
+  const fits = async (id) => (await service.call('PUT', `/v1/maps/${id}`, filler)).status === 201;
+  let fillers = 0;
+  while (await fits(`filler.${fillers}`)) fillers++;
+  t.ok(fillers > 1);
+  while (fillers > 0) await service.must('DELETE', `filler.${--fillers}`);
+  t.ok(await eventually('deleting has made room', () => fits('doors')));
+
   t.throws(() => writeFileSync(ballast, Buffer.alloc(16 * 2 ** 20)), { code: 'ENOSPC' });
   t.match(await service.call('PUT', '/v1/maps/town?force=true', WALLED), full, 'no byte left');
   t.match(await service.call('PUT', '/v1/maps/town/zones/new', door(1, 1)), full);

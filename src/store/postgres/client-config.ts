@@ -1,8 +1,8 @@
 import pg from 'pg';
 
-export const CONNECT_TIMEOUT_MS = 3000;
+const CONNECT_TIMEOUT_MS = 3000;
 /** No statement handles more than a chunk or a batch of rows, so one that takes this long is stuck. */
-export const STATEMENT_TIMEOUT_MS = 5000;
+const STATEMENT_TIMEOUT_MS = 5000;
 
 const types = new pg.TypeOverrides();
 // Revisions, sizes and checksums are all far below 2^53.

@@ -5,7 +5,7 @@ import type { Notice, Watchers } from '../watchers.js';
 import { clientConfig } from './client-config.js';
 
 export const CHANNEL = 'pathbake';
-export const HEARTBEAT_MS = 1000;
+const HEARTBEAT_MS = 1000;
 
 /** The server ends the session of a replica that has frozen or been cut off, and its locks with it. */
 const OPENING = `set idle_session_timeout = '60s'; listen ${CHANNEL}`;

@@ -1,4 +1,4 @@
-import { mkdir, statfs } from 'node:fs/promises';
+import { access, constants, mkdir, statfs } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely, sql } from 'kysely';
@@ -13,7 +13,7 @@ import { threadedDialect } from './threaded-dialect.js';
 
 export const SQLITE_FILE = 'pathbake.db';
 /** How often a process looks for the writes of others that share its folder. */
-export const POLL_MS = 25;
+const POLL_MS = 25;
 /** How soon it reads the notices again regardless, in case that failed. */
 const REREAD_MS = 1000;
 
@@ -35,6 +35,8 @@ export async function openSqlite(dataDir: string, preparation: Preparation): Pro
   if (dataDir === ':memory:') return openInMemory();
   const folder = resolve(dataDir);
   await mkdir(folder, { recursive: true });
+  // SQLite would report this as error 14, with no words.
+  await access(folder, constants.W_OK);
   const database = new SqliteFile(folder);
   try {
     await database.prepare(preparation);
