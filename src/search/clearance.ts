@@ -1,26 +1,39 @@
 import { CELLS_PER_UNIT, type Meter } from '../base/meter.js';
-import { NO_CELL } from '../grid/lattice.js';
+import { HEX_PITCH, NO_CELL } from '../grid/lattice.js';
 import { type Point, TOUCH } from '../grid/point.js';
 import type { Surface } from '../movement/surface.js';
-import { Disc } from './disc.js';
 
 // `walls` is a traveller's surface before its radius is applied, so what is not usable there is really blocked.
 
-/** No point of a square or a hexagon is farther than this from its centre. */
-const CELL_REACH = Math.SQRT1_2;
+/** In rows or columns, no point of a cell is farther than this from where its column and row would put a square. */
+const CELL_REACH = 1.5;
 
 /** From a cell's centre to the nearest point of a blocked cell or of the map's edge. */
 export function clearanceAt(walls: Surface, cell: number, meter: Meter): number {
   const { lattice } = walls;
+  const pitch = lattice.isHex ? HEX_PITCH : 1;
   const center = lattice.centerOfCell(cell);
-  const isWall = (other: number): boolean => !walls.isUsable(other);
-  const everywhere = new Disc(lattice, center, Infinity);
-  const distance = everywhere.distanceTo(everywhere.nearest(isWall, meter));
-  // The nearest outline may belong to a wall whose centre is a little farther.
-  return new Disc(lattice, center, distance + CELL_REACH - 0.5)
-    .select(isWall, Infinity, meter)
-    .map((wall) => lattice.centerOfCell(wall))
-    .reduce((least, { x, y }) => Math.min(least, lattice.distanceToCell(x - center.x, y - center.y)), Infinity);
+  const [column, row] = [lattice.xOf(cell), lattice.yOf(cell)];
+  let least = Infinity;
+  let reach = Infinity;
+  const scan = (y: number, way: number): void => {
+    let x = column;
+    for (; x >= -1 && x <= lattice.width; x += way) {
+      if ((x - column) * (x - column) + (y - row) * (y - row) > reach * reach) break;
+      if (walls.isUsable(lattice.cellAt(x, y))) continue;
+      const wall = lattice.centerOf(x, y);
+      least = Math.min(least, lattice.distanceToCell(wall.x - center.x, wall.y - center.y));
+      reach = least / pitch + CELL_REACH;
+    }
+    meter.spend(1 + Math.abs(x - column) / CELLS_PER_UNIT);
+  };
+  for (let rows = 0; rows <= reach; rows++) {
+    for (const y of new Set([Math.max(row - rows, -1), Math.min(row + rows, lattice.height)])) {
+      scan(y, -1);
+      scan(y, 1);
+    }
+  }
+  return least;
 }
 
 /** A blocked square that is nearer than `radius` to a line which enters none, or `NO_CELL`. */

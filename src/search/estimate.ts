@@ -1,11 +1,14 @@
 import type { Meter } from '../base/meter.js';
-import { HEX_PITCH, type Lattice } from '../grid/lattice.js';
+import { HEX_PITCH, type Lattice, NO_CELL } from '../grid/lattice.js';
 import type { Point } from '../grid/point.js';
 import type { Hop } from '../movement/hops.js';
 import type { Surface } from '../movement/surface.js';
 
 /** Each beacon is looked at for each cell, so more would cost more than they save. */
 const MOST_BEACONS = 12;
+
+/** Each beacon takes a pass over the hops, and among more than these a few beacons make no difference. */
+const MOST_HOPS_RANKED = 512;
 
 /** The most that a walk over open ground can be longer than the straight line, by the number of moves. */
 const DETOUR = { 4: Math.SQRT2, 6: 1 / HEX_PITCH, 8: Math.hypot(1, Math.SQRT2 - 1) };
@@ -58,14 +61,20 @@ export class Estimate {
 
   /** Dijkstra's algorithm over the links, outward from the targets. */
   private addShortcuts(hops: readonly Hop[], meter: Meter): void {
-    const costOver = (hop: Hop): number => hop.cost + this.at(hop.to);
-    for (;;) {
-      meter.spend(2 * hops.length);
-      const shortcuts = hops.filter((hop) => costOver(hop) < this.at(hop.from));
-      if (shortcuts.length === 0) return;
-      const best = shortcuts.reduce((one, other) => (costOver(other) < costOver(one) ? other : one));
-      if (this.beacons.length === 3 * MOST_BEACONS) this.ceiling = costOver(best);
-      else this.beacons.push(this.lattice.xOf(best.from), this.lattice.yOf(best.from), costOver(best));
+    const room = hops.length > MOST_HOPS_RANKED ? 0 : MOST_BEACONS;
+    while (this.ceiling === Infinity) {
+      meter.spend(hops.length / 2);
+      let entry = NO_CELL;
+      let least = Infinity;
+      for (const { from, to, cost } of hops) {
+        const over = cost + this.at(to);
+        if (over >= least || over >= this.at(from)) continue;
+        entry = from;
+        least = over;
+      }
+      if (entry === NO_CELL) return;
+      if (this.beacons.length >= 3 * room) this.ceiling = least;
+      else this.beacons.push(this.lattice.xOf(entry), this.lattice.yOf(entry), least);
     }
   }
 

@@ -180,6 +180,7 @@ export class Search {
       const turn = direction === (node & headingMask) ? 0 : turnCost;
       const cost = spent + lengths[direction] * surface.costAt(backward ? cell : next) + turn;
       if (cost * NOISE >= known || nodes.isSettled(other)) continue;
+      if (turnCost > 0 && cost >= this.leastCostOfItsCell(other) + turnCost) continue;
       nodes.costs[other] = cost;
       this.open(other, next, node, direction);
     }
@@ -216,7 +217,14 @@ export class Search {
     return this.nodes.nodeOf((cell << this.headingBits) | this.headingOf(heading), this.meter);
   }
 
-  /** The nodes of a cell lie side by side. */
+  /** The nodes of a cell lie side by side. One that costs a turn more than the cheapest of them is of no use. */
+  private leastCostOfItsCell(node: number): number {
+    const first = node - this.headingOf(node);
+    let least = Infinity;
+    for (let other = first; other < first + this.surface.moves; other++) least = Math.min(least, this.costOf(other));
+    return least;
+  }
+
   private isFirstOfItsCell(node: number): boolean {
     const first = node - this.headingOf(node);
     for (let other = first; other < first + this.surface.moves; other++) {

@@ -91,9 +91,13 @@ t.test('zones and links are switched by name and by group', async (t) => {
 });
 
 t.test('more links than the estimate can hold still give the cheapest route', async (t) => {
-  const links = Array.from({ length: 30 }, (_, i) => link(`l${i}`, P(3 * i, 0), P(3 * i + 3, 0), 0, { oneWay: true }));
-  const { cost, linksUsed } = scene(open(100, 1), { links }).route({ from: P(1, 0), to: P(91, 0) });
-  t.same([cost, linksUsed.length], [2, 30]);
+  for (const count of [30, 600]) {
+    const links = Array.from({ length: count }, (_, i) =>
+      link(`l${i}`, P(3 * i, 0), P(3 * i + 3, 0), 0, { oneWay: true }),
+    );
+    const { cost, linksUsed } = scene(open(2000, 1), { links }).route({ from: P(1, 0), to: P(3 * count + 1, 0) });
+    t.same([cost, linksUsed.length], [2, count]);
+  }
 });
 
 t.test('snap, within and partial', async (t) => {
