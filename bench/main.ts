@@ -7,6 +7,7 @@ import { eightMoves } from './engine/eight-moves.js';
 import { fourMoves } from './engine/four-moves.js';
 import { kinds } from './engine/kinds.js';
 import { matrix } from './engine/matrix.js';
+import { pictures } from './import/pictures.js';
 import { gatherMaps } from './maps/gather-maps.js';
 import { isMet, markdownOf } from './report.js';
 import type { Peer, Section, Setup } from './section.js';
@@ -31,6 +32,7 @@ const SECTIONS: readonly Section[] = [
   neighbours,
   overload,
   cycling,
+  pictures,
 ];
 
 interface Options {

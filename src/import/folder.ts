@@ -57,14 +57,16 @@ export async function readFound(
     const name = files.some((other) => other.name === basename(used.path)) ? used.name : basename(used.path);
     if (used.isNeeded) files.push({ name, bytes: await readWithin(used.path, limits) });
   }
-  const optionsPath = await firstFile([`${withoutExtension(path)}.options`]);
+  const optionsPath = await firstFile([`${withoutExtension(path)}.options`, `${path}.options`]);
   return { files, options: optionsPath ? pairsIn(textOf(await readWithin(optionsPath, limits))) : [] };
 }
 
 /** A query string, which may be spread over lines, with comments. */
 function pairsIn(text: string): OptionPairs {
   const lines = text.split(LINE_END).map((line) => line.trim());
-  return [...new URLSearchParams(lines.filter((line) => line !== '' && !line.startsWith('#')).join('&'))];
+  const query = lines.filter((line) => line !== '' && !line.startsWith('#')).join('&');
+  // One copied from an upload's URL may have these two, which say nothing about the map.
+  return [...new URLSearchParams(query)].filter(([name]) => name !== 'wait' && name !== 'force');
 }
 
 /** `3/12.png` is `3.12`. What an id cannot hold becomes a dash. */

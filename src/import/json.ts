@@ -5,7 +5,7 @@ import { causeOf } from './wording.js';
 
 /** `subject` opens a sentence: "The Tiled map". */
 export function parseJson(text: string, subject: string, limits: Limits): unknown {
-  ensureFewNodes(text, /[[{"]/g, subject, limits);
+  ensureFewNodes(text, /[[{]|"\s*[:,]/g, subject, limits);
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -26,7 +26,7 @@ function pathbake(cwd, line) {
 
 t.test("a folder's maps are named by their paths, and what they use is no map", async (t) => {
   const folder = t.testdir({
-    3: { '12.png': png('.#'), '12.options': '\ufeff# Unity\r\npreset=unity&center=1,2\r\nmoves=8\r\n' },
+    3: { '12.png': png('.#'), '12.options': '\ufeff# Unity\r\npreset=unity&center=1,2\r\nmoves=8&wait=index\r\n' },
     art: { 'set.tsx': SET, 'set.png': png('.') },
     levels: { 'Café one.TMX': LEVEL },
     robot: {

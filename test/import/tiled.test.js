@@ -275,6 +275,9 @@ t.test('what would unpack to far more than it weighs is refused first', async (t
   await tooMuch(tmx('<a/>'.repeat(200)), /MAX_UPLOAD_MB/, { uploadBytes: 10_000 });
   await tooMuch(tmx(objects('<object width="99" height="99"/>'.repeat(99))), /MAX_CELLS/, { cells: 100 });
 
+  await tooMuch(tmx(objects('<object><polygon points="0,0 1,0 1,1 0,1"/></object>')), /SHAPE_POINTS/, {
+    shapePoints: 3,
+  });
   const entities = '<!DOCTYPE map [<!ENTITY a "aaaa"><!ENTITY b SYSTEM "missing.txt">]>';
   await refuses(t, read(tmx(layer('&a;&b;', '')).replace('<map', `${entities}<map`)), 'UNREADABLE_MAP', /entity/i);
   await refuses(

@@ -1,4 +1,5 @@
 import { unreadable } from '../../base/refusal.js';
+import { ensureSizeWithin } from '../../grid/grid-map.js';
 import { decimal } from '../decimal.js';
 import { parseJson } from '../json.js';
 import type { Reader } from '../reader.js';
@@ -18,6 +19,7 @@ export const reader: Reader = {
       if (!Array.isArray(row)) {
         throw unreadable(`A JSON grid is an array of rows, such as [[0,1],[0,0]], but ${place} is ${quote(row)}.`);
       }
+      ensureSizeWithin(upload.limits, row.length, rows.length);
       grid.add(numbersOf(row, place), place);
     }
     return grid.finish('json', []);

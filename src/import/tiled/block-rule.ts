@@ -30,7 +30,7 @@ export function chooseRule(layers: readonly Layer[], library: Library, options: 
   if (given.length > 1) throw invalid(`Options ${given.join(' and ')} each say what blocks. Give one of them.`);
   const contents = new Contents(layers, library);
   if (options.layer) return contents.byAskedLayers(options.layer);
-  if (options.property) return contents.byAskedProperty(options.property);
+  if (options.property) return contents.byAskedProperty(options.property.trim().toLowerCase());
   if (options.walkable)
     return { name: 'tiles', layers: new Set(), floor: new Set(idsIn(options.walkable, 'walkable')) };
   const rule = contents.byConvention();
@@ -55,10 +55,6 @@ export function sendAlso(paths: readonly string[]): string {
   return `It uses ${quoteAll(paths.map(baseNameOf))}, which did not come with it: add each as curl -F map=@MAP -F tiles=@FILE URL.`;
 }
 
-export function propertyOf(properties: Properties, wanted: string): unknown {
-  return properties.get(wanted) ?? [...properties].find(([name]) => name.toLowerCase() === wanted.toLowerCase())?.[1];
-}
-
 /** What a map has that could say what blocks. */
 class Contents {
   private readonly layers: readonly Layer[];
@@ -80,8 +76,7 @@ class Contents {
   }
 
   byAskedProperty(name: string): BlockRule {
-    if (this.properties().some((properties) => propertyOf(properties, name) !== undefined))
-      return this.byProperties([name]);
+    if (this.properties().some((properties) => properties.has(name))) return this.byProperties([name]);
     if (this.library.missing.length > 0) throw missingFile(this.library.missing[0]);
     throw invalid(`Option property names ${quote(name)}, which no tile, object or layer has. ${this.describe()}`);
   }
@@ -102,7 +97,7 @@ class Contents {
   }
 
   private byProperties(names: readonly string[]): BlockRule & Required<Pick<BlockRule, 'marks'>> {
-    const marks = (properties: Properties): boolean => names.some((name) => isTrue(propertyOf(properties, name)));
+    const marks = (properties: Properties): boolean => names.some((name) => isTrue(properties.get(name)));
     return { name: 'property', marks, layers: new Set(this.layers.filter(({ properties }) => properties.some(marks))) };
   }
 

@@ -56,6 +56,7 @@ export class Canvas {
 
   block(shape: Shape): void {
     const { width } = this.area;
+    this.meter.spend('points' in shape ? shape.points.length : 1);
     cover(shape, this.ruler, this.meter, (y, left, right) =>
       this.rows.fill(WALL, y * width + left, y * width + right + 1),
     );

@@ -17,7 +17,7 @@ export function openDocument({ name, bytes }: UploadFile, noun: string, limits: 
 }
 
 function fromXml(text: string, subject: string, limits: Limits): Fields {
-  ensureFewNodes(text, /<(?!\/)/g, subject, limits);
+  ensureFewNodes(text, /<(?!\/)|["']\s/g, subject, limits);
   try {
     // XML allows nothing before its declaration, but editors and mail add blank lines there.
     return fieldsOf(parseXml(text.replace(/^(\s+)(<\?xml[^>]*>)/, '$2$1')).root as XmlElement);
@@ -57,7 +57,7 @@ function detailOf(element: XmlElement): Fields {
   if (name === 'data') return { ...attributes, ...tilesOf(element) };
   if (name === 'image') return { image: attributes.source };
   if (name === 'ellipse' || name === 'point') return { [name]: true };
-  if (name === 'polygon' || name === 'polyline') return { [name]: pointsOf(attributes.points ?? '') };
+  if (name === 'polygon' || name === 'polyline') return { [name]: attributes.points ?? '' };
   if (name !== 'properties') return {};
   return { properties: childrenOf(element).map((property) => ({ value: property.text, ...property.attributes })) };
 }
@@ -67,14 +67,6 @@ function tilesOf(data: XmlElement): Fields {
   if (children.length === 0) return { data: data.text };
   if (children[0].name !== 'chunk') return { data: children.map(({ attributes }) => decimal(attributes.gid ?? '0')) };
   return { chunks: children.map((chunk) => ({ ...chunk.attributes, ...tilesOf(chunk) })) };
-}
-
-function pointsOf(list: string): Fields[] {
-  return list
-    .trim()
-    .split(/\s+/)
-    .map((pair) => pair.split(','))
-    .map(([x, y]) => ({ x, y }));
 }
 
 function childrenOf(element: XmlElement): XmlElement[] {

@@ -4,7 +4,7 @@ import { decimal } from '../decimal.js';
 import type { Upload } from '../reader.js';
 import { TerrainTable } from '../terrain-table.js';
 import { quote } from '../wording.js';
-import { type BlockRule, idsIn, missingFile, propertyOf } from './block-rule.js';
+import { type BlockRule, idsIn, missingFile } from './block-rule.js';
 import { PLAIN } from './canvas.js';
 import type { Library, Tile } from './tilesets.js';
 
@@ -57,8 +57,7 @@ export class Legend {
   }
 
   private codeByCost(id: number): number {
-    const tile = this.tileOf(id);
-    const cost = tile && propertyOf(tile.properties, 'cost');
+    const cost = this.tileOf(id)?.properties.get('cost');
     const number = typeof cost === 'string' ? decimal(cost.replace(',', '.')) : cost;
     if (typeof number !== 'number' || Number.isNaN(number)) return PLAIN;
     const code = this.table.codeOfCost(number);

@@ -1,3 +1,4 @@
+import { type Limits, overLimit } from '../../base/limits.js';
 import type { Point } from '../../grid/point.js';
 import type { Shape } from '../../grid/shape.js';
 import { baseNameOf } from '../companions.js';
@@ -14,6 +15,12 @@ const HAIRLINE = 1e-4;
 
 /** Tiled saves six digits of a position, so a box that was snapped to the grid can lie this many cells past it. */
 const SAVED_PRECISION = 1e-3;
+
+export interface Scene {
+  readonly projection: Projection;
+  readonly library: Library;
+  readonly limits: Limits;
+}
 
 /** An object with what its template gives it, or undefined where the template did not come with the map. */
 export function withTemplate(object: Part, library: Library): Part | undefined {
@@ -36,12 +43,12 @@ function tileOf(object: Part, template: Part, library: Library): number | undefi
 }
 
 /** What an object covers, in the units of `PLAIN_FRAME`. `offset` is its layer's. */
-export function shapesOf(object: Part, offset: Point, projection: Projection, library: Library): Shape[] {
+export function shapesOf(object: Part, offset: Point, { projection, library, limits }: Scene): Shape[] {
   const anchor = projection.toScreen({ x: object.number('x', 0), y: object.number('y', 0) });
   const angle = (object.number('rotation', 0) * Math.PI) / 180;
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   const isTile = object.whole('gid', 0, 0) > 0;
-  const drawn = isTile ? tileOutline(object, projection, library) : outline(object).map(projection.toScreen);
+  const drawn = isTile ? tileOutline(object, projection, library) : outline(object, limits).map(projection.toScreen);
   const points = drawn.map(({ x, y }) => {
     const place = projection.toPlane({
       x: anchor.x + offset.x + x * cos - y * sin,
@@ -55,10 +62,9 @@ export function shapesOf(object: Part, offset: Point, projection: Projection, li
 }
 
 /** Relative to the object's position. */
-function outline(object: Part): Point[] {
+function outline(object: Part, limits: Limits): Point[] {
   const list = ['polygon', 'polyline'].find((name) => object.has(name));
-  if (list)
-    return object.list(list, `${object.label}, point`).map((point) => ({ x: point.number('x'), y: point.number('y') }));
+  if (list) return cornersOf(object, list, limits);
   const width = object.number('width', 0);
   const height = object.number('height', 0);
   const start = { x: 0, y: 0 };
@@ -69,6 +75,15 @@ function outline(object: Part): Point[] {
     const turn = (2 * Math.PI * side) / ELLIPSE_SIDES;
     return { x: (width * (1 + Math.cos(turn))) / 2, y: (height * (1 + Math.sin(turn))) / 2 };
   });
+}
+
+function cornersOf(object: Part, list: string, limits: Limits): Point[] {
+  const points: Point[] = [];
+  for (const point of object.points(list)) {
+    if (points.push(point) > limits.shapePoints)
+      throw overLimit(limits, 'shapePoints', `Tiled ${object.label} has too many points`);
+  }
+  return points;
 }
 
 /** A tile object hangs from the point that its tileset names. On an isometric map it covers the ground under it. */

@@ -1,4 +1,5 @@
 import { type Refusal, unreadable } from '../../base/refusal.js';
+import type { Point } from '../../grid/point.js';
 import { FARTHEST_COORDINATE } from '../../grid/shape.js';
 import { decimal } from '../decimal.js';
 import { quote } from '../wording.js';
@@ -49,14 +50,25 @@ export class Part {
     return items.map((item, index) => new Part(item, `${noun} ${quote(item?.name || (item?.id ?? index))}`));
   }
 
-  /** Custom properties by name. Before Tiled 1.2 they were saved as one object. */
+  /** Custom properties by their names in lower case. Before Tiled 1.2 they were saved as one object. */
   properties(): Map<string, unknown> {
     const { properties } = this.fields;
-    if (!Array.isArray(properties))
-      return new Map(typeof properties === 'object' ? Object.entries(properties ?? {}) : []);
-    return new Map(
-      this.list('properties', 'property').map((property) => [property.text('name'), property.fields.value]),
-    );
+    const entries = Array.isArray(properties)
+      ? this.list('properties', 'property').map((property) => [property.text('name'), property.fields.value] as const)
+      : Object.entries(typeof properties === 'object' ? (properties ?? {}) : {});
+    return new Map(entries.map(([name, value]) => [name.trim().toLowerCase(), value]));
+  }
+
+  /** XML has the points of a polygon as "x,y x,y". They are cut apart only here, one at a time. */
+  *points(name: string): Generator<Point> {
+    const value = this.fields[name];
+    const label = `${this.label}, point`;
+    const pointOf = (part: Part): Point => ({ x: part.number('x'), y: part.number('y') });
+    if (typeof value !== 'string') return yield* this.list(name, label).map(pointOf);
+    for (const [pair] of value.matchAll(/\S+/g)) {
+      const [x, y] = pair.split(',', 2);
+      yield pointOf(new Part({ x, y }, label));
+    }
   }
 
   wrong(name: string, expected: string): Refusal {

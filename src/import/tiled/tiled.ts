@@ -9,7 +9,7 @@ import { areaOf, type Chunk, chunksOf, ID_MASK, unpack } from './chunks.js';
 import { openDocument } from './document.js';
 import { type Layer, layersOf } from './layers.js';
 import { Legend } from './legend.js';
-import { shapesOf, withTemplate } from './objects.js';
+import { type Scene, shapesOf, withTemplate } from './objects.js';
 import { isTrue, type Part } from './part.js';
 import { projectionOf } from './projection.js';
 import { Library } from './tilesets.js';
@@ -19,30 +19,22 @@ export const reader: Reader = {
   options: ['layer', 'property', 'walkable', 'terrain'],
   takesCompanions: true,
   async read(upload) {
+    const { limits } = upload;
     ensureCompanionsBelong(upload);
-    const map = openDocument(upload.file, 'map', upload.limits);
+    const map = openDocument(upload.file, 'map', limits);
     const isInfinite = isTrue(map.fields.infinite);
     const layers = layersOf(map);
     const chunks = layers.flatMap((layer) => chunksOf(layer, map, isInfinite));
-    const area = areaOf(map, chunks, isInfinite, upload.limits);
+    const area = areaOf(map, chunks, isInfinite, limits);
     const projection = projectionOf(map, area);
     const library = new Library(map, upload);
     const rule = chooseRule(layers, library, upload.options);
     const legend = new Legend(rule, library, upload);
 
-    const canvas = new Canvas(area, projection.kind, legend.table.terrains, upload.limits);
-    for (const chunk of chunks) {
-      const allBlock = rule.layers.has(chunk.layer);
-      canvas.paintTiles(chunk, await unpack(chunk), (id) =>
-        allBlock ? legend.codeOnBlockingLayer(id) : legend.codeOf(id),
-      );
-    }
-    const lacking = new Set(library.missing);
-    for (const layer of layers) {
-      for (const object of blockingObjects(layer, { rule, legend, library, lacking })) {
-        for (const shape of shapesOf(object, layer.offset, projection, library)) canvas.block(shape);
-      }
-    }
+    const canvas = new Canvas(area, projection.kind, legend.table.terrains, limits);
+    const judges = { rule, legend, library, lacking: new Set(library.missing) };
+    for (const chunk of chunks) await paintChunk(canvas, chunk, judges);
+    for (const layer of layers) paintObjects(canvas, layer, judges, { projection, library, limits });
     return {
       width: area.width,
       height: area.height,
@@ -50,7 +42,7 @@ export const reader: Reader = {
       terrains: legend.table.terrains,
       kind: projection.kind,
       source: { format: 'tiled', rule: rule.name, ...(isInfinite && { offset: { x: area.x, y: area.y } }) },
-      warnings: [...missingWarnings([...lacking]), ...offsetWarnings(chunks, map)],
+      warnings: [...missingWarnings([...judges.lacking]), ...offsetWarnings(chunks, map)],
       describeContent: () =>
         `The rule was ${rule.name}, and the other tiles are ${quoteAll(legend.seen)}. Say what blocks with layer, property or walkable.`,
     };
@@ -72,6 +64,19 @@ interface Judges {
   readonly library: Library;
   /** Gathers the files that might have mattered. */
   readonly lacking: Set<string>;
+}
+
+async function paintChunk(canvas: Canvas, chunk: Chunk, { rule, legend }: Judges): Promise<void> {
+  const allBlock = rule.layers.has(chunk.layer);
+  canvas.paintTiles(chunk, await unpack(chunk), (id) =>
+    allBlock ? legend.codeOnBlockingLayer(id) : legend.codeOf(id),
+  );
+}
+
+function paintObjects(canvas: Canvas, layer: Layer, judges: Judges, scene: Scene): void {
+  for (const object of blockingObjects(layer, judges)) {
+    for (const shape of shapesOf(object, layer.offset, scene)) canvas.block(shape);
+  }
 }
 
 function* blockingObjects(layer: Layer, { rule, legend, library, lacking }: Judges): Generator<Part> {
