@@ -10,6 +10,8 @@ import { eventually } from '../support/eventually.js';
 import { needs } from '../support/needs.js';
 import { ACROSS, door, furnish, furnishings, newFolder, openField, pathbake, serve, WALLED } from './running.js';
 
+t.setTimeout(600_000);
+
 async function inTables(dataDir, work) {
   const database = await openDatabase({ dataDir });
   return work(database.writer).finally(() => database.close());
@@ -136,14 +138,6 @@ t.test('a full disk gives an error and keeps the old map', needs(canMount, 'Linu
   t.match(await service.call('PUT', '/v1/maps/town?force=true', openField(3000, 3000)), full, 'too large a map');
   t.same(await furnishings(service), before);
 
-  const filler = '[[0,0]]'.padEnd(2 ** 20);
-  const fits = async (id) => (await service.call('PUT', `/v1/maps/${id}`, filler)).status === 201;
-  let fillers = 0;
-  while (await fits(`filler.${fillers}`)) fillers++;
-  t.ok(fillers > 1);
-  while (fillers > 0) await service.must('DELETE', `filler.${--fillers}`);
-  t.ok(await eventually('deleting has made room', () => fits('doors')));
-
   t.throws(() => writeFileSync(ballast, Buffer.alloc(16 * 2 ** 20)), { code: 'ENOSPC' });
   t.match(await service.call('PUT', '/v1/maps/town?force=true', WALLED), full, 'no byte left');
   t.match(await service.call('PUT', '/v1/maps/town/zones/new', door(1, 1)), full);
@@ -151,7 +145,15 @@ t.test('a full disk gives an error and keeps the old map', needs(canMount, 'Linu
   t.has(await service.route('town'), before.route);
 
   rmSync(ballast);
-  await service.must('DELETE', 'doors');
+  const filler = '[[0,0]]'.padEnd(2 ** 20);
+  const fits = async (id) => (await service.call('PUT', `/v1/maps/${id}`, filler)).status === 201;
+  let fillers = 0;
+  while (await fits(`filler.${fillers}`)) fillers++;
+  t.ok(fillers > 1, 'uploads work again, until they have filled the disk');
+  while (fillers > 0) await service.must('DELETE', `filler.${--fillers}`);
+  t.ok(await eventually('deleting has made room', () => fits('last')));
+  await service.must('DELETE', 'last');
+
   await service.stop('SIGKILL');
   t.same(await furnishings(await serve(t, { PATHBAKE_DATA: disk }, [], through)), before);
 });

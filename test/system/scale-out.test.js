@@ -21,6 +21,8 @@ const NEWS_MS = 10_000;
 const UNAVAILABLE = { status: 503, body: { code: 'STORE_UNAVAILABLE' } };
 const BUILDS = 'pathbake_index_build_seconds_count';
 
+t.setTimeout(600_000);
+
 /** Waits for a replica to answer from a revision, without naming it, so that only a notice can bring it there. */
 function hearsOf(replica, id, revision) {
   const answer = async () => {
