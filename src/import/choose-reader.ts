@@ -22,7 +22,7 @@ const READABLE =
 const EXPLANATIONS: Partial<Record<Format, string>> = {
   svg: 'An SVG has no pixels. Export it as a PNG at the size you want, such as with: inkscape map.svg -w 1024 -o map.png',
   pdf: 'A PDF has no pixels. Export the page as a PNG, such as with: pdftoppm -png -r 100 -singlefile map.pdf map',
-  heif: 'HEIC and AVIF pictures are not read. Export it as a PNG.',
+  'other-picture': 'HEIC, AVIF, PSD, XCF and PAM pictures are not read. Export it as a PNG.',
   archive: 'The file is an archive or a workbook. Unpack it and send the map itself, or save the sheet as CSV.',
   scenario: 'The file is a Moving AI scenario, which holds questions. Send its .map file.',
   'tiled-part':

@@ -1,4 +1,4 @@
-import { LINE_END, textOf } from './text.js';
+import { firstLines, textOf } from './text.js';
 
 const PICTURE_SIGNATURES = {
   png: /^\x89PNG/,
@@ -15,7 +15,7 @@ export type PictureFormat = keyof typeof PICTURE_SIGNATURES;
 const FOREIGN_SIGNATURES = {
   pdf: /^%PDF-/,
   archive: /^(PK[^\w\s.#]{2}|[^ -~]\x8b|7z\xbc\xaf|Rar!|\(\xb5\/\xfd)/,
-  heif: /^.{4}ftyp/s,
+  'other-picture': /^(.{4}ftyp|8BPS|gimp xcf|P7\s+WIDTH)/s,
 } as const;
 
 /** The first that fits a text decides. What none fits is a grid of numbers or a drawing. */
@@ -79,10 +79,7 @@ function objectFormat(text: string): Format {
 function gridFormat(text: string): Format {
   const start = text.search(/\S/);
   if (start < 0) return 'empty';
-  const lines = text
-    .slice(start)
-    .split(LINE_END, 64)
-    .map((line) => line.slice(0, 256).trim());
+  const lines = firstLines(text.slice(start), 64).map((line) => line.slice(0, 256).trim());
   const count = (pattern: RegExp): number => lines.filter((line) => pattern.test(line)).length;
   const drawn = count(/^[^,;\ta-z]*(\.\.|##|\.#|#\.)[^,;\ta-z]*$/i);
   const separated = count(

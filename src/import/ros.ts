@@ -42,7 +42,7 @@ export const reader: Reader = {
       kind: 'square',
       defaults: { moves: 8, cellSize: settings.resolution, origin: settings.origin, yaw: settings.yaw, yAxis: 'up' },
       source: { format: 'ros', rule: settings.mode },
-      warnings: counts[UNSEEN_BUT_FREE] > 0 ? [unseenWarning(counts[UNSEEN_BUT_FREE], settings)] : [],
+      warnings: [...pixels.warnings, ...unseenWarnings(counts[UNSEEN_BUT_FREE], settings)],
       describeContent: () => `${commonestColours(pixels)} Check negate, mode and free_thresh in the YAML file.`,
     };
   },
@@ -87,11 +87,9 @@ function codesByGrade(counts: Int32Array, table: TerrainTable): Uint8Array {
   return codes;
 }
 
-function unseenWarning(pixels: number, { free }: RosSettings): Warning {
-  return {
-    code: 'UNKNOWN_READ_AS_FREE',
-    message:
-      `Grey ${UNSEEN_GREY} usually marks unknown space, but free_thresh ${free} makes its ${pixels} pixels free. ` +
-      'To keep routes out of them, set free_thresh to 0.196 in the YAML file.',
-  };
+function unseenWarnings(pixels: number, { free }: RosSettings): Warning[] {
+  const message =
+    `Grey ${UNSEEN_GREY} usually marks unknown space, but free_thresh ${free} makes its ${pixels} pixels free. ` +
+    'To keep routes out of them, set free_thresh to 0.196 in the YAML file.';
+  return pixels > 0 ? [{ code: 'UNKNOWN_READ_AS_FREE', message }] : [];
 }

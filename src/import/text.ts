@@ -17,11 +17,22 @@ export function textOf(bytes: Uint8Array): string {
   return new TextDecoder(ENCODINGS[bytes.subarray(0, 2).join()]).decode(bytes);
 }
 
+/** `split` with a limit would do, but V8 then tries the pattern anew at each character. */
+export function firstLines(text: string, most: number): string[] {
+  const lines: string[] = [];
+  let start = 0;
+  for (const end of text.matchAll(new RegExp(LINE_END, 'g'))) {
+    if (lines.push(text.slice(start, end.index)) === most) return lines;
+    start = end.index + end[0].length;
+  }
+  return [...lines, text.slice(start)];
+}
+
 /** The lines of a file that has a row of cells a line. */
 export function linesOf(text: string, limits: Limits): Line[] {
   // Room for a blank line after every row, and for a heading.
   const most = 2 * limits.side + 1024;
-  const lines = text.split(LINE_END, most);
+  const lines = firstLines(text, most);
   if (lines.length === most) throw overLimit(limits, 'side', `The file has ${most} lines or more`);
   return lines.map((line, index) => ({ number: index + 1, text: line }));
 }

@@ -24,6 +24,8 @@ t.test('every format and depth gives the same map', async (t) => {
     ['netpbm', 'P1\n# a comment\n3 2\n001\n000'],
     ['netpbm', '\ufeffP2\r\n3 # wide\r\n2\r\n15\r\n15 8 7\r\n15 15 15\r\n'],
     ['netpbm', 'P3 3 2 1  1 1 1  1 1 1  0 0 0  1 1 1  1 1 1  1 1 1'],
+    ['netpbm', binary('P5\r\n3 2\r\n255\r\n', 'ffff00ffffff')],
+    ['bmp', bmp('..#/...').fill(0, 2, 6)],
     ['netpbm', binary('P4 3 2\n', '2000')],
     ['netpbm', binary('P5 3 2 1000\n', '03e8020001f003e803e803e8')],
     ['netpbm', binary('P6 3 2 65535\n', `${'ff'.repeat(12)}${'00ff'.repeat(3)}${'ff'.repeat(18)}`)],
@@ -143,6 +145,25 @@ t.test('a damaged picture is refused, never padded', async (t) => {
   const sentWithD = whole.filter((byte) => byte !== 10 && byte !== 13);
   await refuses(t, read(sentWithD), 'UNREADABLE_MAP', /--data-binary/);
   await refuses(t, read(sentWithD.subarray(0, 5)), 'UNREADABLE_MAP', /--data-binary/);
+});
+
+t.test('a plain Netpbm file must have exactly its samples', async (t) => {
+  const faults = {
+    'P1 3 2 0 0 1   0 0   ': /6 samples, and it has 5/,
+    'P2 2 1 255 255 0 255 0': /2 samples, and it has 4/,
+    'P2 2 1 15 255 0': /sample 1 is not a number from 0 to 15/,
+    'P2 2 1 255 255 x 0': /sample 2/,
+  };
+  for (const [file, message] of Object.entries(faults)) await refuses(t, read(file), 'UNREADABLE_MAP', message);
+});
+
+t.test('a harmless flaw in a header is let pass, but not a picture hidden inside a BMP', async (t) => {
+  const jpeg = await sharp(png('..#/...', WHITE_BLACK)).jpeg().toBuffer();
+  const frame = jpeg.indexOf('ffc0', 0, 'hex');
+  const padded = Buffer.concat([jpeg.subarray(0, frame), Buffer.alloc(2), jpeg.subarray(frame)]);
+  t.has(await read(padded), { picture: '..#/...', warned: ['FLAWED_PICTURE'] });
+  const wrapper = Buffer.concat([bmp('.').subarray(0, 54).fill(5, 30, 31), png('.', undefined, 20_000)]);
+  await refuses(t, read(wrapper), 'UNREADABLE_MAP', /wraps a PNG/);
 });
 
 t.test('a picture past the limits is refused by its header', async (t) => {

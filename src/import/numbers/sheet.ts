@@ -39,7 +39,7 @@ export class Sheet {
   cellsOf({ number, text }: Line): string[] {
     try {
       const record = this.separator === ' ' ? text.trim().replace(/\s+/g, ' ') : text;
-      const [cells] = parse(record, { delimiter: this.separator, relax_quotes: true });
+      const [cells] = parse(record, { delimiter: this.separator, record_delimiter: '\n', relax_quotes: true });
       const trimmed = cells.map((cell) => cell.trim().replace(/^["'](.*)["']$/, '$1'));
       return trimmed.slice(0, trimmed.findLastIndex((cell) => cell !== '') + 1);
     } catch (error) {

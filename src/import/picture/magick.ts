@@ -7,6 +7,7 @@ import {
   MagickImage,
   MagickReadSettings,
 } from '@imagemagick/magick-wasm';
+import { inspectNetpbm } from './netpbm.js';
 import { asColours, type Decoder } from './pixels.js';
 
 await initializeImageMagick(
@@ -15,12 +16,12 @@ await initializeImageMagick(
 
 /** Reads the two formats that sharp lacks. The format is named, so that none of ImageMagick's other coders runs. */
 export const decode: Decoder = async (file, format, checkSize) => {
-  // An editor may have put a byte order mark or a blank line before a Netpbm file's "P".
-  const bytes = format === 'netpbm' ? file.subarray(file.indexOf('P'.charCodeAt(0))) : file;
-  const settings = new MagickReadSettings({
-    format: format === 'bmp' ? MagickFormat.Bmp : MagickFormat.Pnm,
-    frameCount: 1,
-  });
+  const netpbm = format === 'netpbm' ? inspectNetpbm(file) : undefined;
+  if (format === 'bmp' && wrapsAnotherPicture(file)) throw new Error('it only wraps a PNG or a JPEG: send that');
+  const bytes = netpbm?.bytes ?? file;
+  const settings = new MagickReadSettings({ format: netpbm ? MagickFormat.Pnm : MagickFormat.Bmp, frameCount: 1 });
+  // Many programs write 0, or the wrong number, for a BMP's own length.
+  settings.setDefine('bmp:ignore-filesize', 'true');
   const header = MagickImage.create();
   try {
     header.ping(bytes, settings);
@@ -28,9 +29,16 @@ export const decode: Decoder = async (file, format, checkSize) => {
   } finally {
     header.dispose();
   }
+  netpbm?.checkSamples();
   return ImageMagick.read(bytes, settings, (image) => {
     const { width, height } = image;
     const rgba = image.getPixels((pixels) => pixels.toByteArray(0, 0, width, height, 'RGBA'));
-    return { width, height, colours: asColours(rgba as Uint8Array), lossy: false, frames: 1 };
+    return { width, height, colours: asColours(rgba as Uint8Array), lossy: false, warnings: [] };
   });
 };
+
+/** The picture inside would be unpacked whatever size the BMP's header states. */
+function wrapsAnotherPicture(bmp: Buffer): boolean {
+  const hasCompression = bmp.readUInt32LE(14) > 12;
+  return hasCompression && [4, 5].includes(bmp.readUInt32LE(30));
+}

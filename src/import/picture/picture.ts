@@ -1,6 +1,5 @@
 import { ensureWithin } from '../../base/limits.js';
 import { invalid } from '../../base/refusal.js';
-import type { Warning } from '../../grid/grid-map.js';
 import { formatOf, type PictureFormat } from '../formats.js';
 import type { UploadOptions } from '../options.js';
 import type { Reader } from '../reader.js';
@@ -8,7 +7,7 @@ import { TerrainTable } from '../terrain-table.js';
 import { coloursIn } from './colour.js';
 import { ColourKey } from './colour-key.js';
 import { floorRule, NEAR } from './floor-rule.js';
-import { commonestColours, decodePixels, type Pixels } from './pixels.js';
+import { commonestColours, decodePixels } from './pixels.js';
 
 const MID_GREY = 128;
 
@@ -33,7 +32,7 @@ export const reader: Reader = {
       rows,
       terrains: table.terrains,
       source: { format, rule },
-      warnings: [...warnings, ...frameWarnings(pixels)],
+      warnings: [...pixels.warnings, ...warnings],
       describeContent: () =>
         `The rule was ${rule}. ${commonestColours(pixels)} Name the floor with walkable=RRGGBB, light or dark, ` +
         `or ${options.pixelsPerCell === undefined ? 'raise tolerance' : 'lower pixelsPerCell'}.`,
@@ -50,10 +49,4 @@ function ensureHeeded({ threshold, tolerance, terrain }: UploadOptions, walkable
   if (tolerance !== undefined && wanted.length === 0 && terrain === undefined) {
     throw invalid(`Option tolerance applies to colours, and the rule here is ${name}. Leave it out.`);
   }
-}
-
-function frameWarnings({ frames }: Pixels): Warning[] {
-  return frames > 1
-    ? [{ code: 'FIRST_FRAME_ONLY', message: `Only the first of ${frames} frames or pages was read.` }]
-    : [];
 }

@@ -1,6 +1,6 @@
 import { type Limits, overLimit } from '../../base/limits.js';
 import { Refusal, unreadable } from '../../base/refusal.js';
-import { ensureSizeWithin } from '../../grid/grid-map.js';
+import { ensureSizeWithin, type Warning } from '../../grid/grid-map.js';
 import type { PictureFormat } from '../formats.js';
 import { CURL_HINT, causeOf, commonest } from '../wording.js';
 import { toHex } from './colour.js';
@@ -12,13 +12,12 @@ export interface Pixels {
   readonly colours: Int32Array;
   /** The file's compression moves colours. */
   readonly lossy: boolean;
-  /** Frames or pages in the file, of which this is the first. */
-  readonly frames: number;
+  readonly warnings: readonly Warning[];
 }
 
 /** `checkSize` is called with what the header says, before any pixel is unpacked. */
 export type Decoder = (
-  bytes: Uint8Array,
+  file: Buffer,
   format: PictureFormat,
   checkSize: (width: number, height: number) => void,
 ) => Promise<Pixels>;
@@ -31,13 +30,15 @@ export async function decodePixels(
 ): Promise<Pixels> {
   const { decode } = await (format === 'bmp' || format === 'netpbm' ? import('./magick.js') : import('./sharp.js'));
   try {
-    return await decode(bytes, format, (width, height) => {
+    return await decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), format, (width, height) => {
       if (width * height > limits.cells) throw overLimit(limits, 'cells', `The picture has ${width}×${height} pixels`);
       ensureSizeWithin(limits, Math.ceil(width / pixelsPerCell), Math.ceil(height / pixelsPerCell));
     });
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    throw unreadable(`The ${format.toUpperCase()} picture is damaged or cut off (${causeOf(error)}). ${CURL_HINT}`);
+    // ImageMagick ends its messages with a place in its own source.
+    const cause = causeOf(error).replace(/ `.*/, '');
+    throw unreadable(`The ${format} picture is damaged or cut off (${cause}). Save it again. ${CURL_HINT}`);
   }
 }
 

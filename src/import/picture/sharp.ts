@@ -1,23 +1,40 @@
-import sharp from 'sharp';
+import sharp, { type FailOnOptions, type OutputInfo, type Sharp } from 'sharp';
+import type { Warning } from '../../grid/grid-map.js';
 import type { PictureFormat } from '../formats.js';
 import { asColours, type Decoder } from './pixels.js';
 
 // libvips would keep the pixels of recent uploads for a second look that never comes.
 sharp.cache(false);
 
-export const decode: Decoder = async (bytes, format, checkSize) => {
-  const picture = sharp(bytes, { ignoreIcc: true, autoOrient: true, limitInputPixels: false });
-  const header = await picture.metadata();
-  checkSize(header.width, header.height);
-  const { data, info } = await picture.toColourspace('srgb').ensureAlpha().raw().toBuffer({ resolveWithObject: true });
-  return {
-    width: info.width,
-    height: info.height,
-    colours: asColours(data),
-    lossy: isLossy(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), format),
-    frames: header.pages ?? 1,
-  };
+const FLAWED: Warning = {
+  code: 'FLAWED_PICTURE',
+  message: "The file breaks its format's rules, and was read as well as it could be. Look at the map's image.",
 };
+
+export const decode: Decoder = async (file, format, checkSize) => {
+  const open = (failOn: FailOnOptions): Sharp =>
+    sharp(file, { failOn, ignoreIcc: true, autoOrient: true, limitInputPixels: false });
+  const { width, height, pages = 1 } = await open('error').metadata();
+  checkSize(width, height);
+  const warnings: Warning[] = [];
+  if (pages > 1)
+    warnings.push({ code: 'FIRST_FRAME_ONLY', message: `Only the first of ${pages} frames or pages was read.` });
+  const { data, info } = await rgbaOf(open('warning')).catch((error: Error) => {
+    if (!mayBeHarmless(error, format)) throw error;
+    warnings.push(FLAWED);
+    return rgbaOf(open('error'));
+  });
+  return { width: info.width, height: info.height, colours: asColours(data), lossy: isLossy(file, format), warnings };
+};
+
+function rgbaOf(picture: Sharp): Promise<{ data: Buffer; info: OutputInfo }> {
+  return picture.toColourspace('srgb').ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+}
+
+/** A decoder's warning usually means damage, but scanners write odd TIFF tags, and cameras pad a JPEG's header. */
+function mayBeHarmless({ message }: Error, format: PictureFormat): boolean {
+  return format === 'tiff' || /extraneous bytes before marker 0x(?!d[0-9])/.test(message);
+}
 
 /** sharp does not report how a WebP or a TIFF is compressed. */
 function isLossy(file: Buffer, format: PictureFormat): boolean {
