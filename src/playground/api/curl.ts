@@ -8,7 +8,9 @@ export function curlToAsk(id: string, question: string, body: object): string {
 
 export function curlToDraw(id: string, query: object): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
-  return `${curlAt(`${id}/image?${new URLSearchParams(given)}`)} \\\n  -o ${quoted(`${id}.png`)}`;
+  const search = given.length > 0 ? `?${new URLSearchParams(given)}` : '';
+  // Not the id alone, which is likely the name of the user's own picture.
+  return `${curlAt(`${id}/image${search}`)} \\\n  -o ${quoted(`${id}-baked.png`)}`;
 }
 
 function curlAt(path: string): string {

@@ -1,3 +1,4 @@
+import { computed } from '@preact/signals';
 import { answerTo, service } from '../api/service.js';
 import type { FlowAnswer, ReachAnswer, RouteAnswer } from '../api/types.js';
 import { follow } from './follow.js';
@@ -16,12 +17,15 @@ export interface Outcome {
 
 export const outcome = follow(
   () => question.value,
-  async (asked): Promise<Outcome> => {
+  async (asked): Promise<Outcome & { readonly to: string }> => {
     const began = performance.now();
     const answer = await ask(asked).catch((error) => ({ problem: explain(error) }));
-    return { ...answer, milliseconds: performance.now() - began };
+    return { ...answer, milliseconds: performance.now() - began, to: JSON.stringify(asked) };
   },
 );
+
+/** True while the outcome on show is that of an earlier question. */
+export const isAsking = computed(() => outcome.value?.to !== JSON.stringify(question.value));
 
 async function ask({ id, topic, body }: Question): Promise<Outcome> {
   const params = { path: { id } };

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { type Outcome, outcome } from '../model/outcome.js';
+import { isAsking, type Outcome, outcome } from '../model/outcome.js';
 import { type Topic, topic } from '../model/question.js';
 import { explored, exploredShown, isReplaying } from '../model/replay.js';
 import { amount, capitalised, count } from './format.js';
@@ -13,7 +13,12 @@ const PURPOSES: Record<Topic, string> = {
 
 export function AnswerCard(): VNode {
   return (
-    <div class="answer" role="status" aria-label="Answer" aria-busy={isReplaying.value}>
+    <div
+      class={isAsking.value ? 'answer asking' : 'answer'}
+      role="status"
+      aria-label="Answer"
+      aria-busy={isAsking.value || isReplaying.value}
+    >
       {outcome.value ? <Answer {...outcome.value} /> : <p>{PURPOSES[topic.value]}</p>}
     </div>
   );
