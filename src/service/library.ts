@@ -106,7 +106,7 @@ export class Library implements StoreWatcher, SnapshotKeeper {
   }
 
   mayHaveMissed(): void {
-    this.parts.store.revisions(this.cache.ids).then(
+    this.parts.store.revisions(this.cache.idsHeldOrLoading).then(
       (revisions) => {
         for (const [id, revision] of revisions) this.changed(id, revision);
       },

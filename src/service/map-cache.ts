@@ -42,6 +42,11 @@ export class MapCache {
     return [...this.snapshots.keys()];
   }
 
+  /** The ids that a missed change matters to: a load under way may have read its map before the change. */
+  get idsHeldOrLoading(): string[] {
+    return [...new Set([...this.snapshots.keys(), ...this.loads.keys()])];
+  }
+
   /** The map, if it can be had without waiting. */
   held(id: string): Snapshot | undefined {
     const snapshot = this.snapshots.get(id);

@@ -49,6 +49,13 @@ t.test('who asks after a change does not get the load that began before it', asy
   t.equal(cache.bytes, 0);
 });
 
+t.test('a catch-up covers loads that are under way', async (t) => {
+  const { cache } = cacheOf(100);
+  cache.put(snapshot('held', 1));
+  cache.get('loading');
+  t.same(cache.idsHeldOrLoading, ['held', 'loading']);
+});
+
 t.test('a failed load is not remembered', async (t) => {
   const { cache, reads } = cacheOf(100);
   const first = cache.get('a');
