@@ -5,3 +5,9 @@ export interface Point {
 
 /** Lengths, in cells, that differ by no more than this are the same length. */
 export const TOUCH = 1e-9;
+
+export function distanceBetween(from: Point, to: Point): number {
+  const across = to.x - from.x;
+  const down = to.y - from.y;
+  return Math.sqrt(across * across + down * down);
+}

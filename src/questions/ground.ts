@@ -40,7 +40,7 @@ export class Ground {
     this.awaitsIndex = buffer === undefined;
   }
 
-  /** Says that a question would have gained from this ground's index. */
+  /** Says that a question would have gained from this ground's index, unless there is nothing to wait for. */
   wantIndex(): void {
     if (this.awaitsIndex) this.source.wantIndex(this.profile);
   }

@@ -1,8 +1,10 @@
 import type { CellRoute } from '../movement/cell-route.js';
 import { advance, type LegResult, type Progress, setOff } from '../search/astar.js';
 import { exceeds } from '../search/budget.js';
+import { satisfies } from '../search/goal.js';
 import { affordablePart } from '../search/runs.js';
 import { bestOrder } from './best-order.js';
+import { goalAt } from './destination.js';
 import { type Failure, startFailure } from './outcome.js';
 import type { Place } from './place.js';
 import type { RouteRules } from './route-rules.js';
@@ -35,7 +37,8 @@ export function planJourney(router: Router, from: Place, to: Place): Journey {
   }
   const [end] = progress;
   if (exceeds(end.cost, rules.maxCost)) return { status: 'partial', legs: legsTo(cutShort(router, end)), order };
-  return { status: router.hasArrived(end.cell, to) ? 'found' : 'partial', legs: legsTo(end), order };
+  const hasArrived = !rules.partial || satisfies(end.cell, goalAt(router.traveller, to, rules.within));
+  return { status: hasArrived ? 'found' : 'partial', legs: legsTo(end), order };
 }
 
 /** What is wrong with the goal, unless the rules allow for it. */

@@ -1,5 +1,5 @@
 import type { LinkUse, PathStyle } from '../contract/questions/routes.js';
-import type { Point } from '../grid/point.js';
+import { distanceBetween, type Point } from '../grid/point.js';
 import type { CellRoute } from '../movement/cell-route.js';
 import { cellsAlong, joinLegs, mapWalks } from '../search/runs.js';
 import { smooth } from '../search/smooth.js';
@@ -47,10 +47,6 @@ function restyle(traveller: Traveller, leg: CellRoute, style: PathStyle): CellRo
 
 function lengthOf(points: readonly Point[]): number {
   let length = 0;
-  for (let i = 1; i < points.length; i++) {
-    const across = points[i].x - points[i - 1].x;
-    const down = points[i].y - points[i - 1].y;
-    length += Math.sqrt(across * across + down * down);
-  }
+  for (let i = 1; i < points.length; i++) length += distanceBetween(points[i - 1], points[i]);
   return length;
 }

@@ -2,9 +2,9 @@ import { ensureWithin } from '../base/limits.js';
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
 import type { CellRoute } from '../movement/cell-route.js';
 import { Estimate } from '../search/estimate.js';
-import { isLegalRoute } from '../search/runs.js';
 import { Search } from '../search/search.js';
 import type { Atlas } from './atlas.js';
+import { isStillCheapest } from './indexed-route.js';
 import { MESSAGES, startFailure } from './outcome.js';
 import { type Place, place, placeAll, unusableAmong } from './place.js';
 import { presentRoute, snappedEnds } from './present-route.js';
@@ -65,21 +65,15 @@ function byCell(places: readonly Place[]): Map<number, number[]> {
 
 /** An index that knows of no doors or obstacles is right until one of its routes meets one. False from there on. */
 function takeByIndex(traveller: Traveller, from: number, targets: Targets, take: Taker): boolean {
-  const { surface, meter, indexedGround } = traveller;
-  const { index } = indexedGround;
-  if (index === undefined) {
-    indexedGround.wantIndex();
-    return false;
-  }
+  const { meter } = traveller;
+  const index = traveller.closestIndex();
+  if (index === undefined) return false;
   const cells = [...targets.keys()];
   const costs = index.costs([from], cells, meter);
   const ranked = [...cells.keys()].filter((at) => costs[at] < Infinity).sort((one, other) => costs[one] - costs[other]);
   for (const at of ranked) {
     const route = index.route(from, cells[at], meter);
-    if (route === undefined || (surface !== indexedGround.surface && !isLegalRoute(surface, route, meter))) {
-      traveller.wantExactIndex();
-      return false;
-    }
+    if (route === undefined || !isStillCheapest(traveller, route)) return false;
     if (take(cells[at], route)) break;
   }
   return true;

@@ -57,14 +57,20 @@ export class Traveller {
     return this.avoid === undefined ? this.ground.index : undefined;
   }
 
-  /** The closest ground that may have an index. No route there is dearer than on this surface. */
-  get indexedGround(): Ground {
-    return this.ground.index === undefined ? this.ground.doorsOpen(this.meter) : this.ground;
+  get hasIndex(): boolean {
+    return this.indexedGround().index !== undefined;
   }
 
   /** How many more cells the answer may list. */
   get room(): number {
     return this.limits.listedCells - this.listed;
+  }
+
+  /** The ground's index, or else that of the ground with its doors open. Lacking both, it asks for the latter. */
+  closestIndex(): RouteIndex | undefined {
+    const ground = this.indexedGround();
+    ground.wantIndex();
+    return ground.index;
   }
 
   /** Says that the question would have gained from the index of this very surface, if it can have one. */
@@ -107,6 +113,10 @@ export class Traveller {
       this.eyes = new Sight({ surface, walls: this.walls(), radius, aisles }, meter);
     }
     return this.eyes;
+  }
+
+  private indexedGround(): Ground {
+    return this.ground.index === undefined ? this.ground.doorsOpen(this.meter) : this.ground;
   }
 
   private withAvoided(surface: Surface, radius: number): Surface {

@@ -1,6 +1,6 @@
 import { CELLS_PER_UNIT, type Meter } from '../base/meter.js';
 import { HEX_PITCH, type Lattice, NO_CELL } from '../grid/lattice.js';
-import { type Point, TOUCH } from '../grid/point.js';
+import { distanceBetween, type Point, TOUCH } from '../grid/point.js';
 import { COST_TOLERANCE } from '../movement/cell-route.js';
 
 export type CellTest = (cell: number) => boolean;
@@ -18,8 +18,7 @@ export class Disc {
   }
 
   distanceTo(cell: number): number {
-    const { x, y } = this.lattice.centerOfCell(cell);
-    return Math.sqrt((x - this.center.x) ** 2 + (y - this.center.y) ** 2);
+    return distanceBetween(this.center, this.lattice.centerOfCell(cell));
   }
 
   holds(cell: number): boolean {

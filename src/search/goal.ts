@@ -1,4 +1,5 @@
 import type { Meter } from '../base/meter.js';
+import { distanceBetween } from '../grid/point.js';
 import type { Surface } from '../movement/surface.js';
 import type { Disc } from './disc.js';
 import { Estimate } from './estimate.js';
@@ -18,6 +19,6 @@ export function satisfies(cell: number, goal: Goal): boolean {
 export function estimateFor({ cell, disc }: Goal, surface: Surface, meter: Meter): Estimate {
   if (disc === undefined) return Estimate.toCells(surface, [cell], meter);
   const middle = surface.lattice.locate(disc.center);
-  const { x, y } = surface.lattice.centerOf(middle.x, middle.y);
-  return new Estimate(surface, [middle], disc.radius + Math.hypot(x - disc.center.x, y - disc.center.y), meter);
+  const offCenter = distanceBetween(disc.center, surface.lattice.centerOf(middle.x, middle.y));
+  return new Estimate(surface, [middle], disc.radius + offCenter, meter);
 }

@@ -1,5 +1,5 @@
 import type { Lattice } from '../grid/lattice.js';
-import { type Point, TOUCH } from '../grid/point.js';
+import { distanceBetween, type Point, TOUCH } from '../grid/point.js';
 import type { Surface } from '../movement/surface.js';
 
 const NO_SIDE = -1;
@@ -34,7 +34,7 @@ export class Ray {
     const start = lattice.locate(from);
     const center = lattice.centerOf(start.x, start.y);
     this.lattice = lattice;
-    this.length = Math.sqrt((to.x - from.x) ** 2 + (to.y - from.y) ** 2);
+    this.length = distanceBetween(from, to);
     this.heading = { x: (to.x - from.x) / (this.length || 1), y: (to.y - from.y) / (this.length || 1) };
     this.speeds = lattice.headings
       .slice(0, lattice.isHex ? 6 : 4)

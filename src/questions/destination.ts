@@ -1,0 +1,45 @@
+import { NO_CELL } from '../grid/lattice.js';
+import { Disc } from '../search/disc.js';
+import type { Goal } from '../search/goal.js';
+import { onPlane, type Place } from './place.js';
+import type { RouteRules } from './route-rules.js';
+import type { Traveller } from './traveller.js';
+
+/** Up to this many cells that a route may end at are listed, so that an index can compare them. */
+const MOST_CANDIDATES = 256;
+
+/** Where a route with `within` or `partial` may end. */
+export interface Destination {
+  readonly goal: Goal;
+  /** The goal's cells in the start's region, unless they are too many. */
+  readonly candidates: readonly number[] | undefined;
+}
+
+/** The cells that count as having arrived. */
+export function goalAt({ ruler }: Traveller, { cell, point }: Place, within: number | undefined): Goal {
+  if (within === undefined || cell === NO_CELL) return { cell };
+  return { cell, disc: new Disc(ruler.lattice, onPlane(ruler, point), within) };
+}
+
+/** With `partial`, the regions tell which cells are nearest to a goal out of reach, which saves flooding the map. */
+export function destinationOf(traveller: Traveller, start: number, to: Place, rules: RouteRules): Destination {
+  const { ruler, meter } = traveller;
+  const inRegion = traveller.inRegionOf(start);
+  const cellsOf = ({ cell, disc }: Goal): number[] => [
+    ...(cell !== NO_CELL && inRegion(cell) ? [cell] : []),
+    ...(disc?.select((other) => other !== cell && inRegion(other), MOST_CANDIDATES + 1, meter) ?? []),
+  ];
+  const everywhere = new Disc(ruler.lattice, onPlane(ruler, to.point), Infinity);
+  let goal = goalAt(traveller, to, rules.within);
+  let cells = cellsOf(goal);
+  if (cells.length === 0 && rules.partial) {
+    const distance = everywhere.distanceTo(everywhere.nearest(inRegion, meter));
+    goal = { cell: NO_CELL, disc: new Disc(ruler.lattice, everywhere.center, distance) };
+    cells = cellsOf(goal);
+  }
+  return {
+    // One cell gives A* a sharper estimate than a disc does.
+    goal: { ...(cells.length === 1 ? { cell: cells[0] } : goal), orNearest: rules.partial ? everywhere : undefined },
+    candidates: cells.length > MOST_CANDIDATES ? undefined : cells,
+  };
+}
