@@ -110,6 +110,7 @@ t.test('a fault in a grid is named by its place', async (t) => {
     ',0,0\n0,0,0\n': /empty cell at line 1, column 1/,
     'O,0,0\n0,0,0\n': /"O".*line 1, column 1/,
     '#DIV/0!,0,0\n0,0,0\n': /"#DIV\/0!".*line 1/,
+    '0,0\n0,0\nnan,nan\n': /"nan".*line 3/,
     '0,0\nnote\n0,0\n': /"note".*line 2/,
     '0,0\n0,"0\n': /line 2.*quotes/,
     '000\n0x0\n': /"x".*line 2, column 2/,

@@ -10,6 +10,9 @@ const SEPARATORS = [';', '\t', '|', ',', ' '];
 /** What an empty row lacks, also as a spreadsheet saves one. */
 const FILLED = /[^\s,;|"]/;
 
+/** What programs write for a number that they do not have. */
+const FAILED_NUMBER = /^(nan|null|#?n\/?a|#\S+[!?])$/i;
+
 /** Finds the grid in a CSV file: its separator, and its rows among titles, notes and empty rows. */
 export class Sheet {
   readonly rows: readonly Line[];
@@ -71,6 +74,6 @@ function isNumber(cell: string): boolean {
 /** A title, column names or a note. A row of the grid with a slip or a `#DIV/0!` in it must not pass for one. */
 function isProse(cells: readonly string[], width: number): boolean {
   const filled = cells.filter((cell) => cell !== '');
-  if (filled.length === 0 || isNumber(filled[0])) return false;
+  if (filled.every((cell) => FAILED_NUMBER.test(cell)) || isNumber(filled[0])) return false;
   return filled.length !== width || filled.filter(isNumber).length < width / 2 || /^#(\s|$)/.test(filled[0]);
 }
