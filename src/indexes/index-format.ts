@@ -1,3 +1,4 @@
+import { BEARINGS } from './corners/axes.js';
 import { INDEX_FORMAT } from './index-key.js';
 
 /** "PBIX", as the first four bytes read on a little-endian machine. */
@@ -5,7 +6,7 @@ const MAGIC = 0x58494250;
 const ALIGNMENT = 8;
 
 const GROUND = {
-  /** A run for each spot and spoke. */
+  /** A run for each spot and spoke, where `RunLayout` says. */
   runs: Uint8Array,
   /** The spots of the nodes as a `SpotSet`, and the node that each member is. The core's nodes are numbered first. */
   nodeSpots: Int32Array,
@@ -28,10 +29,16 @@ const UPWARD = {
 const LABELS = {
   /** Where the entries start that set out from `node` along `bearing`, at `node * BEARINGS + bearing`. */
   sectors: Int32Array,
+  /** By node: the set of bearings that have entries. */
+  bearings: Uint16Array,
   hubs: Uint16Array,
   costs: Float64Array,
-  /** The way's first arc: its head and the hub's place in that node's label, 16 bits each; and then its middle. */
-  steps: Int32Array,
+  /** The entry's place in its hub's tree. */
+  twigs: Uint16Array,
+  /** By hub: where its tree of ways starts. The hub itself has place 0. */
+  roots: Int32Array,
+  /** Two words a place, for the next arc on the way: its head and that node's place, 16 bits each; and its middle. */
+  trees: Int32Array,
 } as const;
 
 const PARTS = {
@@ -57,8 +64,8 @@ export type UpwardArcs = ArraysOf<typeof UPWARD>;
 export type Labels = ArraysOf<typeof LABELS>;
 export type IndexParts = { readonly [Part in keyof typeof PARTS]: ArraysOf<(typeof PARTS)[Part]> };
 
-export const BYTES_PER_ARC = 17;
-export const BYTES_PER_ENTRY = 18;
+const BYTES_PER_ENTRY = 20;
+const BYTES_PER_LABEL = 4 * BEARINGS + 6;
 /** Hubs are numbered in 16 bits. */
 export const LARGEST_CORE = 2 ** 16 - 1;
 
@@ -69,7 +76,14 @@ const ARRAYS = Object.entries(PARTS).flatMap(([part, kinds]) =>
 /** The magic, the format, and the length of each array. The arrays follow in order. */
 const HEADER_WORDS = 2 + ARRAYS.length;
 
-export function packedSize(parts: Partial<IndexParts>): number {
+/** How many label entries fit beside the other parts. It is negative when not even empty labels do. */
+export function entriesWithin(budget: number, parts: Partial<IndexParts>, coreSize: number): number {
+  const labelCount = parts.backwardArcs === undefined ? coreSize : 2 * coreSize;
+  const padding = ARRAYS.length * ALIGNMENT;
+  return Math.floor((budget - packedSize(parts) - padding - labelCount * BYTES_PER_LABEL) / BYTES_PER_ENTRY);
+}
+
+function packedSize(parts: Partial<IndexParts>): number {
   return offsetsFor(lengthsOf(parts))[ARRAYS.length];
 }
 

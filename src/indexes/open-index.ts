@@ -44,7 +44,8 @@ class OpenIndex implements RouteIndex {
     if (cost === Infinity) return undefined;
     const trail = new Trail(this.hierarchy.axes, this.hierarchy.surface, from);
     if (this.summit.node !== NO_NODE) this.crossSummit(trail, meter);
-    const route = trail.endAt(to, cost);
+    trail.walkToCell(to);
+    const route = trail.asRoute(cost);
     meter.spend(route.waypoints.length / WAYPOINTS_PER_UNIT);
     return route;
   }
@@ -70,7 +71,7 @@ class OpenIndex implements RouteIndex {
     const [start, goal] = ascents.withRoom(this.hierarchy.nodeCount, meter);
     const up = start.wayTo(node, start.entries[node]);
     const down = goal.wayTo(node, entry);
-    this.follow(trail, NO_NODE, IN_SIGHT, up[0]);
+    trail.walkToCell(this.hierarchy.cellOf(up[0]));
     for (let at = 1; at < up.length; at += 2) this.follow(trail, up[at - 1], up[at], up[at + 1]);
     for (let at = down.length - 2; at > 0; at -= 2) this.follow(trail, down[at + 1], down[at], down[at - 1]);
   }

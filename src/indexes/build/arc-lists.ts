@@ -1,5 +1,5 @@
+import { doubled } from '../doubled.js';
 import { type Arcs, findArc } from '../graph/arcs.js';
-import { doubled } from '../graph/doubled.js';
 import type { UpwardArcs } from '../index-format.js';
 
 const FIRST_ROOM = 8;

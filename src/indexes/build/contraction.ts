@@ -3,13 +3,24 @@ import { ALL_BEARINGS } from '../corners/turns.js';
 import { bearingPair, farBearing, nearBearing } from '../graph/arcs.js';
 import { MinHeap } from '../graph/min-heap.js';
 import { NO_NODE, onwardBearings, ROUNDING, TautSearch } from '../graph/taut-search.js';
+import type { ArcLists } from './arc-lists.js';
 import type { CornerGraph } from './corner-graph.js';
+import { giveUpIf } from './effort.js';
 
-const E = process.env;
-const WITNESS_SETTLES = +(E.WS ?? 8);
-const LW = +(E.LW ?? 0.3);
-const DW = +(E.DW ?? 0.0);
-const QW = +(E.QW ?? 1);
+/** Contracting away more arcs than this would take minutes. */
+const MOST_ARCS = 5_000_000;
+
+/** How many nodes a search for a way round may settle. More leaves fewer shortcuts, but takes longer. */
+const WITNESS_SETTLES = 16;
+
+/** Besides the shortcuts that it needs, these put off a node: height in the hierarchy so far, and having many arcs. */
+const IMPORTANCE_PER_LEVEL = 0.1;
+const IMPORTANCE_PER_ARC = 0.03;
+
+/** A node this close to being the least important is contracted, and not queued to be weighed again. */
+const CLOSE_ENOUGH = 0.2;
+
+const ARCS_PER_UNIT = 6;
 
 /**
  * Takes nodes out of the graph, least important first, and adds a shortcut wherever a cheapest route went through
@@ -19,8 +30,6 @@ const QW = +(E.QW ?? 1);
 export class Contraction {
   readonly isContracted: Uint8Array;
   coreSize: number;
-  /** The arcs that contracted nodes hold. */
-  upwardArcs = 0;
   private readonly levels: Uint16Array;
   private readonly queue = new MinHeap();
   private readonly search: TautSearch;
@@ -36,26 +45,29 @@ export class Contraction {
     this.isContracted = new Uint8Array(this.coreSize);
     this.levels = new Uint16Array(this.coreSize);
     this.search = new TautSearch(this.coreSize);
-    for (let node = 0; node < this.coreSize; node++) this.queue.push(DW * 2 * graph.forward.degreeOf(node), node);
+    for (let node = 0; node < this.coreSize; node++)
+      this.queue.push(IMPORTANCE_PER_ARC * 2 * graph.forward.degreeOf(node), node);
   }
 
   shrinkTo(coreSize: number): void {
     const { queue } = this;
+    giveUpIf(this.graph.forward.count * (1 - coreSize / this.coreSize) > MOST_ARCS);
     while (this.coreSize > coreSize) {
       const node = queue.pop();
       const importance = this.weigh(node);
-      if (queue.size > 0 && importance > queue.leastKey + +(E.SL ?? 0)) queue.push(importance, node);
+      if (queue.size > 0 && importance > queue.leastKey + CLOSE_ENOUGH) queue.push(importance, node);
       else this.contract(node);
     }
   }
 
   private weigh(node: number): number {
     const { forward, backward } = this.graph;
+    this.meter.spend(1 + (forward.degreeOf(node) * backward.degreeOf(node)) / ARCS_PER_UNIT / 4);
     this.shortcutCount = 0;
     for (let arc = backward.starts[node]; arc < backward.ends[node]; arc++) this.findShortcuts(node, arc);
     const degree = forward.degreeOf(node) + backward.degreeOf(node);
     const added = this.shortcutCount * (forward === backward ? 2 : 1);
-    return (QW * added) / (degree + 1) + LW * this.levels[node] + DW * degree;
+    return added / (degree + 1) + IMPORTANCE_PER_LEVEL * this.levels[node] + IMPORTANCE_PER_ARC * degree;
   }
 
   /** Notes the shortcuts that start with this arc into `node`. */
@@ -101,7 +113,7 @@ export class Contraction {
       if (next === NO_NODE) break;
       arcs += search.expand(next, forward, turns, bound);
     }
-    this.meter.spend(arcs / 8);
+    this.meter.spend(arcs / ARCS_PER_UNIT);
   }
 
   /** Whether the last search, and perhaps one more arc, reaches `head` within the cost. */
@@ -117,24 +129,22 @@ export class Contraction {
 
   private contract(node: number): void {
     const { forward, backward } = this.graph;
-    for (const [own, others] of forward === backward
-      ? [[forward, forward]]
-      : [
-          [forward, backward],
-          [backward, forward],
-        ]) {
-      this.upwardArcs += own.degreeOf(node);
-      for (let arc = own.starts[node]; arc < own.ends[node]; arc++) {
-        const neighbour = own.heads[arc];
-        others.remove(neighbour, node);
-        this.levels[neighbour] = Math.max(this.levels[neighbour], this.levels[node] + 1);
-      }
-    }
+    this.detach(node, forward, backward);
+    if (backward !== forward) this.detach(node, backward, forward);
     for (let index = 0; index < this.shortcutCount; index++) {
       this.addShortcut(node, this.shortcuts[2 * index], this.shortcuts[2 * index + 1]);
     }
     this.isContracted[node] = 1;
     this.coreSize--;
+  }
+
+  /** The node's neighbours forget it, and come to stand above it. */
+  private detach(node: number, own: ArcLists, theirs: ArcLists): void {
+    for (let arc = own.starts[node]; arc < own.ends[node]; arc++) {
+      const neighbour = own.heads[arc];
+      theirs.remove(neighbour, node);
+      this.levels[neighbour] = Math.max(this.levels[neighbour], this.levels[node] + 1);
+    }
   }
 
   private addShortcut(node: number, arcIn: number, arcOut: number): void {

@@ -10,7 +10,7 @@ import { ArcLists } from './arc-lists.js';
 import { giveUpIf } from './effort.js';
 import type { Nodes } from './find-nodes.js';
 
-/** More arcs than this would take minutes to contract, and gigabytes. */
+/** More arcs than this would take gigabytes. */
 const MOST_ARCS = 12_000_000;
 
 /** A graph that holds a cheapest route between any two nodes. When it is symmetric, both lists are the same object. */
@@ -45,5 +45,5 @@ export function joinNodes(surface: Surface, axes: Axes, nodes: Nodes, meter: Met
     forward.offer(entry, exit, cost, HOP, 0);
     backward.offer(exit, entry, cost, HOP, 0);
   }
-  return { forward, backward, turns: { shapes, taut: tautTurns(axes.spokes) } };
+  return { forward, backward, turns: { shapes, taut: tautTurns(axes.moves) } };
 }

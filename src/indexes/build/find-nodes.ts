@@ -2,12 +2,12 @@ import type { Meter } from '../../base/meter.js';
 import type { Surface } from '../../movement/surface.js';
 import type { Axes } from '../corners/axes.js';
 import { isCorner, isSeam } from '../corners/node-rules.js';
-import { AT_NODE, LONGEST_RUN } from '../corners/sight.js';
-import { hasSpot, type SpotSet, spotSetOf } from '../corners/spot-set.js';
+import { type SpotSet, spotSetOf } from '../corners/spot-set.js';
 import { ANY_TURN } from '../corners/turns.js';
 import { giveUpIf } from './effort.js';
+import { measureRuns } from './measure-runs.js';
 
-/** More nodes than this would take minutes to contract. */
+/** More nodes than this would take gigabytes. */
 const MOST_NODES = 1_500_000;
 
 /** Beyond this ratio of costs, rounding in a long route could hide the difference between a slack turn and a taut one. */
@@ -30,7 +30,7 @@ export function findNodes(surface: Surface, axes: Axes, meter: Meter): Nodes {
   const mayHaveSeams = surface.hasBans || surface.leastCost < surface.greatestCost;
   const dearest = surface.hops.reduce((most, { cost }) => Math.max(most, cost), surface.greatestCost);
   const trustsTurns = dearest <= WIDEST_COST_RATIO * surface.leastCost;
-  const asSpokes = new Uint8Array(2 ** axes.spokes).map((_, moves) => axes.spokesOf(moves));
+  const asSpokes = new Uint8Array(2 ** axes.moves).map((_, moves) => axes.spokesOf(moves));
 
   const spokesBySpot = new Uint8Array(axes.size);
   const cells: number[] = [];
@@ -64,26 +64,6 @@ export function findNodes(surface: Surface, axes: Axes, meter: Meter): Nodes {
     runs: measureRuns(axes, spokesBySpot, spots, meter),
     isSymmetric: !hasSeams && hopsGoBothWays(surface),
   };
-}
-
-/** A run is one longer than the next spot's, so each pass takes the spokes that point back over what it has done. */
-function measureRuns(axes: Axes, spokesBySpot: Uint8Array, nodes: SpotSet, meter: Meter): Uint8Array {
-  const { size, spokes, offsets } = axes;
-  const runs = new Uint8Array(size * spokes);
-  for (const way of [1, -1]) {
-    meter.spend(size / 8);
-    const pointingBack = offsets.reduce((mask, offset, spoke) => mask | (+(offset * way < 0) << spoke), 0);
-    for (let spot = way > 0 ? 0 : size - 1; spot >= 0 && spot < size; spot += way) {
-      for (let left = spokesBySpot[spot] & pointingBack; left !== 0; left &= left - 1) {
-        const spoke = 31 - Math.clz32(left & -left);
-        const next = spot + offsets[spoke];
-        runs[spot * spokes + spoke] = hasSpot(nodes, next)
-          ? AT_NODE
-          : Math.min(runs[next * spokes + spoke] + 2, LONGEST_RUN);
-      }
-    }
-  }
-  return runs;
 }
 
 function hopsGoBothWays({ hops }: Surface): boolean {

@@ -1,73 +1,115 @@
 import { BEARINGS } from '../corners/axes.js';
 import type { Labels } from '../index-format.js';
 
-/** Stands for the entry that a hub has for itself. */
-export const OWN_ENTRY = -1;
+/** The parent of the entry that a hub has for itself. */
+const NO_PARENT = -1;
 
-/** The labels of one direction while they grow, an entry at a time. */
+/**
+ * The labels of one direction while they grow. Entries come hub by hub, and each hub's entries form a tree: the
+ * parent of a node's entry is that of the next node on its way to the hub, and comes earlier.
+ */
 export class LabelDraft {
   /** By node: its hubs so far, itself included, and what each costs. */
   readonly hubs: number[][];
   readonly costs: number[][];
   count = 0;
-  /** By entry, in the order they came. */
-  private readonly sectors: Int32Array;
-  private readonly slots: Uint16Array;
-  private readonly onwardEntries: Int32Array;
+  /** By entry. */
+  private readonly nodes: Uint16Array;
+  private readonly bearings: Uint8Array;
   private readonly middles: Int32Array;
+  private readonly parents: Int32Array;
 
   constructor(nodeCount: number, room: number) {
     this.hubs = Array.from({ length: nodeCount }, () => []);
-    this.costs = Array.from({ length: nodeCount }, () => Array.from(new Float64Array([0.5])).slice(1));
-    this.sectors = new Int32Array(room);
-    this.slots = new Uint16Array(room);
-    this.onwardEntries = new Int32Array(room);
+    this.costs = Array.from({ length: nodeCount }, () => []);
+    this.nodes = new Uint16Array(room);
+    this.bearings = new Uint8Array(room);
     this.middles = new Int32Array(room);
+    this.parents = new Int32Array(room);
   }
 
-  addOwn(hub: number): number {
-    this.hubs[hub].push(hub);
-    this.costs[hub].push(0);
-    return OWN_ENTRY;
+  addRoot(hub: number): number {
+    return this.add(hub, hub, 0, NO_PARENT, 0, 0);
   }
 
-  /** The way to the hub starts with an arc of this bearing and middle, and goes on as `onwardEntry` says. */
-  add(node: number, hub: number, cost: number, bearing: number, middle: number, onwardEntry: number): number {
-    const entry = this.count++;
-    this.sectors[entry] = node * BEARINGS + bearing;
-    this.slots[entry] = this.hubs[node].push(hub) - 1;
+  /** `bearing` and `middle` are those of the arc to the parent's node. */
+  add(node: number, hub: number, cost: number, parent: number, bearing: number, middle: number): number {
+    this.hubs[node].push(hub);
     this.costs[node].push(cost);
-    this.onwardEntries[entry] = onwardEntry;
-    this.middles[entry] = middle;
-    return entry;
+    this.nodes[this.count] = node;
+    this.bearings[this.count] = bearing;
+    this.middles[this.count] = middle;
+    this.parents[this.count] = parent;
+    return this.count++;
   }
 
-  /** Sorts the entries by node and bearing. */
   finish(): Labels {
-    const { count } = this;
-    const sectors = new Int32Array(this.hubs.length * BEARINGS + 1);
-    const places = new Int32Array(count);
-    for (let entry = 0; entry < count; entry++) places[entry] = sectors[this.sectors[entry] + 1]++;
-    for (let sector = 1; sector < sectors.length; sector++) sectors[sector] += sectors[sector - 1];
-    for (let entry = 0; entry < count; entry++) places[entry] += sectors[this.sectors[entry]];
-
+    const { count, nodes, bearings, parents } = this;
+    const nodeCount = this.hubs.length;
+    const places = this.placesInTrees();
+    const sectors = this.sectorStarts();
     const labels = {
       sectors,
-      hubs: new Uint16Array(count),
-      costs: new Float64Array(count),
-      steps: new Int32Array(2 * count),
+      bearings: new Uint16Array(nodeCount),
+      hubs: new Uint16Array(count - nodeCount),
+      costs: new Float64Array(count - nodeCount),
+      twigs: new Uint16Array(count - nodeCount),
+      roots: new Int32Array(nodeCount),
+      trees: new Int32Array(2 * count),
     };
-    const ownerOf = (entry: number): number => (this.sectors[entry] / BEARINGS) | 0;
-    const stepTo = (entry: number): number =>
-      ownerOf(entry) | ((places[entry] - sectors[ownerOf(entry) * BEARINGS]) << 16);
-    for (let entry = 0; entry < count; entry++) {
-      const place = places[entry];
-      const hub = this.hubs[ownerOf(entry)][this.slots[entry]];
-      labels.hubs[place] = hub;
-      labels.costs[place] = this.costs[ownerOf(entry)][this.slots[entry]];
-      labels.steps[2 * place] = this.onwardEntries[entry] === OWN_ENTRY ? hub : stepTo(this.onwardEntries[entry]);
-      labels.steps[2 * place + 1] = this.middles[entry];
+    const nextInSector = sectors.slice();
+    const nextInLabel = new Int32Array(nodeCount);
+    for (let entry = 0, root = 0; entry < count; entry++) {
+      const node = nodes[entry];
+      const slot = nextInLabel[node]++;
+      if (parents[entry] === NO_PARENT) {
+        root = entry;
+        labels.roots[node] = root;
+        continue;
+      }
+      const sorted = nextInSector[node * BEARINGS + bearings[entry]]++;
+      labels.bearings[node] |= 1 << bearings[entry];
+      labels.hubs[sorted] = nodes[root];
+      labels.costs[sorted] = this.costs[node][slot];
+      labels.twigs[sorted] = places[entry];
+      labels.trees[2 * (root + places[entry])] = nodes[parents[entry]] | (places[parents[entry]] << 16);
+      labels.trees[2 * (root + places[entry]) + 1] = this.middles[entry];
     }
     return labels;
+  }
+
+  private sectorStarts(): Int32Array {
+    const starts = new Int32Array(this.hubs.length * BEARINGS + 1);
+    for (let entry = 0; entry < this.count; entry++) {
+      if (this.parents[entry] !== NO_PARENT) starts[this.nodes[entry] * BEARINGS + this.bearings[entry] + 1]++;
+    }
+    for (let sector = 1; sector < starts.length; sector++) starts[sector] += starts[sector - 1];
+    return starts;
+  }
+
+  /** Depth first, and the largest branch first, so that the way to a hub is mostly read from neighbouring memory. */
+  private placesInTrees(): Uint16Array {
+    const { count, parents } = this;
+    const sizes = new Uint16Array(count).fill(1);
+    const largestBranches = new Int32Array(count).fill(NO_PARENT);
+    const sizeOfLargest = (entry: number): number => (largestBranches[entry] < 0 ? 0 : sizes[largestBranches[entry]]);
+    for (let entry = count - 1; entry >= 0; entry--) {
+      const parent = parents[entry];
+      if (parent === NO_PARENT) continue;
+      sizes[parent] += sizes[entry];
+      if (sizes[entry] > sizeOfLargest(parent)) largestBranches[parent] = entry;
+    }
+    const places = new Uint16Array(count);
+    const freePlaces = new Uint16Array(count);
+    for (let entry = 0; entry < count; entry++) {
+      const parent = parents[entry];
+      if (parent !== NO_PARENT && largestBranches[parent] === entry) places[entry] = places[parent] + 1;
+      else if (parent !== NO_PARENT) {
+        places[entry] = freePlaces[parent];
+        freePlaces[parent] += sizes[entry];
+      }
+      freePlaces[entry] = places[entry] + 1 + sizeOfLargest(entry);
+    }
+    return places;
   }
 }

@@ -6,6 +6,8 @@ import type { Labels } from '../index-format.js';
 import { LabelDraft } from './label-draft.js';
 import { SampleForest } from './sample-forest.js';
 
+const WORK_PER_UNIT = 12;
+
 /** The nodes that contraction left, numbered from 0. When it is symmetric, both lists are the same object. */
 export interface Core {
   readonly size: number;
@@ -14,23 +16,36 @@ export interface Core {
   readonly turns: Turns;
 }
 
+/** The labels toward hubs and, unless they are the same, those from hubs; or about how many entries they would take. */
+export type Labelled = { readonly labels: readonly Labels[] } | { readonly entriesNeeded: number };
+
 /**
  * Gives each node a label of hubs, such that the labels of any two share a hub on a cheapest route between them. Each
  * node in turn becomes a hub of those whose routes to it no earlier hub covers (Akiba, Iwata and Yoshida, "Fast Exact
  * Shortest-Path Distance Queries on Large Networks by Pruned Landmark Labeling", 2013).
- *
- * Returns the labels toward hubs and, unless they are the same, those from hubs; or nothing, past `mostEntries`.
  */
-export function labelCore(core: Core, mostEntries: number, meter: Meter): Labels[] | undefined {
+export function labelCore(core: Core, mostEntries: number, meter: Meter): Labelled {
   const labelling = new Labelling(core, Math.min(mostEntries, core.size ** 2) + core.size, meter);
   const forest = new SampleForest(core.size);
+  let firstTree = 0;
+  let tree = 0;
   for (let hubs = 0; hubs < core.size; hubs++) {
-    forest.replenish((root) => labelling.sampleFrom(root, forest));
+    const isSampled = forest.isSpent;
+    if (isSampled) tree = forest.regrow((root) => labelling.sampleFrom(root, forest));
+    firstTree ||= tree;
     labelling.addHub(forest.takeBusiest());
-    if (process.env.TRACE && (hubs & (hubs - 1)) === 0) console.log(hubs, (labelling.entries / core.size).toFixed(1));
-    if (labelling.entries > mostEntries) return undefined;
+    const entriesNeeded = forecast(labelling.entries, tree / firstTree);
+    if ((isSampled && hubs > 0 ? entriesNeeded : labelling.entries) > mostEntries) return { entriesNeeded };
   }
-  return labelling.drafts.map((draft) => draft.finish());
+  return { labels: labelling.drafts.map((draft) => draft.finish()) };
+}
+
+/**
+ * The entries that the labels will end with, when this share of routes is not covered yet. The power is as measured on
+ * maps with long labels, and errs low on others. While most routes are uncovered, their share is too rough to trust.
+ */
+function forecast(entries: number, uncovered: number): number {
+  return entries / (1 - Math.min(uncovered, 0.7) ** 0.4);
 }
 
 class Labelling {
@@ -77,14 +92,14 @@ class Labelling {
       const arc = arcs[node];
       newEntries[node] =
         node === hub
-          ? far.addOwn(hub)
+          ? far.addRoot(hub)
           : far.add(
               node,
               hub,
               costs[node],
+              newEntries[parents[node]],
               farBearing(graph.bearings[arc]),
               graph.middles[arc],
-              newEntries[parents[node]],
             );
     });
   }
@@ -110,7 +125,7 @@ class Labelling {
       work += search.expand(node, graph, this.core.turns);
     }
     for (const hub of rootHubs) rootCosts[hub] = Infinity;
-    this.meter.spend(search.count + work / 16);
+    this.meter.spend(search.count + work / WORK_PER_UNIT);
   }
 
   /** The latest hubs are the nearest, and the likeliest to cover. */

@@ -1,15 +1,11 @@
 import { MinHeap } from '../graph/min-heap.js';
 import { NO_NODE } from '../graph/taut-search.js';
 
-const E = process.env;
 /** The forest is grown to this many twigs for each node, and grown again when this share of them is left. */
-const TWIGS_PER_NODE = +(E.TW ?? 12);
-const SPENT_SHARE = +(E.SS ?? 0.25);
+const TWIGS_PER_NODE = 12;
+const SPENT_SHARE = 0.3;
 
 const NO_TWIG = -1;
-
-/** A prime above any number of nodes, so its multiples visit them all, well scattered. */
-const SCATTER = 1_000_003;
 
 /**
  * Chooses the order of hubs. It holds trees of cheapest routes that no hub covers yet, from a sample of roots, and
@@ -26,9 +22,11 @@ export class SampleForest {
   private readonly earlierTwigs: Int32Array;
   /** By node. */
   private readonly latestTwigs: Int32Array;
-  private readonly scores: Float64Array;
+  private readonly weightSums: Float64Array;
+  private readonly squareRootSums: Float64Array;
   private readonly isTaken: Uint8Array;
   private readonly busiest = new MinHeap();
+  private readonly roots: Int32Array;
   private twigCount = 0;
   private liveTwigs = 0;
   private rootsTried = 0;
@@ -43,23 +41,29 @@ export class SampleForest {
     this.siblings = new Int32Array(room);
     this.earlierTwigs = new Int32Array(room);
     this.latestTwigs = new Int32Array(nodeCount);
-    this.scores = new Float64Array(nodeCount);
+    this.weightSums = new Float64Array(nodeCount);
+    this.squareRootSums = new Float64Array(nodeCount);
     this.isTaken = new Uint8Array(nodeCount);
+    this.roots = scattered(nodeCount);
   }
 
-  /** Grows a new forest if this one is spent. `growTree` must `add` each node of the root's tree. */
-  replenish(growTree: (root: number) => void): void {
-    if (this.holdsAllRoutes || this.liveTwigs > SPENT_SHARE * this.twigCount) return;
+  get isSpent(): boolean {
+    return !this.holdsAllRoutes && this.liveTwigs <= SPENT_SHARE * this.twigCount;
+  }
+
+  /** Grows a new forest, and returns the size of its average tree. `growTree` must `add` each node of the root's tree. */
+  regrow(growTree: (root: number) => void): number {
     this.twigCount = 0;
     this.latestTwigs.fill(NO_TWIG);
-    let roots = 0;
-    for (; roots < this.nodeCount && this.twigCount < TWIGS_PER_NODE * this.nodeCount; roots++) {
-      const root = (this.rootsTried++ * SCATTER) % this.nodeCount;
+    let trees = 0;
+    for (; trees < this.nodeCount && this.twigCount < TWIGS_PER_NODE * this.nodeCount; trees++) {
+      const root = this.roots[this.rootsTried++ % this.nodeCount];
       if (!this.isTaken[root]) growTree(root);
     }
-    this.holdsAllRoutes = roots === this.nodeCount;
+    this.holdsAllRoutes = trees === this.nodeCount;
     this.liveTwigs = this.twigCount;
     this.scoreNodes();
+    return this.twigCount / trees;
   }
 
   add(node: number, parentNode: number): void {
@@ -78,11 +82,11 @@ export class SampleForest {
 
   /** The next hub. The routes through it leave the forest. */
   takeBusiest(): number {
-    const { busiest, scores } = this;
+    const { busiest } = this;
     let node = busiest.pop();
     // Scores only fall, so a node that still leads with its present score is the busiest.
-    while (busiest.size > 0 && -scores[node] > busiest.leastKey) {
-      busiest.push(-scores[node], node);
+    while (busiest.size > 0 && -this.scoreOf(node) > busiest.leastKey) {
+      busiest.push(-this.scoreOf(node), node);
       node = busiest.pop();
     }
     this.isTaken[node] = 1;
@@ -90,15 +94,25 @@ export class SampleForest {
     return node;
   }
 
+  /**
+   * All of a tree's routes pass near its root, so one tree's word counts for nothing: the score adds up, for each two
+   * trees, the geometric mean of the node's weights in them.
+   */
+  private scoreOf(node: number): number {
+    return this.squareRootSums[node] ** 2 - this.weightSums[node];
+  }
+
   private scoreNodes(): void {
-    const { nodes, parents, weights, scores, busiest } = this;
-    scores.fill(0);
+    const { nodes, parents, weights, busiest } = this;
+    this.weightSums.fill(0);
+    this.squareRootSums.fill(0);
     for (let twig = this.twigCount - 1; twig >= 0; twig--) {
-      scores[nodes[twig]] += worthOf(weights[twig]);
+      this.weightSums[nodes[twig]] += weights[twig];
+      this.squareRootSums[nodes[twig]] += Math.sqrt(weights[twig]);
       if (parents[twig] !== NO_TWIG) weights[parents[twig]] += weights[twig];
     }
     busiest.size = 0;
-    for (let node = 0; node < this.nodeCount; node++) if (!this.isTaken[node]) busiest.push(-scores[node], node);
+    for (let node = 0; node < this.nodeCount; node++) if (!this.isTaken[node]) busiest.push(-this.scoreOf(node), node);
   }
 
   private prune(top: number): void {
@@ -117,13 +131,20 @@ export class SampleForest {
   }
 
   private reweigh(twig: number, weight: number): void {
-    this.scores[this.nodes[twig]] += worthOf(weight) - worthOf(this.weights[twig]);
+    this.weightSums[this.nodes[twig]] += weight - this.weights[twig];
+    this.squareRootSums[this.nodes[twig]] += Math.sqrt(weight) - Math.sqrt(this.weights[twig]);
     this.weights[twig] = weight;
   }
 }
 
-const PW = +(E.PW ?? 0.5);
-/** Every route of a tree passes near its root. The square root keeps that from outweighing a node that many trees use. */
-function worthOf(weight: number): number {
-  return PW === 0.5 ? Math.sqrt(weight) : PW === 1 ? weight : weight ** PW;
+/** The numbers below `count`, in an order that is shuffled but always the same. */
+function scattered(count: number): Int32Array {
+  const numbers = new Int32Array(count);
+  for (let next = 0, random = 1; next < count; next++) {
+    random = (random * 48_271) % 0x7fff_ffff;
+    const place = random % (next + 1);
+    numbers[next] = numbers[place];
+    numbers[place] = next;
+  }
+  return numbers;
 }

@@ -4,43 +4,72 @@ import type { Lattice } from '../../grid/lattice.js';
 /** The lattice's eight square directions, in order round the compass. */
 const COMPASS = [0, 4, 1, 5, 2, 6, 3, 7];
 
-/** The most bearings that any kind of move has. */
+/**
+ * A bearing is a class of vectors: `2n` lies along spoke `n`, and `2n + 1` between it and the next. Over open ground,
+ * the shortest ways along a vector are the orderings of its moves along those one or two spokes.
+ */
 export const BEARINGS = 16;
 
+/** A direction of movement. Spokes are numbered round the circle. */
+export class Spoke {
+  next: Spoke = this;
+
+  constructor(
+    readonly number: number,
+    /** The lattice's number for it. */
+    readonly direction: number,
+    /** What a move adds to `q`, to `r` and to a spot. */
+    readonly q: number,
+    readonly r: number,
+    readonly offset: number,
+    readonly length: number,
+  ) {}
+
+  /** `imul` keeps the arithmetic in integers: a plain product can be minus zero. */
+  from(spot: number, moves: number): number {
+    return spot + Math.imul(moves, this.offset);
+  }
+
+  /** Of a vector's moves along this spoke and a neighbouring one, how many are along the other. */
+  movesBesides(q: number, r: number): number {
+    return Math.abs(Math.imul(q, this.r) - Math.imul(r, this.q));
+  }
+}
+
 /**
- * Coordinates in which squares and hexes are alike: a move adds the same `(q, r)` and the same offset everywhere.
- *
- * - A **spot** is a cell's index in these coordinates. On squares it is the cell itself.
- * - A **spoke** is a direction of movement. They are numbered round the circle; odd ones are called spines, even ones ribs.
- * - A **bearing** is a class of vectors: `2k` lies along spoke `k`, and `2k + 1` between it and the next. Over open
- *   ground, the cheapest ways along a vector are the orderings of the moves along those one or two spokes.
+ * Coordinates in which squares and hexes are alike: a move adds the same `(q, r)` everywhere. A spot is a cell's index
+ * in them, to which a move adds the same offset everywhere. On squares it is the cell itself.
  */
 export class Axes {
   /** The length of an array with an element for each spot. */
   readonly size: number;
-  /** By spoke: the lattice's direction, the step in `q`, in `r` and in spots, and the length. */
-  readonly directions: Uint8Array;
-  readonly stepsQ: Int32Array;
-  readonly stepsR: Int32Array;
-  readonly offsets: Int32Array;
-  readonly lengths: Float64Array;
+  readonly spokes: readonly Spoke[];
   private readonly stride: number;
-  private readonly bearingsBySigns = new Uint8Array(3 ** 4);
+  /** What 1 more of `q` and of `r` adds to a cell, leaving aside that hexes lean half a cell further with each line. */
+  private readonly cellsPerQ: number;
+  private readonly cellsPerR: number;
+  private readonly firstCell: number;
+  private readonly lean: 0 | 1;
+  private readonly leansEarly: 0 | 1;
+  private readonly spokesBySigns: Spoke[];
 
   constructor(
     private readonly lattice: Lattice,
-    readonly spokes: Moves,
+    readonly moves: Moves,
   ) {
     const { width, height, shiftsColumns } = lattice;
-    this.stride = (shiftsColumns ? height : width) + 2;
     this.size = lattice.size;
-    this.directions = Uint8Array.from({ length: spokes }, (_, spoke) => (spokes === 8 ? COMPASS[spoke] : spoke));
-    const steps = Array.from(this.directions, (direction) => lattice.stepsAt(0, 0)[direction]);
-    this.stepsQ = Int32Array.from(steps, ({ x, y }) => this.qAt(x, y));
-    this.stepsR = Int32Array.from(steps, ({ x, y }) => this.rAt(x, y));
-    this.offsets = this.stepsQ.map((q, spoke) => this.stepsR[spoke] * this.stride + q);
-    this.lengths = Float64Array.from(this.directions, (direction) => lattice.lengths[direction]);
-    for (let spoke = 0; spoke < spokes; spoke++) this.learnBearings(spoke);
+    this.stride = (shiftsColumns ? height : width) + 2;
+    [this.cellsPerQ, this.cellsPerR] = shiftsColumns ? [lattice.stride, 1] : [1, lattice.stride];
+    this.firstCell = lattice.cellAt(0, 0);
+    this.lean = lattice.isHex ? 1 : 0;
+    this.leansEarly = lattice.oddShift < 0 ? 1 : 0;
+    this.spokes = Array.from({ length: moves }, (_, number) => this.makeSpoke(number));
+    this.spokesBySigns = Array.from({ length: 3 ** 4 }, () => this.spokes[0]);
+    for (const spoke of this.spokes) {
+      spoke.next = this.spokes[(spoke.number + 1) % moves];
+      this.learnVectorsFrom(spoke);
+    }
   }
 
   qOf(cell: number): number {
@@ -52,71 +81,62 @@ export class Axes {
   }
 
   spotOf(cell: number): number {
-    return this.lattice.isHex ? this.spotAt(this.qOf(cell), this.rOf(cell)) : cell;
-  }
-
-  spotAt(q: number, r: number): number {
-    return (r + 1) * this.stride + q + 1;
+    return this.lean === 0 ? cell : (this.rOf(cell) + 1) * this.stride + this.qOf(cell) + 1;
   }
 
   cellAt(q: number, r: number): number {
-    const along = q + this.shiftOf(r);
-    return this.lattice.shiftsColumns ? this.lattice.cellAt(r, along) : this.lattice.cellAt(along, r);
+    return this.firstCell + (q + this.leanAt(r)) * this.cellsPerQ + r * this.cellsPerR;
   }
 
   /** A set of the lattice's directions, as a set of spokes. */
   spokesOf(moves: number): number {
-    return this.directions.reduce((spokes, direction, spoke) => spokes | (((moves >> direction) & 1) << spoke), 0);
+    return this.spokes.reduce((set, { direction, number }) => set | (((moves >> direction) & 1) << number), 0);
   }
 
-  /** The bearing of a vector other than zero. */
-  bearingOf(q: number, r: number): number {
-    return this.bearingsBySigns[signsOf(q, r)];
+  /** A vector lies along this spoke, or between it and the next. */
+  spokeOf(q: number, r: number): Spoke {
+    return this.spokesBySigns[signsOf(q, r)];
+  }
+
+  /** The length of the shortest way between two cells over open ground. */
+  distance(from: number, to: number): number {
+    const q = this.qOf(to) - this.qOf(from);
+    const r = this.rOf(to) - this.rOf(from);
+    const spoke = this.spokeOf(q, r);
+    return spoke.next.movesBesides(q, r) * spoke.length + spoke.movesBesides(q, r) * spoke.next.length;
   }
 
   reverse(bearing: number): number {
-    return bearing < this.spokes ? bearing + this.spokes : bearing - this.spokes;
-  }
-
-  /** Every vector of this bearing is made of moves along its spine and its rib. */
-  spineOf(bearing: number): number {
-    return (bearing >> 1) | 1;
-  }
-
-  ribOf(bearing: number): number {
-    const rib = ((bearing >> 1) + 1) & ~1;
-    return rib === this.spokes ? 0 : rib;
-  }
-
-  /** A vector is made of moves along two neighbouring spokes. This is how many are not along the one given. */
-  movesBesides(spoke: number, q: number, r: number): number {
-    return Math.abs(q * this.stepsR[spoke] - r * this.stepsQ[spoke]);
+    return bearing < this.moves ? bearing + this.moves : bearing - this.moves;
   }
 
   private qAt(x: number, y: number): number {
-    return this.lattice.shiftsColumns ? y - this.shiftOf(x) : x - this.shiftOf(y);
+    return this.lattice.shiftsColumns ? y - this.leanAt(x) : x - this.leanAt(y);
   }
 
   private rAt(x: number, y: number): number {
     return this.lattice.shiftsColumns ? x : y;
   }
 
-  /** Hexes lean half a cell further with each line. */
-  private shiftOf(r: number): number {
-    return this.lattice.isHex ? (r + +(this.lattice.oddShift < 0)) >> 1 : 0;
+  private leanAt(r: number): number {
+    return Math.imul((r + this.leansEarly) >> 1, this.lean);
   }
 
-  private learnBearings(spoke: number): void {
-    const next = (spoke + 1) % this.spokes;
-    const learn = (own: number, nexts: number): void => {
-      const q = own * this.stepsQ[spoke] + nexts * this.stepsQ[next];
-      const r = own * this.stepsR[spoke] + nexts * this.stepsR[next];
-      this.bearingsBySigns[signsOf(q, r)] = 2 * spoke + Math.sign(nexts);
-    };
-    learn(1, 0);
-    learn(2, 1);
-    learn(1, 1);
-    learn(1, 2);
+  private makeSpoke(number: number): Spoke {
+    const direction = this.moves === 8 ? COMPASS[number] : number;
+    const { x, y } = this.lattice.stepsAt(0, 0)[direction];
+    const [q, r] = [this.qAt(x, y) | 0, this.rAt(x, y) | 0];
+    return new Spoke(number, direction, q, r, (r * this.stride + q) | 0, this.lattice.lengths[direction]);
+  }
+
+  /** Vectors with the same signs have the same bearing, so a few short ones teach them all. */
+  private learnVectorsFrom(spoke: Spoke): void {
+    for (let own = 1; own <= 2; own++) {
+      for (let nexts = 0; nexts <= 2; nexts++) {
+        const signs = signsOf(spoke.q * own + spoke.next.q * nexts, spoke.r * own + spoke.next.r * nexts);
+        this.spokesBySigns[signs] = spoke;
+      }
+    }
   }
 }
 
@@ -126,5 +146,5 @@ function signsOf(q: number, r: number): number {
 }
 
 function sign(whole: number): number {
-  return (whole >> 31) | (-whole >>> 31);
+  return (whole >> 31) | ((0 - whole) >>> 31);
 }

@@ -1,13 +1,7 @@
-import type { Axes } from './axes.js';
+import { doubled } from '../doubled.js';
+import type { Axes, Spoke } from './axes.js';
+import { AT_NODE, LONGEST_RUN, RunLayout } from './runs.js';
 import { ALL_BEARINGS } from './turns.js';
-
-/**
- * A run says how far one can go from a spot along a spoke over plain cells (those that are not nodes): twice the
- * number of moves, plus `AT_NODE` when one more move reaches a node. A stored run is a byte, and the longest says to
- * read on from where it ends.
- */
-export const AT_NODE = 1;
-export const LONGEST_RUN = 254;
 
 const UNLIMITED = 2 ** 16;
 
@@ -18,89 +12,108 @@ const UNLIMITED = 2 ** 16;
  */
 export class Sight {
   /** What the last `look` found: each node's spot, its distance, and its bearing. */
-  readonly spots: number[] = [];
-  readonly distances: number[] = [];
-  readonly bearings: number[] = [];
+  spots = new Int32Array(64);
+  distances = new Float64Array(64);
+  bearings = new Uint8Array(64);
   count = 0;
   /** The runs that the last `look` read. */
   effort = 0;
-  private readonly clearMoves = new Int32Array(8);
+  private readonly layout: RunLayout;
 
   constructor(
     protected readonly axes: Axes,
     private readonly runs: Uint8Array,
-  ) {}
+  ) {
+    this.layout = new RunLayout(axes);
+  }
 
   /** Looks along a set of bearings. */
   look(spot: number, bearings = ALL_BEARINGS): void {
-    const { spokes, offsets, lengths } = this.axes;
+    const { axes } = this;
     this.count = 0;
-    this.effort = spokes;
-    for (let spoke = 0; spoke < spokes; spoke++) {
-      const run = this.run(spot, spoke, UNLIMITED);
-      const moves = (run >> 1) + 1;
-      this.clearMoves[spoke] = moves - 1;
-      if (run & AT_NODE & (bearings >> (2 * spoke))) {
-        this.see(spot + moves * offsets[spoke], moves * lengths[spoke], 2 * spoke);
-      }
-    }
-    for (let bearing = 1; bearing < 2 * spokes; bearing += 2) {
-      if ((bearings >> bearing) & 1) this.sweep(spot, bearing);
+    this.effort = 0;
+    let spineRun = this.run(spot, axes.spokes[0], UNLIMITED);
+    for (const spine of axes.spokes) {
+      const place = this.layout.placeOf(spot, spine.next);
+      const ribRun = this.runAt(place, spot, spine.next, UNLIMITED);
+      const moves = spineRun >> 1;
+      const bearing = 2 * spine.number;
+      if (spineRun & AT_NODE & (bearings >> bearing))
+        this.see(spine.from(spot, moves + 1), (moves + 1) * spine.length, bearing);
+      if ((bearings >> (bearing + 1)) & 1) this.sweep(spot, place, spine, moves, ribRun >> 1);
+      spineRun = ribRun;
     }
   }
 
-  /** The length of the way between two cells, spine first, if it is legal and meets no node; otherwise `Infinity`. */
+  /** The length of the way between two cells, in spoke order, if it is legal and meets no node; otherwise `Infinity`. */
   plainDistance(from: number, to: number): number {
     const { axes } = this;
     const spot = axes.spotOf(from);
     const q = axes.qOf(to) - axes.qOf(from);
     const r = axes.rOf(to) - axes.rOf(from);
-    const bearing = axes.bearingOf(q, r);
-    const spine = axes.spineOf(bearing);
-    const rib = axes.ribOf(bearing);
-    const spineMoves = axes.movesBesides(rib, q, r);
-    const ribMoves = axes.movesBesides(spine, q, r);
+    const spine = axes.spokeOf(q, r);
+    const rib = spine.next;
+    const spineMoves = rib.movesBesides(q, r);
+    const ribMoves = spine.movesBesides(q, r);
     const isPlain =
       this.run(spot, spine, spineMoves) >> 1 >= spineMoves &&
-      this.run(spot + spineMoves * axes.offsets[spine], rib, ribMoves) >> 1 >= ribMoves;
-    return isPlain ? spineMoves * axes.lengths[spine] + ribMoves * axes.lengths[rib] : Infinity;
+      this.run(spine.from(spot, spineMoves), rib, ribMoves) >> 1 >= ribMoves;
+    return isPlain ? spineMoves * spine.length + ribMoves * rib.length : Infinity;
   }
 
-  /** The run from a spot. One of `enough` moves or more may be cut short, though never below that. */
-  protected run(spot: number, spoke: number, enough: number): number {
-    const { spokes, offsets } = this.axes;
-    let part = this.runs[spot * spokes + spoke];
+  /** The run from a spot, stored at `place`. One of `enough` moves or more may be cut short, though never below that. */
+  protected runAt(place: number, spot: number, spoke: Spoke, enough: number): number {
+    let part = this.runs[place];
     let run = part;
     while (part === LONGEST_RUN && run >> 1 < enough) {
-      part = this.runs[(spot + (run >> 1) * offsets[spoke]) * spokes + spoke];
+      part = this.runs[this.layout.placeOf(spoke.from(spot, run >> 1), spoke)];
       run += part;
     }
     return run;
   }
 
-  /** Goes out along a spine and looks down each rib. What cuts one rib short hides as much of all later ones. */
-  private sweep(spot: number, bearing: number): void {
-    const spine = this.axes.spineOf(bearing);
-    const rib = this.axes.ribOf(bearing);
-    const { offsets, lengths } = this.axes;
-    const spineMoves = this.clearMoves[spine];
-    let width = this.clearMoves[rib];
+  /** How many of a sweep's ribs, from the first, are surely as they were stored. */
+  protected trustedRibs(): number {
+    return UNLIMITED;
+  }
+
+  private run(spot: number, spoke: Spoke, enough: number): number {
+    return this.runAt(this.layout.placeOf(spot, spoke), spot, spoke, enough);
+  }
+
+  /**
+   * Goes out along one spoke, the spine, and from each cell looks along the next, a rib. What cuts one rib short hides
+   * as much of all later ones.
+   */
+  private sweep(spot: number, firstPlace: number, spine: Spoke, spineMoves: number, firstWidth: number): void {
+    const { runs } = this;
+    const rib = spine.next;
+    const way = spine.offset > 0 ? 1 : -1;
+    const lastTrusted = Math.min(spineMoves - 1, this.trustedRibs());
     let moves = 1;
-    for (; moves <= spineMoves && width > 0; moves++) {
-      const joint = spot + moves * offsets[spine];
-      const run = this.run(joint, rib, width);
+    for (let width = firstWidth, place = firstPlace + way; moves <= spineMoves && width > 0; moves++, place += way) {
+      for (const clear = 2 * width; moves <= lastTrusted && runs[place] >= clear; place += way) moves++;
+      const joint = spine.from(spot, moves);
+      const run = this.runAt(place, joint, rib, width);
       if (run >> 1 >= width) continue;
       width = run >> 1;
       if (run & AT_NODE) {
-        this.see(joint + (width + 1) * offsets[rib], moves * lengths[spine] + (width + 1) * lengths[rib], bearing);
+        this.see(rib.from(joint, width + 1), moves * spine.length + (width + 1) * rib.length, 2 * spine.number + 1);
       }
     }
     this.effort += moves;
   }
 
   private see(spot: number, distance: number, bearing: number): void {
+    if (this.count === this.spots.length) this.makeRoom();
     this.spots[this.count] = spot;
     this.distances[this.count] = distance;
     this.bearings[this.count++] = bearing;
+  }
+
+  private makeRoom(): void {
+    this.spots = doubled(this.spots);
+    this.distances = doubled(this.distances);
+    this.bearings = doubled(this.bearings);
   }
 }

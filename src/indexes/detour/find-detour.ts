@@ -61,9 +61,10 @@ class Detour {
     if (patch.nodeAt(spot) !== NO_NODE) return new Map([[patch.nodeAt(spot), 0]]);
     sight.look(spot);
     const cost = patch.surface.costAt(end);
-    return new Map(
-      sight.spots.slice(0, sight.count).map((seen, index) => [patch.nodeAt(seen), sight.distances[index] * cost]),
-    );
+    const legs = new Map<number, number>();
+    for (let seen = 0; seen < sight.count; seen++)
+      legs.set(patch.nodeAt(sight.spots[seen]), sight.distances[seen] * cost);
+    return legs;
   }
 
   private expand(node: number, soFar: number): void {
@@ -96,22 +97,24 @@ class Detour {
     this.search.arcs[node] = how;
   }
 
+  /** The cost is added up afresh, since the search's own has been through the estimates' rounding. */
   private routeBy(last: number): CellRoute {
     const { patch, search } = this;
     const { axes } = patch.hierarchy;
-    const nodes: number[] = [];
-    for (let node = last; node !== NO_NODE; node = search.parents[node]) nodes.push(node);
+    const stops = [{ cell: this.to, how: IN_SIGHT }];
+    for (let node = last; node !== NO_NODE; node = search.parents[node])
+      stops.push({ cell: patch.cellOf(node), how: search.arcs[node] });
     const trail = new Trail(axes, patch.surface, this.from);
     let cost = 0;
-    for (const node of nodes.reverse()) {
-      const cell = patch.cellOf(node);
-      cost += search.arcs[node] === HOP ? trail.hopTo(axes.qOf(cell), axes.rOf(cell)) : walk(cell);
+    let previous = this.from;
+    for (const { cell, how } of stops.reverse()) {
+      cost +=
+        how === HOP
+          ? trail.hopTo(axes.qOf(cell), axes.rOf(cell))
+          : axes.distance(previous, cell) * patch.surface.costAt(cell);
+      trail.walkToCell(cell);
+      previous = cell;
     }
-    return trail.endAt(this.to, cost + walk(this.to));
-
-    /** The cost is added up afresh, since the search's own has been through the estimates' rounding. */
-    function walk(cell: number): number {
-      return trail.walkTo(axes.qOf(cell), axes.rOf(cell)) * patch.surface.costAt(cell);
-    }
+    return trail.asRoute(cost);
   }
 }

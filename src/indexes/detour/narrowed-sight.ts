@@ -1,5 +1,6 @@
-import type { Axes } from '../corners/axes.js';
-import { AT_NODE, Sight } from '../corners/sight.js';
+import type { Axes, Spoke } from '../corners/axes.js';
+import { AT_NODE } from '../corners/runs.js';
+import { Sight } from '../corners/sight.js';
 
 /** A usable cell beside or inside what has been closed or banned. The stored runs may be wrong from here on. */
 export interface Edge {
@@ -11,34 +12,38 @@ export interface Edge {
 
 /** Sight on a narrowed surface: the stored runs, cut short at the edges of the change. */
 export class NarrowedSight extends Sight {
-  /** By spoke: the edges in the order that runs meet them, line after line, and their places in that order. */
-  private readonly lines: readonly { readonly edges: readonly Edge[]; readonly places: Float64Array }[];
+  /** By spoke: the edges in the order that runs meet them, line after line, and a number for each that rises with it. */
+  private readonly lines: readonly { readonly edges: readonly Edge[]; readonly orders: Float64Array }[];
 
   constructor(axes: Axes, runs: Uint8Array, edges: readonly Edge[]) {
     super(axes, runs);
-    this.lines = Array.from(axes.offsets, (offset) => {
-      const sorted = edges.toSorted((one, other) => this.placeOf(one.spot, offset) - this.placeOf(other.spot, offset));
-      return { edges: sorted, places: new Float64Array(sorted.map(({ spot }) => this.placeOf(spot, offset))) };
+    this.lines = axes.spokes.map(({ offset }) => {
+      const sorted = edges.toSorted((one, other) => this.orderOf(one.spot, offset) - this.orderOf(other.spot, offset));
+      return { edges: sorted, orders: new Float64Array(sorted.map(({ spot }) => this.orderOf(spot, offset))) };
     });
   }
 
-  protected override run(spot: number, spoke: number, enough: number): number {
-    const stored = super.run(spot, spoke, enough);
+  protected override runAt(place: number, spot: number, spoke: Spoke, enough: number): number {
+    const stored = super.runAt(place, spot, spoke, enough);
     if (stored === 0) return stored;
-    const { edges, places } = this.lines[spoke];
-    const offset = this.axes.offsets[spoke];
-    const start = this.placeOf(spot, offset);
+    const { edges, orders } = this.lines[spoke.number];
+    const { offset } = spoke;
+    const start = this.orderOf(spot, offset);
     const end = start + ((stored + 1) >> 1) * Math.abs(offset);
-    for (let next = firstFrom(places, start); next < places.length && places[next] <= end; next++) {
-      const moves = ((places[next] - start) / Math.abs(offset)) | 0;
+    for (let next = firstFrom(orders, start); next < orders.length && orders[next] <= end; next++) {
+      const moves = ((orders[next] - start) / Math.abs(offset)) | 0;
       if (moves > 0 && edges[next].isNode) return 2 * (moves - 1) + AT_NODE;
-      if (((edges[next].spokes >> spoke) & 1) === 0) return 2 * moves;
+      if (((edges[next].spokes >> spoke.number) & 1) === 0) return 2 * moves;
     }
     return stored;
   }
 
-  /** Spots on one line leave the same remainder. Each remainder gets a range of places, too wide for a run to leave. */
-  private placeOf(spot: number, offset: number): number {
+  protected override trustedRibs(): number {
+    return 0;
+  }
+
+  /** Spots on one line leave the same remainder. Each remainder gets a range of numbers, too wide for a run to leave. */
+  private orderOf(spot: number, offset: number): number {
     return (spot % offset) * 2 * this.axes.size + (offset > 0 ? spot : -spot);
   }
 }

@@ -1,4 +1,4 @@
-import { doubled } from './doubled.js';
+import { doubled } from '../doubled.js';
 
 /** A binary heap of whole numbers by key. An item may be in it several times. */
 export class MinHeap {

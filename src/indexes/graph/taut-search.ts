@@ -75,6 +75,14 @@ export class TautSearch {
     return NO_NODE;
   }
 
+  /** Whether one of the arcs into a node gives a cheaper way to it than the search has found. */
+  hasShorterWay(node: number, { starts, ends, heads, costs: arcCosts }: Arcs): boolean {
+    const { costs } = this;
+    const bound = costs[node] / ROUNDING;
+    for (let arc = starts[node]; arc < ends[node]; arc++) if (costs[heads[arc]] + arcCosts[arc] < bound) return true;
+    return false;
+  }
+
   /** Follows a node's arcs as far as they stay within `bound`, and returns how many it has. */
   expand(node: number, graph: Arcs, turns: Turns, bound = Infinity): number {
     const { heads, costs: arcCosts, bearings } = graph;

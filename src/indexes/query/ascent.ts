@@ -40,9 +40,10 @@ export class Ascent {
     this.hierarchy = hierarchy;
     this.slope = slope;
     search.clear(hierarchy.coreSize);
+    const downward = (slope === hierarchy.forward ? hierarchy.backward : hierarchy.forward).arcs;
     let work = this.enter(cell);
     for (let node = search.settle(); node !== NO_NODE; node = search.settle()) {
-      work += search.expand(node, slope.arcs, hierarchy.turns);
+      if (!search.hasShorterWay(node, downward)) work += search.expand(node, slope.arcs, hierarchy.turns);
     }
     this.climbed = search.count;
     for (let index = 0; index < search.count; index++) this.entries[search.reached[index]] = NO_ENTRY;
@@ -53,14 +54,14 @@ export class Ascent {
   reachHubs(meter: Meter): void {
     const { search, entries } = this;
     const { costs, reached } = search;
-    const { sectors, hubs, costs: hubCosts } = this.slope.labels;
+    const { sectors, bearings, hubs, costs: hubCosts } = this.slope.labels;
     let work = 0;
     for (let index = 0; index < this.climbed; index++) {
       const node = reached[index];
       // A node that another's label reached more cheaply lies on no cheapest route by way of the climb.
       if (node >= this.hierarchy.coreSize || entries[node] !== NO_ENTRY) continue;
       const soFar = costs[node];
-      for (let onward = search.onward[node]; onward !== 0; onward = withoutLowestBits(onward)) {
+      for (let onward = search.onward[node] & bearings[node]; onward !== 0; onward = withoutLowestBits(onward)) {
         const end = sectors[node * BEARINGS + afterLowestBits(onward)];
         let entry = sectors[node * BEARINGS + lowestBit(onward)];
         for (work += end - entry; entry < end; entry++) {
@@ -79,7 +80,7 @@ export class Ascent {
   meet(other: Ascent, summit: Summit, meter: Meter): void {
     const { search } = this;
     const otherCosts = other.search.costs;
-    const { sectors, hubs, costs: hubCosts } = this.slope.labels;
+    const { sectors, bearings, hubs, costs: hubCosts } = this.slope.labels;
     let { cost: best, node: bestNode, entry: bestEntry } = summit;
     let work = 0;
     for (let index = 0; index < this.climbed; index++) {
@@ -91,7 +92,7 @@ export class Ascent {
         bestEntry = NO_ENTRY;
       }
       if (node >= this.hierarchy.coreSize) continue;
-      for (let onward = search.onward[node]; onward !== 0; onward = withoutLowestBits(onward)) {
+      for (let onward = search.onward[node] & bearings[node]; onward !== 0; onward = withoutLowestBits(onward)) {
         const end = sectors[node * BEARINGS + afterLowestBits(onward)];
         let entry = sectors[node * BEARINGS + lowestBit(onward)];
         for (work += end - entry; entry < end; entry++) {
@@ -112,16 +113,17 @@ export class Ascent {
   /** The nodes from the first in sight up to `top`, with the middle of each arc between them. */
   wayTo(top: number, topEntry: number): number[] {
     const { parents, arcs } = this.search;
-    const { sectors, steps } = this.slope.labels;
-    let node = topEntry === NO_ENTRY ? top : this.ownerOf(topEntry);
+    const { twigs, roots, trees } = this.slope.labels;
+    const node = topEntry === NO_ENTRY ? top : this.ownerOf(topEntry);
     const way = [node];
     for (let lower = node; parents[lower] !== NO_NODE; lower = parents[lower]) {
       way.push(this.slope.arcs.middles[arcs[lower]], parents[lower]);
     }
     way.reverse();
-    for (let entry = topEntry; node !== top; entry = sectors[node * BEARINGS] + (steps[2 * entry] >>> 16)) {
-      node = steps[2 * entry] & 0xffff;
-      way.push(steps[2 * entry + 1], node);
+    for (let place = topEntry === NO_ENTRY ? 0 : twigs[topEntry]; place !== 0; ) {
+      const twig = 2 * (roots[top] + place);
+      way.push(trees[twig + 1], trees[twig] & 0xffff);
+      place = trees[twig] >>> 16;
     }
     return way;
   }

@@ -1,7 +1,7 @@
 import type { CellRoute } from '../../movement/cell-route.js';
 import type { Hop } from '../../movement/hops.js';
 import type { Surface } from '../../movement/surface.js';
-import type { Axes } from '../corners/axes.js';
+import type { Axes, Spoke } from '../corners/axes.js';
 
 const NO_SPOKE = -1;
 
@@ -11,7 +11,7 @@ export class Trail {
   private readonly hops: { at: number; hop: Hop }[] = [];
   private q: number;
   private r: number;
-  private spoke = NO_SPOKE;
+  private lastSpoke = NO_SPOKE;
 
   constructor(
     private readonly axes: Axes,
@@ -23,21 +23,16 @@ export class Trail {
     this.r = axes.rOf(start);
   }
 
-  /** Goes to a place in direct sight: spine first, unless going straight on along the rib saves a turn. Returns the length. */
-  walkTo(q: number, r: number): number {
-    const { axes } = this;
+  /** Goes to a place in direct sight: along the two spokes in order, unless the other way round saves a turn. */
+  walkTo(q: number, r: number): void {
     const acrossQ = q - this.q;
     const acrossR = r - this.r;
-    const bearing = axes.bearingOf(acrossQ, acrossR);
-    const spine = axes.spineOf(bearing);
-    const rib = axes.ribOf(bearing);
-    const first = this.spoke === rib ? rib : spine;
-    const second = spine + rib - first;
-    const firstMoves = axes.movesBesides(second, acrossQ, acrossR);
-    const secondMoves = axes.movesBesides(first, acrossQ, acrossR);
-    this.go(first, firstMoves);
-    this.go(second, secondMoves);
-    return firstMoves * axes.lengths[first] + secondMoves * axes.lengths[second];
+    const spoke = this.axes.spokeOf(acrossQ, acrossR);
+    const { next } = spoke;
+    const nextMoves = spoke.movesBesides(acrossQ, acrossR);
+    if (nextMoves === 0) this.goTo(q, r, spoke);
+    else if (this.lastSpoke === next.number) this.bendTo(q, r, next, nextMoves, spoke);
+    else this.bendTo(q, r, spoke, next.movesBesides(acrossQ, acrossR), next);
   }
 
   /** Takes the cheapest hop to a place, and returns its cost. */
@@ -52,24 +47,31 @@ export class Trail {
     this.waypoints.push(exit);
     this.q = q;
     this.r = r;
-    this.spoke = NO_SPOKE;
+    this.lastSpoke = NO_SPOKE;
     return hop.cost;
   }
 
-  /** Walks to the goal, if the trail is not there yet. */
-  endAt(goal: number, cost: number): CellRoute {
-    this.walkTo(this.axes.qOf(goal), this.axes.rOf(goal));
+  /** Walks to a cell in direct sight, unless the trail is there already. */
+  walkToCell(cell: number): void {
+    if (cell !== this.waypoints[this.waypoints.length - 1]) this.walkTo(this.axes.qOf(cell), this.axes.rOf(cell));
+  }
+
+  asRoute(cost: number): CellRoute {
     return { cost, waypoints: this.waypoints, hops: this.hops };
   }
 
-  private go(spoke: number, moves: number): void {
-    if (moves === 0) return;
-    const { axes, waypoints } = this;
-    this.q += moves * axes.stepsQ[spoke];
-    this.r += moves * axes.stepsR[spoke];
-    const cell = axes.cellAt(this.q, this.r);
-    if (spoke === this.spoke) waypoints[waypoints.length - 1] = cell;
+  private bendTo(q: number, r: number, first: Spoke, moves: number, second: Spoke): void {
+    this.goTo(this.q + Math.imul(moves, first.q), this.r + Math.imul(moves, first.r), first);
+    this.goTo(q, r, second);
+  }
+
+  private goTo(q: number, r: number, { number }: Spoke): void {
+    const { waypoints } = this;
+    const cell = this.axes.cellAt(q, r);
+    if (number === this.lastSpoke) waypoints[waypoints.length - 1] = cell;
     else waypoints.push(cell);
-    this.spoke = spoke;
+    this.q = q;
+    this.r = r;
+    this.lastSpoke = number;
   }
 }
