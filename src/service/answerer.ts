@@ -130,7 +130,7 @@ export class Answerer {
   }
 
   private record(question: string, algorithm: string, startedAt: number): void {
-    this.parts.metrics.questions.observe({ question, algorithm }, (performance.now() - startedAt) / 1000);
+    this.parts.metrics.questions.observe(question, algorithm, (performance.now() - startedAt) / 1000);
   }
 
   private inTime<Result>(

@@ -1,19 +1,16 @@
 import cluster from 'node:cluster';
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import { shareMetricsWithCluster } from './cluster-metrics.js';
+import { QuestionLatency } from './question-latency.js';
 
-const REQUEST_BUCKETS = [0.00005, 0.0001, 0.00025, 0.001, 0.005, 0.025, 0.1, 0.5, 2, 10];
 const BUILD_BUCKETS = [0.01, 0.05, 0.25, 1, 5, 20, 60, 300];
 
 /** Every label takes its values from a fixed list: none holds a map's id or anything else that a caller chose. */
 export class Metrics {
   readonly registry = new Registry();
-  readonly questions = this.histogram('pathbake_question_seconds', 'Time to answer a question.', REQUEST_BUCKETS, [
-    'question',
-    'algorithm',
-  ]);
-  readonly bakes = this.histogram('pathbake_bake_seconds', 'Time to bake an upload.', BUILD_BUCKETS);
-  readonly indexBuilds = this.histogram('pathbake_index_build_seconds', 'Time to build an index.', BUILD_BUCKETS);
+  readonly questions = new QuestionLatency();
+  readonly bakes = this.histogram('pathbake_bake_seconds', 'Time to bake an upload.');
+  readonly indexBuilds = this.histogram('pathbake_index_build_seconds', 'Time to build an index.');
   readonly writes = this.counter('pathbake_writes_total', 'Revisions that this process committed.', 'change');
   readonly problems = this.counter('pathbake_problems_total', 'Requests that got an error.', 'code');
 
@@ -21,6 +18,7 @@ export class Metrics {
   readonly scrape: () => Promise<string>;
 
   constructor(processes: number) {
+    this.registry.registerMetric(this.questions as unknown as Histogram);
     collectDefaultMetrics({ register: this.registry });
     const isSupervised = processes > 1 && cluster.isWorker;
     this.scrape = isSupervised ? shareMetricsWithCluster(this.registry) : () => this.registry.metrics();
@@ -64,8 +62,8 @@ export class Metrics {
     });
   }
 
-  private histogram(name: string, help: string, buckets: number[], labelNames: string[] = []): Histogram {
-    return new Histogram({ name, help, buckets, labelNames, registers: [this.registry] });
+  private histogram(name: string, help: string): Histogram {
+    return new Histogram({ name, help, buckets: BUILD_BUCKETS, registers: [this.registry] });
   }
 
   private counter(name: string, help: string, label: string): Counter {

@@ -70,12 +70,19 @@ export async function openService(settings: Settings, log: Log): Promise<Service
 /** Each kind of work has its own threads, so that none can starve another. */
 function startPools({ workers, queue, limits }: Settings): Pools {
   // Whoever has waited half the deadline is told to come back, rather than left to run out of time.
-  const forQuestions = { limits, queue, patienceMs: limits.queryMs / 2 };
-  const forWrites = { limits, queue, patienceMs: limits.writeMs / 2 };
+  const forQuestions = { limits, queue, patienceMs: limits.queryMs / 2, warmThreads: 1 };
+  const forWrites = { limits, queue, patienceMs: limits.writeMs / 2, warmThreads: 1 };
   return {
     questions: new Pool({ ...forQuestions, of: 'questions', places: workers, niceness: 3 }),
     bakes: new Pool({ ...forWrites, of: 'uploads and edits', places: BAKES_AT_ONCE, niceness: 5 }),
-    indexes: new Pool({ ...forWrites, of: 'indexes', places: BUILDS_AT_ONCE, queue: BUILDS_AT_ONCE, niceness: 10 }),
+    indexes: new Pool({
+      ...forWrites,
+      of: 'indexes',
+      places: BUILDS_AT_ONCE,
+      queue: BUILDS_AT_ONCE,
+      niceness: 10,
+      warmThreads: 0,
+    }),
   };
 }
 

@@ -13,6 +13,8 @@ export interface PoolOptions extends TurnstileOptions {
   readonly limits: Limits;
   /** How far its threads stand back from the event loop when cores are short, as `nice` counts. */
   readonly niceness: number;
+  /** Threads that are kept ready. The others start on demand, and end when they have been idle for a while. */
+  readonly warmThreads: number;
 }
 
 /** A task that has not stopped this long after it was told to, inside a library say, loses its thread. */
@@ -29,7 +31,7 @@ export class Pool {
     this.turnstile = new Turnstile(options);
     this.threads = new Piscina({
       filename: new URL('./worker-entry.cjs', import.meta.url).href,
-      minThreads: 1,
+      minThreads: options.warmThreads,
       maxThreads: options.places,
       idleTimeout: IDLE_THREAD_MS,
       niceIncrement: options.niceness,

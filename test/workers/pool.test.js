@@ -12,7 +12,15 @@ import { eventually } from '../support/eventually.js';
 const never = new AbortController().signal;
 
 t.test('a thread that dies is replaced, and only its own task fails', async (t) => {
-  const pool = new Pool({ places: 1, queue: 1, patienceMs: 60_000, of: 'tasks', niceness: 0, limits: STANDARD_LIMITS });
+  const pool = new Pool({
+    places: 1,
+    queue: 1,
+    patienceMs: 60_000,
+    of: 'tasks',
+    niceness: 0,
+    warmThreads: 1,
+    limits: STANDARD_LIMITS,
+  });
   t.teardown(() => pool.close());
   const parcel = pack(drawnMap(serpentine(501)), 1, new Map());
   const ask = async (count) => {
