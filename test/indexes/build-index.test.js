@@ -65,6 +65,12 @@ t.test('a free link is taken, and only the way that it goes', async (t) => {
   t.equal(index.cost(cell('D'), cell('A'), UNMETERED), Infinity);
 });
 
+t.test('a route past a free link does not go over it and back', async (t) => {
+  const portal = { name: 'portal', from: { x: 7, y: 1 }, to: { x: 2, y: 1 }, cost: 0, oneWay: false };
+  const { index, cell } = indexed(['.#.#.#A#B', '.....#C.D'], { links: [{ ...portal, active: true, units: 'cells' }] });
+  t.same(index.route(cell('A'), cell('B'), UNMETERED), { cost: 4, waypoints: [...'ACDB'].map(cell), hops: [] });
+});
+
 t.test('a tighter budget gives a smaller index with the same answers, and then none', async (t) => {
   const { surface, ends } = noise(60);
   const roomy = buildIndex(surface, ROOMY, UNMETERED).byteLength;

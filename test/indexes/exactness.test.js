@@ -61,6 +61,7 @@ class Judge {
     if (route === undefined) return undefined;
     const { waypoints, hops } = route;
     if (waypoints[0] !== from || waypoints.at(-1) !== to) return 'its ends are wrong';
+    if (new Set(waypoints).size < waypoints.length) return 'it goes round a loop';
     const legs = waypoints.slice(1).map((cell, at) => {
       const name = hops.find((taken) => taken.at === at)?.hop.name;
       return this.leg(this.placeOf(waypoints[at]), this.placeOf(cell), name);

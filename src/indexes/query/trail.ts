@@ -9,6 +9,8 @@ const NO_SPOKE = -1;
 export class Trail {
   private readonly waypoints: number[];
   private readonly hops: { at: number; hop: Hop }[] = [];
+  /** For each hop, the spoke along which the trail came to it. */
+  private readonly spokesBeforeHops: number[] = [];
   private q: number;
   private r: number;
   private lastSpoke = NO_SPOKE;
@@ -44,10 +46,12 @@ export class Trail {
       .filter(({ to }) => to === exit)
       .reduce((cheapest, other) => (other.cost < cheapest.cost ? other : cheapest));
     this.hops.push({ at, hop });
+    this.spokesBeforeHops.push(this.lastSpoke);
     this.waypoints.push(exit);
     this.q = q;
     this.r = r;
     this.lastSpoke = NO_SPOKE;
+    if (hop.cost === 0) this.cutLoopAt(exit);
     return hop.cost;
   }
 
@@ -58,6 +62,14 @@ export class Trail {
 
   asRoute(cost: number): CellRoute {
     return { cost, waypoints: this.waypoints, hops: this.hops };
+  }
+
+  /** Going over free links and back is as cheap as not going, so the way by a hub may do it. */
+  private cutLoopAt(cell: number): void {
+    const first = this.hops.findLastIndex(({ hop }) => hop.from === cell);
+    if (first < 0) return;
+    this.waypoints.length = this.hops.splice(first)[0].at + 1;
+    this.lastSpoke = this.spokesBeforeHops.splice(first)[0];
   }
 
   private bendTo(q: number, r: number, first: Spoke, moves: number, second: Spoke): void {
