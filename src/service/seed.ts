@@ -19,7 +19,7 @@ export interface SeedParts {
  * A file that cannot be read is reported and does not stop the others.
  */
 export async function seedMaps(folder: string, { store, writer, limits, log }: SeedParts): Promise<void> {
-  for (const found of await findMaps(folder)) {
+  for (const found of await findMaps(folder, limits)) {
     const { id } = found;
     const head = await store.head(id);
     if (head?.seed === null) continue;
