@@ -1,36 +1,18 @@
 import { doubled } from '../doubled.js';
 import { type Arcs, findArc } from '../graph/arcs.js';
 import type { UpwardArcs } from '../index-format.js';
+import { PooledLists } from './pooled-lists.js';
 
-const FIRST_ROOM = 8;
-
-/** Arcs that can be added and removed. All lists share one pool, and one that outgrows its room moves to the end. */
-export class ArcLists implements Arcs {
-  readonly starts: Int32Array;
-  readonly ends: Int32Array;
+/** Arcs that can be added and removed. */
+export class ArcLists extends PooledLists implements Arcs {
   heads = new Int32Array(1024);
   costs = new Float64Array(1024);
   middles = new Int32Array(1024);
   bearings = new Uint8Array(1024);
-  count = 0;
-  private readonly limits: Int32Array;
-  private used = 0;
-
-  constructor(nodeCount: number) {
-    this.starts = new Int32Array(nodeCount);
-    this.ends = new Int32Array(nodeCount);
-    this.limits = new Int32Array(nodeCount);
-  }
-
-  degreeOf(node: number): number {
-    return this.ends[node] - this.starts[node];
-  }
 
   /** Adds an arc between nodes that have none. */
   add(node: number, head: number, cost: number, middle: number, bearings: number): void {
-    if (this.ends[node] === this.limits[node]) this.makeRoom(node);
-    this.write(this.ends[node]++, head, cost, middle, bearings);
-    this.count++;
+    this.write(this.append(node), head, cost, middle, bearings);
   }
 
   /** Adds an arc, or replaces a dearer one between the same nodes. */
@@ -42,8 +24,7 @@ export class ArcLists implements Arcs {
 
   remove(node: number, head: number): void {
     const arc = findArc(this, node, head);
-    const last = --this.ends[node];
-    this.write(arc, this.heads[last], this.costs[last], this.middles[last], this.bearings[last]);
+    this.move(--this.ends[node], arc);
     this.count--;
   }
 
@@ -53,7 +34,7 @@ export class ArcLists implements Arcs {
    */
   compact(order: Int32Array, numbers: Int32Array, first: number, end: number): UpwardArcs {
     const starts = new Int32Array(end + 1);
-    for (let node = first; node < end; node++) starts[node + 1] = starts[node] + this.degreeOf(order[node]);
+    for (let node = first; node < end; node++) starts[node + 1] = starts[node] + this.lengthOf(order[node]);
     const sources = new Int32Array(starts[end]);
     for (let node = first; node < end; node++) {
       for (let arc = starts[node], source = this.starts[order[node]]; arc < starts[node + 1]; )
@@ -72,28 +53,23 @@ export class ArcLists implements Arcs {
     return { starts, heads, costs, middles, bearings };
   }
 
-  private write(arc: number, head: number, cost: number, middle: number, bearings: number): void {
-    this.heads[arc] = head;
-    this.costs[arc] = cost;
-    this.middles[arc] = middle;
-    this.bearings[arc] = bearings;
-  }
-
-  private makeRoom(node: number): void {
-    const degree = this.degreeOf(node);
-    const room = Math.max(2 * degree, FIRST_ROOM);
-    while (this.used + room > this.heads.length) {
+  protected ensureRoom(length: number): void {
+    while (this.heads.length < length) {
       this.heads = doubled(this.heads);
       this.costs = doubled(this.costs);
       this.middles = doubled(this.middles);
       this.bearings = doubled(this.bearings);
     }
-    for (let arc = this.starts[node], moved = this.used; arc < this.ends[node]; arc++) {
-      this.write(moved++, this.heads[arc], this.costs[arc], this.middles[arc], this.bearings[arc]);
-    }
-    this.starts[node] = this.used;
-    this.ends[node] = this.used + degree;
-    this.used += room;
-    this.limits[node] = this.used;
+  }
+
+  protected move(from: number, to: number): void {
+    this.write(to, this.heads[from], this.costs[from], this.middles[from], this.bearings[from]);
+  }
+
+  private write(arc: number, head: number, cost: number, middle: number, bearings: number): void {
+    this.heads[arc] = head;
+    this.costs[arc] = cost;
+    this.middles[arc] = middle;
+    this.bearings[arc] = bearings;
   }
 }

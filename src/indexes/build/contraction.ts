@@ -46,7 +46,7 @@ export class Contraction {
     this.levels = new Uint16Array(this.coreSize);
     this.search = new TautSearch(this.coreSize);
     for (let node = 0; node < this.coreSize; node++)
-      this.queue.push(IMPORTANCE_PER_ARC * 2 * graph.forward.degreeOf(node), node);
+      this.queue.push(IMPORTANCE_PER_ARC * 2 * graph.forward.lengthOf(node), node);
   }
 
   shrinkTo(coreSize: number): void {
@@ -62,10 +62,10 @@ export class Contraction {
 
   private weigh(node: number): number {
     const { forward, backward } = this.graph;
-    this.meter.spend(1 + (forward.degreeOf(node) * backward.degreeOf(node)) / ARCS_PER_UNIT / 4);
+    this.meter.spend(1 + (forward.lengthOf(node) * backward.lengthOf(node)) / ARCS_PER_UNIT / 4);
     this.shortcutCount = 0;
     for (let arc = backward.starts[node]; arc < backward.ends[node]; arc++) this.findShortcuts(node, arc);
-    const degree = forward.degreeOf(node) + backward.degreeOf(node);
+    const degree = forward.lengthOf(node) + backward.lengthOf(node);
     const added = this.shortcutCount * (forward === backward ? 2 : 1);
     return added / (degree + 1) + IMPORTANCE_PER_LEVEL * this.levels[node] + IMPORTANCE_PER_ARC * degree;
   }

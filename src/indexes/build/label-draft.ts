@@ -1,5 +1,7 @@
 import { BEARINGS } from '../corners/axes.js';
+import { doubled } from '../doubled.js';
 import type { Labels } from '../index-format.js';
+import { PooledLists } from './pooled-lists.js';
 
 /** The parent of the entry that a hub has for itself. */
 const NO_PARENT = -1;
@@ -8,11 +10,10 @@ const NO_PARENT = -1;
  * The labels of one direction while they grow. Entries come hub by hub, and each hub's entries form a tree: the
  * parent of a node's entry is that of the next node on its way to the hub, and comes earlier.
  */
-export class LabelDraft {
-  /** By node: its hubs so far, itself included, and what each costs. */
-  readonly hubs: number[][];
-  readonly costs: number[][];
-  count = 0;
+export class LabelDraft extends PooledLists {
+  /** Each node's list: its hubs so far, itself included, and what each costs. */
+  hubs = new Uint16Array(1024);
+  costs = new Float64Array(1024);
   /** By entry. */
   private readonly nodes: Uint16Array;
   private readonly bearings: Uint8Array;
@@ -20,8 +21,7 @@ export class LabelDraft {
   private readonly parents: Int32Array;
 
   constructor(nodeCount: number, room: number) {
-    this.hubs = Array.from({ length: nodeCount }, () => []);
-    this.costs = Array.from({ length: nodeCount }, () => []);
+    super(nodeCount);
     this.nodes = new Uint16Array(room);
     this.bearings = new Uint8Array(room);
     this.middles = new Int32Array(room);
@@ -34,18 +34,20 @@ export class LabelDraft {
 
   /** `bearing` and `middle` are those of the arc to the parent's node. */
   add(node: number, hub: number, cost: number, parent: number, bearing: number, middle: number): number {
-    this.hubs[node].push(hub);
-    this.costs[node].push(cost);
-    this.nodes[this.count] = node;
-    this.bearings[this.count] = bearing;
-    this.middles[this.count] = middle;
-    this.parents[this.count] = parent;
-    return this.count++;
+    const entry = this.count;
+    const slot = this.append(node);
+    this.hubs[slot] = hub;
+    this.costs[slot] = cost;
+    this.nodes[entry] = node;
+    this.bearings[entry] = bearing;
+    this.middles[entry] = middle;
+    this.parents[entry] = parent;
+    return entry;
   }
 
   finish(): Labels {
     const { count, nodes, bearings, parents } = this;
-    const nodeCount = this.hubs.length;
+    const nodeCount = this.starts.length;
     const places = this.placesInTrees();
     const sectors = this.sectorStarts();
     const labels = {
@@ -58,7 +60,7 @@ export class LabelDraft {
       trees: new Int32Array(2 * count),
     };
     const nextInSector = sectors.slice();
-    const nextInLabel = new Int32Array(nodeCount);
+    const nextInLabel = this.starts.slice();
     for (let entry = 0, root = 0; entry < count; entry++) {
       const node = nodes[entry];
       const slot = nextInLabel[node]++;
@@ -70,7 +72,7 @@ export class LabelDraft {
       const sorted = nextInSector[node * BEARINGS + bearings[entry]]++;
       labels.bearings[node] |= 1 << bearings[entry];
       labels.hubs[sorted] = nodes[root];
-      labels.costs[sorted] = this.costs[node][slot];
+      labels.costs[sorted] = this.costs[slot];
       labels.twigs[sorted] = places[entry];
       labels.trees[2 * (root + places[entry])] = nodes[parents[entry]] | (places[parents[entry]] << 16);
       labels.trees[2 * (root + places[entry]) + 1] = this.middles[entry];
@@ -78,8 +80,20 @@ export class LabelDraft {
     return labels;
   }
 
+  protected ensureRoom(length: number): void {
+    while (this.hubs.length < length) {
+      this.hubs = doubled(this.hubs);
+      this.costs = doubled(this.costs);
+    }
+  }
+
+  protected move(from: number, to: number): void {
+    this.hubs[to] = this.hubs[from];
+    this.costs[to] = this.costs[from];
+  }
+
   private sectorStarts(): Int32Array {
-    const starts = new Int32Array(this.hubs.length * BEARINGS + 1);
+    const starts = new Int32Array(this.starts.length * BEARINGS + 1);
     for (let entry = 0; entry < this.count; entry++) {
       if (this.parents[entry] !== NO_PARENT) starts[this.nodes[entry] * BEARINGS + this.bearings[entry] + 1]++;
     }

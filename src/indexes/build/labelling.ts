@@ -6,7 +6,7 @@ import type { Labels } from '../index-format.js';
 import { LabelDraft } from './label-draft.js';
 import { SampleForest } from './sample-forest.js';
 
-const WORK_PER_UNIT = 12;
+const WORK_PER_UNIT = 20;
 
 /** The nodes that contraction left, numbered from 0. When it is symmetric, both lists are the same object. */
 export interface Core {
@@ -113,26 +113,26 @@ class Labelling {
     visit: (node: number) => void,
   ): void {
     const { search, rootCosts } = this;
-    const rootHubs = near.hubs[root];
-    for (let slot = 0; slot < rootHubs.length; slot++) rootCosts[rootHubs[slot]] = near.costs[root][slot];
+    for (let slot = near.starts[root]; slot < near.ends[root]; slot++) rootCosts[near.hubs[slot]] = near.costs[slot];
     search.clear();
     search.reach(root, 0, ALL_BEARINGS, NO_NODE);
     let work = 0;
     for (let node = search.settle(); node !== NO_NODE; node = search.settle()) {
-      work += far.hubs[node].length / 4;
-      if (node !== root && this.isCovered(far.hubs[node], far.costs[node], search.costs[node] * ROUNDING)) continue;
+      work += far.lengthOf(node) / 2;
+      if (node !== root && this.isCovered(node, far)) continue;
       visit(node);
       work += search.expand(node, graph, this.core.turns);
     }
-    for (const hub of rootHubs) rootCosts[hub] = Infinity;
-    this.meter.spend(search.count + work / WORK_PER_UNIT);
+    for (let slot = near.starts[root]; slot < near.ends[root]; slot++) rootCosts[near.hubs[slot]] = Infinity;
+    this.meter.spend(2 * search.count + work / WORK_PER_UNIT);
   }
 
   /** The latest hubs are the nearest, and the likeliest to cover. */
-  private isCovered(hubs: readonly number[], costs: readonly number[], cost: number): boolean {
+  private isCovered(node: number, { starts, ends, hubs, costs }: LabelDraft): boolean {
     const { rootCosts } = this;
-    for (let slot = hubs.length - 1; slot >= 0; slot--) {
-      if (rootCosts[hubs[slot]] + costs[slot] <= cost) return true;
+    const bound = this.search.costs[node] * ROUNDING;
+    for (let slot = ends[node] - 1, first = starts[node]; slot >= first; slot--) {
+      if (rootCosts[hubs[slot]] + costs[slot] <= bound) return true;
     }
     return false;
   }

@@ -2,8 +2,8 @@ import { MinHeap } from '../graph/min-heap.js';
 import { NO_NODE } from '../graph/taut-search.js';
 
 /** The forest is grown to this many twigs for each node, and grown again when this share of them is left. */
-const TWIGS_PER_NODE = 12;
-const SPENT_SHARE = 0.3;
+const TWIGS_PER_NODE = 10;
+const SPENT_SHARE = 0.25;
 
 const NO_TWIG = -1;
 
