@@ -1,11 +1,10 @@
+import { decode } from 'whatwg-encoding';
 import { type Limits, overLimit } from '../base/limits.js';
 import type { Warning } from '../grid/grid-map.js';
 import { CURL_HINT } from './wording.js';
 
 /** `\r\r\n` is what a program gets on Windows when it writes `\r\n` to a file in text mode. */
 export const LINE_END = /\r{0,2}\n|\r/;
-
-const ENCODINGS: Record<string, string> = { '255,254': 'utf-16le', '254,255': 'utf-16be' };
 
 export interface Line {
   /** From 1, as an editor shows it. */
@@ -14,7 +13,7 @@ export interface Line {
 }
 
 export function textOf(bytes: Uint8Array): string {
-  return new TextDecoder(ENCODINGS[bytes.subarray(0, 2).join()]).decode(bytes);
+  return decode(bytes, 'UTF-8');
 }
 
 /** `split` with a limit would do, but V8 then tries the pattern anew at each character. */
