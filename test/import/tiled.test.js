@@ -104,6 +104,7 @@ t.test('tilesets in other files', async (t) => {
   const tilesets = [
     `<tileset name="t">${TILES}</tileset>`,
     JSON.stringify({ type: 'tileset', tiles: [{ id: 1, properties: [{ name: 'solid', type: 'bool', value: true }] }] }),
+    JSON.stringify({ grid: { orientation: 'isometric' }, tiles: [{ id: 1, properties: { solid: true } }] }),
     JSON.stringify({ tilecount: 2, tileproperties: { 1: { collision: 'true' } } }),
     JSON.stringify({ tilecount: 2, tiles: { 1: { objectgroup: { objects: [{}] } } } }),
   ];
@@ -113,6 +114,25 @@ t.test('tilesets in other files', async (t) => {
   await refuses(t, read(map.replace('<layer', `${TILESET}<layer`)), 'UNREADABLE_MAP', /"Set.tsx"/);
   t.has(await read(map, 'walkable=11'), { picture: '..#/...', warned: ['MISSING_FILES'] });
   await refuses(t, read({ map, other: map }), 'INVALID_REQUEST', /"other"/);
+});
+
+t.test('one file does not pass for two tilesets of the same base name', async (t) => {
+  const sets = '<tileset firstgid="1" source="cave/set.tsx"/><tileset firstgid="11" source="wood/set.tsx"/>';
+  const map = tmx(sets + layer('a', '1,2,1,11,12,11'));
+  const cave = `<tileset name="t">${TILES}</tileset>`;
+  await refuses(t, read({ map, 'set.tsx': cave }), 'INVALID_REQUEST', /"cave.set.tsx" and "wood.set.tsx"/);
+  t.equal((await read({ map, 'set.tsx': cave, 'wood/set.tsx': '<tileset name="w"/>' })).picture, '.#./...');
+});
+
+t.test("a tile object without a size has its tile's", async (t) => {
+  const pictures =
+    '<tile id="0"><image width="10" height="10"/></tile><tile id="1"><image width="20" height="20"/></tile>';
+  const collection = `<tileset firstgid="1" tilewidth="20" tileheight="20">${pictures}</tileset>`;
+  for (const size of ['', 'width="0" height="0"']) {
+    const object = objects(`<object gid="1" x="10" y="20" ${size}/>`);
+    for (const tileset of [TILESET, collection]) t.equal((await read(tmx(tileset + object))).picture, '.../.#.');
+    await refuses(t, read(tmx(`<tileset firstgid="1" source="a.tsx"/>${object}`)), 'UNREADABLE_MAP', /"a.tsx"/);
+  }
 });
 
 t.test('objects block the cells that they overlap', async (t) => {
@@ -175,6 +195,24 @@ t.test('an object takes its shape and its tile from its template', async (t) => 
       '<template><tileset firstgid="1" source="../set.tsx"/><object gid="2" width="10" height="10"/></template>',
   };
   t.equal((await read(files)).picture, '.../#..');
+});
+
+t.test("a template's properties say what blocks, unless an object overrides them", async (t) => {
+  const crate = (x, body = '') => `<object template="crate.tx" x="${x}" y="0">${body}</object>`;
+  const map = tmx(`<objectgroup>${crate(0)}${crate(20, property('solid', false))}</objectgroup>`);
+  const template = `<template><object width="10" height="10">${property('solid', true)}</object></template>`;
+  for (const query of ['', 'property=solid']) {
+    t.has(await read({ map, 'crate.tx': template }, query), { picture: '#../...', source: { rule: 'property' } });
+  }
+  await refuses(t, read(tmx(`<objectgroup>${crate(0)}</objectgroup>`)), 'UNREADABLE_MAP', /"crate.tx".*curl -F/);
+});
+
+t.test('many objects share a large template without each copying it', async (t) => {
+  const names = Array.from({ length: 20_000 }, (_, index) => [`p${index}`, index]);
+  const properties = Object.fromEntries([...names, ['solid', true]]);
+  const crate = JSON.stringify({ type: 'template', object: { ...properties, properties, width: 10, height: 10 } });
+  const map = json({ layers: [{ objects: names.map(() => ({ template: 'crate.tj', x: 10, y: 0 })) }] });
+  t.equal((await read({ map, 'crate.tj': crate })).picture, '.#./...');
 });
 
 t.test('an infinite map spans its chunks', async (t) => {

@@ -1,16 +1,15 @@
-import { invalid, type Refusal, unreadable } from '../../base/refusal.js';
-import { baseNameOf } from '../companions.js';
+import { invalid, unreadable } from '../../base/refusal.js';
 import type { UploadOptions } from '../options.js';
 import { quote, quoteAll } from '../wording.js';
 import { ID_MASK } from './chunks.js';
 import { findLayers, isNamed, type Layer } from './layers.js';
-import { isTrue } from './part.js';
+import { missingFile, sendAlso } from './missing-files.js';
+import { isTrue, type Properties } from './part.js';
+import type { Templates } from './templates.js';
 import type { Library, Tile } from './tilesets.js';
 
 const COLLISION_LAYERS = ['collision', 'collisions', 'walls'];
 const COLLISION_PROPERTIES = ['collides', 'collision', 'solid'];
-
-type Properties = ReadonlyMap<string, unknown>;
 
 /** Where a map keeps its collisions. */
 export interface BlockRule {
@@ -18,17 +17,22 @@ export interface BlockRule {
   /** Everything on these blocks. */
   readonly layers: ReadonlySet<Layer>;
   /** Whether properties mark a tile or an object as blocking. Only a rule that has this needs the tilesets. */
-  readonly marks?: (properties: Properties) => boolean;
+  readonly marks?: (properties: Pick<Properties, 'get'>) => boolean;
   /** A tile's collision shape blocks its cell. */
   readonly heedsShapes?: boolean;
   /** The only tile ids that do not block. 0 stands for a cell with no tile. */
   readonly floor?: ReadonlySet<number>;
 }
 
-export function chooseRule(layers: readonly Layer[], library: Library, options: UploadOptions): BlockRule {
+export function chooseRule(
+  layers: readonly Layer[],
+  library: Library,
+  templates: Templates,
+  options: UploadOptions,
+): BlockRule {
   const given = (['layer', 'property', 'walkable'] as const).filter((name) => options[name] !== undefined);
   if (given.length > 1) throw invalid(`Options ${given.join(' and ')} each say what blocks. Give one of them.`);
-  const contents = new Contents(layers, library);
+  const contents = new Contents(layers, library, templates);
   if (options.layer) return contents.byAskedLayers(options.layer);
   if (options.property) return contents.byAskedProperty(options.property.trim().toLowerCase());
   if (options.walkable)
@@ -47,14 +51,6 @@ export function idsIn(list: string, option: string): number[] {
   throw invalid(`For a Tiled map, option ${option} takes tile ids such as 1,2,30, not ${quote(list)}.`);
 }
 
-export function missingFile(path: string): Refusal {
-  return unreadable(`The Tiled map needs another file to tell what blocks. ${sendAlso([path])}`);
-}
-
-export function sendAlso(paths: readonly string[]): string {
-  return `It uses ${quoteAll(paths.map(baseNameOf))}, which did not come with it: add each as curl -F map=@MAP -F tiles=@FILE URL.`;
-}
-
 /** What a map has that could say what blocks. */
 class Contents {
   private readonly layers: readonly Layer[];
@@ -62,6 +58,7 @@ class Contents {
   constructor(
     layers: readonly Layer[],
     private readonly library: Library,
+    private readonly templates: Templates,
   ) {
     this.layers = layers.filter(({ part }) => part.text('type') !== 'imagelayer');
   }
@@ -77,7 +74,7 @@ class Contents {
 
   byAskedProperty(name: string): BlockRule {
     if (this.properties().some((properties) => properties.has(name))) return this.byProperties([name]);
-    if (this.library.missing.length > 0) throw missingFile(this.library.missing[0]);
+    if (this.missing.length > 0) throw missingFile(this.missing[0]);
     throw invalid(`Option property names ${quote(name)}, which no tile, object or layer has. ${this.describe()}`);
   }
 
@@ -92,20 +89,26 @@ class Contents {
   describe(): string {
     const layers = quoteAll(this.layers.map(({ path }) => path.join('/')));
     const properties = quoteAll(this.properties().flatMap((properties) => [...properties.keys()]));
-    const { missing } = this.library;
+    const { missing } = this;
     return `Its layers are ${layers}, and its properties ${properties}.${missing.length > 0 ? ` ${sendAlso(missing)}` : ''}`;
   }
 
+  private get missing(): string[] {
+    return [...this.library.missing, ...this.templates.missing];
+  }
+
   private byProperties(names: readonly string[]): BlockRule & Required<Pick<BlockRule, 'marks'>> {
-    const marks = (properties: Properties): boolean => names.some((name) => isTrue(properties.get(name)));
+    const marks = (properties: Pick<Properties, 'get'>): boolean => names.some((name) => isTrue(properties.get(name)));
     return { name: 'property', marks, layers: new Set(this.layers.filter(({ properties }) => properties.some(marks))) };
   }
 
   private properties(): Properties[] {
+    const objects = this.layers.flatMap(({ part }) => part.list('objects', 'object'));
     return [
       ...this.library.tiles.map(({ properties }) => properties),
       ...new Set(this.layers.flatMap(({ properties }) => properties)),
-      ...this.layers.flatMap(({ part }) => part.list('objects', 'object').map((object) => object.properties())),
+      ...objects.map((object) => object.properties()),
+      ...new Set(objects.flatMap((object) => this.templates.of(object)?.properties ?? [])),
     ];
   }
 }

@@ -55,7 +55,8 @@ function fieldsOf(element: XmlElement): Fields {
 function detailOf(element: XmlElement): Fields {
   const { name, attributes } = element;
   if (name === 'data') return { ...attributes, ...tilesOf(element) };
-  if (name === 'image') return { image: attributes.source };
+  if (name === 'image')
+    return { image: attributes.source, imagewidth: attributes.width, imageheight: attributes.height };
   if (name === 'ellipse' || name === 'point') return { [name]: true };
   if (name === 'polygon' || name === 'polyline') return { [name]: attributes.points ?? '' };
   if (name !== 'properties') return {};

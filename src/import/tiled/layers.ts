@@ -1,5 +1,5 @@
 import type { Point } from '../../grid/point.js';
-import type { Part } from './part.js';
+import type { Part, Properties } from './part.js';
 
 const DEEPEST_GROUP = 32;
 
@@ -9,7 +9,7 @@ export interface Layer {
   /** The names of its groups, outermost first, and then its own. */
   readonly path: readonly string[];
   /** Its own properties and its groups'. */
-  readonly properties: readonly ReadonlyMap<string, unknown>[];
+  readonly properties: readonly Properties[];
   /** In pixels on the screen. */
   readonly offset: Point;
 }

@@ -4,9 +4,10 @@ import { decimal } from '../decimal.js';
 import type { Upload } from '../reader.js';
 import { TerrainTable } from '../terrain-table.js';
 import { quote } from '../wording.js';
-import { type BlockRule, idsIn, missingFile } from './block-rule.js';
+import { type BlockRule, idsIn } from './block-rule.js';
 import { PLAIN } from './canvas.js';
-import type { Library, Tile } from './tilesets.js';
+import { missingFile } from './missing-files.js';
+import type { Library } from './tilesets.js';
 
 const MOST_REMEMBERED = 2 ** 16;
 
@@ -52,12 +53,12 @@ export class Legend {
     if (marks === undefined) return false;
     const tileset = this.library.tilesetOf(id);
     if (tileset && tileset.part === undefined) throw missingFile(tileset.source);
-    const tile = this.tileOf(id);
+    const tile = this.library.tileOf(id);
     return tile !== undefined && (marks(tile.properties) || (heedsShapes && tile.hasShape));
   }
 
   private codeByCost(id: number): number {
-    const cost = this.tileOf(id)?.properties.get('cost');
+    const cost = this.library.tileOf(id)?.properties.get('cost');
     const number = typeof cost === 'string' ? decimal(cost.replace(',', '.')) : cost;
     if (typeof number !== 'number' || Number.isNaN(number)) return PLAIN;
     const code = this.table.codeOfCost(number);
@@ -65,10 +66,5 @@ export class Legend {
     throw unreadable(
       `Tile ${id} has cost ${quote(cost)}. It must be from ${LEAST_COST} to ${GREATEST_COST}, or 0 for a wall.`,
     );
-  }
-
-  private tileOf(id: number): Tile | undefined {
-    const tileset = this.library.tilesetOf(id);
-    return tileset?.tiles.get(id - tileset.firstId);
   }
 }

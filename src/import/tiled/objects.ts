@@ -1,10 +1,8 @@
 import { type Limits, overLimit } from '../../base/limits.js';
 import type { Point } from '../../grid/point.js';
 import type { Shape } from '../../grid/shape.js';
-import { baseNameOf } from '../companions.js';
-import { quote } from '../wording.js';
 import { ID_MASK } from './chunks.js';
-import { isTrue, Part } from './part.js';
+import { isTrue, type Part } from './part.js';
 import type { Projection } from './projection.js';
 import type { Library } from './tilesets.js';
 
@@ -20,26 +18,6 @@ export interface Scene {
   readonly projection: Projection;
   readonly library: Library;
   readonly limits: Limits;
-}
-
-/** An object with what its template gives it, or undefined where the template did not come with the map. */
-export function withTemplate(object: Part, library: Library): Part | undefined {
-  if (!object.has('template')) return object;
-  const template = library.open(object.text('template'), 'template');
-  if (template === undefined) return undefined;
-  const base = new Part(template.fields.object, template.label);
-  const properties = Object.fromEntries([...base.properties(), ...object.properties()]);
-  return new Part({ ...base.fields, gid: tileOf(base, template, library), ...object.fields, properties }, object.label);
-}
-
-/** A template numbers its tile by its own tileset, not by the map's. */
-function tileOf(object: Part, template: Part, library: Library): number | undefined {
-  if (!object.has('gid')) return undefined;
-  const own = new Part(template.fields.tileset, template.label);
-  const name = baseNameOf(own.text('source'));
-  const tileset = library.tilesets.find(({ source }) => baseNameOf(source) === name);
-  if (tileset === undefined) throw template.fault(`uses tileset ${quote(name)}, and the map does not`);
-  return tileset.firstId + (object.whole('gid', 0) & ID_MASK) - own.whole('firstgid', 1);
 }
 
 /** What an object covers, in the units of `PLAIN_FRAME`. `offset` is its layer's. */
@@ -86,14 +64,18 @@ function cornersOf(object: Part, list: string, limits: Limits): Point[] {
   return points;
 }
 
-/** A tile object hangs from the point that its tileset names. On an isometric map it covers the ground under it. */
+/**
+ * A tile object hangs from the point that its tileset names. On an isometric map it covers the ground under it.
+ * Old releases of Tiled give it no size, or 0, and then it has its tile's.
+ */
 function tileOutline(object: Part, projection: Projection, library: Library): Point[] {
   const { isIsometric } = projection;
-  const tileset = library.tilesetOf(object.whole('gid', 0) & ID_MASK)?.part;
-  const width = object.number('width', tileset?.number('tilewidth', 0));
-  const height = object.number('height', tileset?.number('tileheight', 0));
-  const alignment =
-    tileset?.text('objectalignment').replace('unspecified', '') || (isIsometric ? 'bottom' : 'bottomleft');
+  const id = object.whole('gid', 0) & ID_MASK;
+  const [width, height] = (['width', 'height'] as const).map(
+    (side) => object.number(side, 0) || library.sizeOf(id, side),
+  );
+  const named = library.tilesetOf(id)?.part?.text('objectalignment').replace('unspecified', '');
+  const alignment = named || (isIsometric ? 'bottom' : 'bottomleft');
   const share = (low: string, high: string): number =>
     alignment.includes(low) ? 0 : alignment.includes(high) ? 1 : 0.5;
   const corner = { x: -width * share('left', 'right'), y: -height * share('top', 'bottom') };

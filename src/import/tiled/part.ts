@@ -6,6 +6,9 @@ import { quote } from '../wording.js';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
+/** Custom properties by their names in lower case. */
+export type Properties = ReadonlyMap<string, unknown>;
+
 /** A map, layer, tileset, tile or object in the shape of Tiled's JSON. Each field is checked as it is read. */
 export class Part {
   readonly fields: Fields;
@@ -50,8 +53,8 @@ export class Part {
     return items.map((item, index) => new Part(item, `${noun} ${quote(item?.name || (item?.id ?? index))}`));
   }
 
-  /** Custom properties by their names in lower case. Before Tiled 1.2 they were saved as one object. */
-  properties(): Map<string, unknown> {
+  /** Before Tiled 1.2 they were saved as one object. */
+  properties(): Properties {
     const { properties } = this.fields;
     const entries = Array.isArray(properties)
       ? this.list('properties', 'property').map((property) => [property.text('name'), property.fields.value] as const)

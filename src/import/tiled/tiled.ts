@@ -3,15 +3,17 @@ import type { Warning } from '../../grid/grid-map.js';
 import { formatOf, isPicture } from '../formats.js';
 import type { Reader, Upload } from '../reader.js';
 import { quote, quoteAll } from '../wording.js';
-import { type BlockRule, chooseRule, missingFile, sendAlso } from './block-rule.js';
+import { type BlockRule, chooseRule } from './block-rule.js';
 import { Canvas } from './canvas.js';
 import { areaOf, type Chunk, chunksOf, ID_MASK, unpack } from './chunks.js';
 import { openDocument } from './document.js';
 import { type Layer, layersOf } from './layers.js';
 import { Legend } from './legend.js';
-import { type Scene, shapesOf, withTemplate } from './objects.js';
+import { missingFile, missingWarnings } from './missing-files.js';
+import { type Scene, shapesOf } from './objects.js';
 import { isTrue, type Part } from './part.js';
 import { projectionOf } from './projection.js';
+import { Templates } from './templates.js';
 import { Library } from './tilesets.js';
 
 export const reader: Reader = {
@@ -28,11 +30,12 @@ export const reader: Reader = {
     const area = areaOf(map, chunks, isInfinite, limits);
     const projection = projectionOf(map, area);
     const library = new Library(map, upload);
-    const rule = chooseRule(layers, library, upload.options);
+    const templates = new Templates(library);
+    const rule = chooseRule(layers, library, templates, upload.options);
     const legend = new Legend(rule, library, upload);
 
     const canvas = new Canvas(area, projection.kind, legend.table.terrains, limits);
-    const judges = { rule, legend, library, lacking: new Set(library.missing) };
+    const judges = { rule, legend, templates };
     for (const chunk of chunks) await paintChunk(canvas, chunk, judges);
     for (const layer of layers) paintObjects(canvas, layer, judges, { projection, library, limits });
     return {
@@ -42,7 +45,7 @@ export const reader: Reader = {
       terrains: legend.table.terrains,
       kind: projection.kind,
       source: { format: 'tiled', rule: rule.name, ...(isInfinite && { offset: { x: area.x, y: area.y } }) },
-      warnings: [...missingWarnings([...judges.lacking]), ...offsetWarnings(chunks, map)],
+      warnings: [...missingWarnings([...library.missing, ...templates.missing]), ...offsetWarnings(chunks, map)],
       describeContent: () =>
         `The rule was ${rule.name}, and the other tiles are ${quoteAll(legend.seen)}. Say what blocks with layer, property or walkable.`,
     };
@@ -61,9 +64,7 @@ function ensureCompanionsBelong({ companions }: Upload): void {
 interface Judges {
   readonly rule: BlockRule;
   readonly legend: Legend;
-  readonly library: Library;
-  /** Gathers the files that might have mattered. */
-  readonly lacking: Set<string>;
+  readonly templates: Templates;
 }
 
 async function paintChunk(canvas: Canvas, chunk: Chunk, { rule, legend }: Judges): Promise<void> {
@@ -79,24 +80,19 @@ function paintObjects(canvas: Canvas, layer: Layer, judges: Judges, scene: Scene
   }
 }
 
-function* blockingObjects(layer: Layer, { rule, legend, library, lacking }: Judges): Generator<Part> {
+function* blockingObjects(layer: Layer, { rule, legend, templates }: Judges): Generator<Part> {
   const allBlock = rule.layers.has(layer);
   if (!allBlock && rule.marks === undefined) return;
-  for (const instance of layer.part.list('objects', 'object')) {
-    const object = withTemplate(instance, library);
-    if (object === undefined) {
-      if (allBlock || rule.marks?.(instance.properties())) throw missingFile(instance.text('template'));
-      lacking.add(instance.text('template'));
+  for (const placed of layer.part.list('objects', 'object')) {
+    const instance = templates.instanceOf(placed);
+    if (instance === undefined) {
+      if (allBlock || rule.marks?.(placed.properties())) throw missingFile(placed.text('template'));
       continue;
     }
+    const { object, properties } = instance;
     const id = object.whole('gid', 0, 0) & ID_MASK;
-    if (allBlock || rule.marks?.(object.properties()) || (id > 0 && legend.blocks(id))) yield object;
+    if (allBlock || rule.marks?.(properties) || (id > 0 && legend.blocks(id))) yield object;
   }
-}
-
-function missingWarnings(paths: readonly string[]): Warning[] {
-  if (paths.length === 0) return [];
-  return [{ code: 'MISSING_FILES', message: `The map may lack some costs or collisions. ${sendAlso(paths)}` }];
 }
 
 /** Tiles stay in the cells that they were put in. An offset of half a tile or more draws them in others. */

@@ -1,11 +1,15 @@
+import { invalid } from '../../base/refusal.js';
 import { findCompanion } from '../companions.js';
 import type { Upload } from '../reader.js';
+import { quote } from '../wording.js';
 import { openDocument } from './document.js';
-import { Part } from './part.js';
+import { missingFile } from './missing-files.js';
+import { Part, type Properties } from './part.js';
 
 /** What a tileset says about one tile. */
 export interface Tile {
-  readonly properties: ReadonlyMap<string, unknown>;
+  readonly part: Part;
+  readonly properties: Properties;
   readonly hasShape: boolean;
 }
 
@@ -43,6 +47,7 @@ export class Library {
         };
       })
       .sort((one, other) => one.firstId - other.firstId);
+    ensureDistinct(this.tilesets);
   }
 
   get missing(): string[] {
@@ -68,13 +73,40 @@ export class Library {
     }
     return this.tilesets[low];
   }
+
+  tileOf(id: number): Tile | undefined {
+    const tileset = this.tilesetOf(id);
+    return tileset?.tiles.get(id - tileset.firstId);
+  }
+
+  /** In pixels. In a collection of pictures, each tile has its own size. */
+  sizeOf(id: number, side: 'width' | 'height'): number {
+    const tileset = this.tilesetOf(id);
+    if (tileset && tileset.part === undefined) throw missingFile(tileset.source);
+    return this.tileOf(id)?.part.number(`image${side}`, 0) || (tileset?.part?.number(`tile${side}`, 0) ?? 0);
+  }
+}
+
+/** Files are matched by base name, so `forest/tiles.tsx` would pass for `cave/tiles.tsx` too. */
+function ensureDistinct(tilesets: readonly Tileset[]): void {
+  const sources = new Map<Part | undefined, string>();
+  for (const { part, source } of tilesets) {
+    const other = sources.get(part) ?? source;
+    if (part && other !== source) {
+      throw invalid(
+        `The Tiled map uses tilesets ${quote(other)} and ${quote(source)}, which an upload cannot tell apart. ` +
+          'Rename one or embed it in the map, or bake the map from disk with pathbake bake.',
+      );
+    }
+    sources.set(part, source);
+  }
 }
 
 function tilesOf(tileset: Part): Map<number, Tile> {
   return new Map(
     tileParts(tileset).map((tile) => {
       const shapes = new Part(tile.fields.objectgroup ?? {}, tile.label).list('objects', 'object');
-      return [tile.whole('id', 0), { properties: tile.properties(), hasShape: shapes.length > 0 }];
+      return [tile.whole('id', 0), { part: tile, properties: tile.properties(), hasShape: shapes.length > 0 }];
     }),
   );
 }
