@@ -1,3 +1,4 @@
+import { ARRAY_START } from './numbers/array-literal.js';
 import { firstLines, textOf } from './text.js';
 
 const PICTURE_SIGNATURES = {
@@ -14,7 +15,7 @@ export type PictureFormat = keyof typeof PICTURE_SIGNATURES;
 
 const FOREIGN_SIGNATURES = {
   pdf: /^%PDF-/,
-  archive: /^(PK[^\w\s.#]{2}|[^ -~]\x8b|7z\xbc\xaf|Rar!|\(\xb5\/\xfd)/,
+  archive: /^(PK[^\w\s.#]{2}|[^ -\xff]\x8b|7z\xbc\xaf|Rar!|\(\xb5\/\xfd)/,
   'other-picture': /^(.{4}ftyp|8BPS|gimp xcf|P7\s+WIDTH)/s,
 } as const;
 
@@ -25,7 +26,7 @@ const TEXT_SIGNATURES = {
   svg: rootElement('svg'),
   markup: /^\s*<(\?xml|!doctype|html)/i,
   'json-object': /^\s*((\/\/|```).*[\r\n]\s*)*\{\s*["}]/,
-  'json-grid': /^\s*((\/\/|```).*[\r\n]\s*)*\[\s*([[\]"{]|-?\d|\/\/)/,
+  'json-grid': ARRAY_START,
   movingai: /^[ \t]*(type[ \t]+octile|(height|width)[ \t]+\d+\s+(height|width|map)\b)/im,
   ros: /^(?=.*(image|_thresh)["']?\s*:)(?=.*(resolution|origin|negate)["']?\s*:)/is,
   scenario: /^\s*version \d/,
@@ -71,7 +72,7 @@ function rootElement(names: string): RegExp {
 
 /** Tiled writes its keys in alphabetical order, so the ones that tell may come after megabytes of tiles. */
 function objectFormat(text: string): Format {
-  if (/"(layers|orientation|compressionlevel)"\s*:/.test(text)) return 'tiled-json';
+  if (/"layers"\s*:\s*\[|"compressionlevel"\s*:/.test(text)) return 'tiled-json';
   if (/"(tilecount|tiles|tilewidth)"\s*:|"type"\s*:\s*"(tileset|template)"/.test(text)) return 'tiled-part';
   return /"resolution"\s*:/.test(text) && /"free_thresh"\s*:/.test(text) ? 'ros' : 'json';
 }

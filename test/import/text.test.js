@@ -29,6 +29,8 @@ t.test('drawings', async (t) => {
   t.has(await read('.# \n.. \n'), { picture: '.#/..', warned: ['AMBIGUOUS_SPACES'] });
   t.equal((await read('.# \n.. \n', 'walkable=%20')).picture, '.#./...');
   t.has(await read('. . #\n. . .\n'), { warned: ['AMBIGUOUS_SPACES'] });
+  t.equal((await read('⋅⋅#\n⋅⋅⋅\n', 'walkable=⋅')).picture, '..#/...');
+  t.equal((await read('###\n#.#\n[].\n', 'terrain=door:[]:2')).picture, '###/#.#/dd.');
   t.has(await read('..#...'), { warnings: [{ code: 'SINGLE_ROW' }] });
   t.equal(
     (await read('SG~:\n🌲█,1\n', 'walkable=S,G,1&terrain=mud:~::3&terrain=tree:🌲:blocked&terrain=wall:█,:blocked'))
@@ -76,6 +78,12 @@ t.test('grids of numbers as programs and spreadsheets save them', async (t) => {
     ',,,\n,1,2.5,0\n,1500,1,1\n',
     '[[1,2.5,0],[1500,1,1]]',
     '// level 1\n[\n  [1, "2.5", Infinity], // top\n  [1500, 1, 1],\n];\n',
+    '/**\n * Level 1\n */\nexport const grid: number[][] = [\n  [1, 2.5, 0], /* top */\n  [1500, 1, 1],\n];\n',
+    '# level 1\nGRID = [  # costs\n    [1, 2.5, float("inf")],  # top\n    [1500, 1, 1],\n]\n',
+    '[[   1.     2.5    0. ]\n [1500.     1.     1. ]]\n',
+    'size = [3, 2]\n1,2.5,0\n1500,1,1\n',
+    'grid = np.array([[1, 2.5, np.inf], [1500, 1, 1]])',
+    'array([[   1. ,    2.5,    inf],\n       [1500. ,    1. ,    1. ]], dtype=float32)\n',
   ];
   for (const file of files) {
     const { picture, terrains } = await read(file, 'walkable=cost');
@@ -100,6 +108,7 @@ t.test('a grid that can be read two ways says so', async (t) => {
   t.same(await warned('1,1,1\n1,1,0\n', 'walkable=0'), []);
   t.same(await warned('1.500;0\n1;1\n', 'walkable=cost'), ['AMBIGUOUS_NUMBERS']);
   t.same(await warned('0,1,2\n0,0,0\n', 'walkable=0'), ['AMBIGUOUS_HEADING']);
+  t.same(await warned('0,1,1\n1,1,1\n2,1,1\n', 'walkable=cost'), ['AMBIGUOUS_HEADING']);
   t.same(await warned('Level\n0,0,1\n'), ['SKIPPED_LINES']);
 });
 
@@ -119,6 +128,8 @@ t.test('a fault in a grid is named by its place', async (t) => {
     '[0,1]': /array of rows/,
     '[]': /no numbers/,
     '[[0,0],\n[0 0]]': /JSON at line 2/,
+    '/* a\n */ grid =\n[[0,0],\n[0 0]]': /JSON at line 4/,
+    '[[0 0 ... 0 0]\n [0 0 ... 0 0]]': /not valid JSON/,
     '[[0,0],\n[0,': /not valid JSON/,
   };
   for (const [file, message] of Object.entries(faults)) await refuses(t, read(file), 'UNREADABLE_MAP', message);

@@ -21,11 +21,14 @@ export const reader: Reader = {
       throw overLimit(upload.limits, 'side', `The file has ${long.text.length} characters in line ${long.number}`);
     const sheet = new Sheet(lines);
     const { mark, warnings } = decimalMarkOf(sheet);
+    const firstColumn: number[] = [];
     for (const line of sheet.rows) {
       const values = numbersOf(line, sheet, mark);
-      if (grid.height === 0) warnings.push(...headingWarnings(values, line));
+      if (grid.height === 0) warnings.push(...headingWarnings(values, `Line ${line.number}`));
       grid.add(values, `line ${line.number}`);
+      firstColumn.push(values[0]);
     }
+    warnings.push(...headingWarnings(firstColumn, `Column ${sheet.margin + 1}`));
     return grid.finish('csv', [...singleRowWarnings(lines), ...proseWarnings(sheet), ...warnings]);
   },
 };
@@ -56,9 +59,9 @@ function decimalMarkOf(sheet: Sheet): { mark?: Mark; warnings: Warning[] } {
   return { warnings: [{ code: 'AMBIGUOUS_NUMBERS', message }] };
 }
 
-function headingWarnings(values: readonly number[], { number }: Line): Warning[] {
+function headingWarnings(values: readonly number[], place: string): Warning[] {
   const countsUp = values.length > 2 && [0, 1].some((start) => values.every((value, x) => value === start + x));
-  const message = `Line ${number} counts up like column headings, but was read as cells. If it is headings, remove it.`;
+  const message = `${place} counts up like headings, but was read as cells. If it is headings, remove it.`;
   return countsUp ? [{ code: 'AMBIGUOUS_HEADING', message }] : [];
 }
 

@@ -5,6 +5,7 @@ import { parseJson } from '../json.js';
 import type { Reader } from '../reader.js';
 import { textOf } from '../text.js';
 import { quote } from '../wording.js';
+import { asJson } from './array-literal.js';
 import { NumberGrid, notANumber } from './number-grid.js';
 
 export const reader: Reader = {
@@ -25,14 +26,6 @@ export const reader: Reader = {
     return grid.finish('json', []);
   },
 };
-
-/** Grids get pasted from source code and from notes, with what those allow and JSON does not. Lines keep their numbers. */
-function asJson(text: string): string {
-  return text
-    .replace(/(\/\/|```).*/g, '')
-    .replace(/,(?=\s*\])|;(?=\s*$)/g, '')
-    .replaceAll('Infinity', '1e999');
-}
 
 function numbersOf(row: readonly unknown[], place: string): number[] {
   return row.map((cell, x) => {

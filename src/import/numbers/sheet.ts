@@ -40,11 +40,18 @@ export class Sheet {
 
   /** Without the empty cells that trail. A run of spaces is one separator. */
   cellsOf({ number, text }: Line): string[] {
+    const record = this.separator === ' ' ? text.trim().replace(/\s{2,}|[^\S ]/g, ' ') : text;
+    // The parser is several times slower than a split, and only quotes need it.
+    const cells = /["']/.test(record)
+      ? this.unquote({ number, text: record })
+      : record.split(this.separator).map((cell) => cell.trim());
+    return cells.slice(0, cells.findLastIndex((cell) => cell !== '') + 1);
+  }
+
+  private unquote({ number, text }: Line): string[] {
     try {
-      const record = this.separator === ' ' ? text.trim().replace(/\s+/g, ' ') : text;
-      const [cells] = parse(record, { delimiter: this.separator, record_delimiter: '\n', relax_quotes: true });
-      const trimmed = cells.map((cell) => cell.trim().replace(/^["'](.*)["']$/, '$1'));
-      return trimmed.slice(0, trimmed.findLastIndex((cell) => cell !== '') + 1);
+      const [cells] = parse(text, { delimiter: this.separator, record_delimiter: '\n', relax_quotes: true });
+      return cells.map((cell) => cell.trim().replace(/^["'](.*)["']$/, '$1'));
     } catch (error) {
       if (!(error instanceof CsvError)) throw error;
       throw unreadable(`The CSV is broken at line ${number}: ${causeOf(error).split(':')[0]}. Check its quotes.`);

@@ -7,6 +7,7 @@ export type Mark = '.' | ',';
 
 /** A number as a spreadsheet shows it in any country, or NaN. `mark` is the decimal mark, where it is known. */
 export function numberIn(cell: string, mark?: Mark): number {
+  if (cell.length === 1 && cell >= '0' && cell <= '9') return Number(cell);
   const plain = mark === ',' ? Number.NaN : decimal(cell);
   if (!Number.isNaN(plain)) return plain;
   const text = cell.normalize('NFKC').replace('−', '-').trim();
