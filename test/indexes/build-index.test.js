@@ -120,6 +120,16 @@ t.test('a query that its meter stops leaves the next one right', async (t) => {
   }
 });
 
+t.test('a goal that a door seals off is searched for only once', async (t) => {
+  const { surface, ends } = noise(80);
+  const index = openIndex(buildIndex(surface, ROOMY, UNMETERED), surface);
+  const sealed = noise(80, { zones: [door({ x: 0, y: 77 }, { x: 79, y: 77 })] }).surface;
+  const second = counting();
+  t.equal(index.detour(sealed, ...ends, UNMETERED), undefined);
+  t.equal(index.detour(sealed, ...ends, second), undefined);
+  t.equal(second.spent, 0, 'the next question knows at once');
+});
+
 t.test('a change too large to patch is left to a search of the grid', async (t) => {
   const rows = Array(200).fill('.'.repeat(200));
   const { blocked, ...area } = door({ x: 0, y: 0 }, { x: 199, y: 199 });

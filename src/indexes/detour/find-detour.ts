@@ -12,12 +12,16 @@ import type { Patch } from './patch.js';
 const TIE_BREAK = 1 + 1e-11;
 
 const RUNS_PER_UNIT = 4;
+const UNITS_PER_NODE = 8;
+
+/** Finding the regions of this many cells takes about as long as expanding one node. */
+const CELLS_PER_NODE = 256;
 
 const searches = new Scratch(2 * TautSearch.BYTES_PER_NODE, (room) => [new TautSearch(room), new TautSearch(room)]);
 
 /** A* over the patched corner graph. It goes straight for the goal wherever the change makes no difference. */
 export function findDetour(patch: Patch, from: number, to: number, meter: Meter): CellRoute | undefined {
-  return new Detour(patch, from, to, meter).find();
+  return patch.isKnownToPart(from, to) ? undefined : new Detour(patch, from, to, meter).find();
 }
 
 class Detour {
@@ -44,13 +48,21 @@ class Detour {
 
     let best = patch.sight.plainDistance(from, to) * patch.surface.costAt(to);
     let last = NO_NODE;
+    let patience = Math.ceil(patch.surface.lattice.size / CELLS_PER_NODE);
     for (let node = search.settle(); node !== NO_NODE && search.costs[node] < best; node = search.settle()) {
       const soFar = search.costs[node] - TIE_BREAK * this.estimates.at(node);
       const cost = soFar + (lastLegs.get(node) ?? Infinity);
       if (cost < best) [best, last] = [cost, node];
       this.expand(node, soFar);
+      if (--patience === 0 && this.isCutOff()) return undefined;
     }
     return best === Infinity ? undefined : this.routeBy(last);
+  }
+
+  /** A door that seals off the goal would have the search go over the whole graph. The regions tell sooner. */
+  private isCutOff(): boolean {
+    this.patch.learnRegions(this.meter);
+    return this.patch.isKnownToPart(this.from, this.to);
   }
 
   /** The nodes by which a route may leave or reach this end, and what that costs. */
@@ -62,8 +74,9 @@ class Detour {
     sight.look(spot);
     const cost = patch.surface.costAt(end);
     const legs = new Map<number, number>();
-    for (let seen = 0; seen < sight.count; seen++)
+    for (let seen = 0; seen < sight.count; seen++) {
       legs.set(patch.nodeAt(sight.spots[seen]), sight.distances[seen] * cost);
+    }
     return legs;
   }
 
@@ -73,17 +86,12 @@ class Detour {
     const { axes } = patch.hierarchy;
     const cell = patch.cellOf(node);
     sight.look(axes.spotOf(cell), this.search.onward[node]);
-    this.meter.spend(sight.count + sight.effort / RUNS_PER_UNIT);
+    this.meter.spend(UNITS_PER_NODE + 2 * sight.count + sight.effort / RUNS_PER_UNIT);
     for (let seen = 0; seen < sight.count; seen++) {
       const head = patch.nodeAt(sight.spots[seen]);
       const cost = soFar + sight.distances[seen] * surface.costAt(patch.cellOf(head));
-      this.offer(
-        head,
-        cost,
-        patch.onwardBearings(head, sight.spots[seen], axes.reverse(sight.bearings[seen])),
-        node,
-        IN_SIGHT,
-      );
+      const onward = patch.onwardBearings(head, sight.spots[seen], axes.reverse(sight.bearings[seen]));
+      this.offer(head, cost, onward, node, IN_SIGHT);
     }
     for (const hop of surface.hopsFrom(cell)) {
       this.offer(patch.nodeAt(axes.spotOf(hop.to)), soFar + hop.cost, ALL_BEARINGS, node, HOP);

@@ -1,5 +1,6 @@
 import type { Meter } from '../../base/meter.js';
 import { forEachRestricted } from '../../movement/overlay.js';
+import { findRegions, type Regions, regionOf } from '../../movement/regions.js';
 import type { Surface } from '../../movement/surface.js';
 import { isCorner, isSeam } from '../corners/node-rules.js';
 import { ALL_BEARINGS } from '../corners/turns.js';
@@ -34,6 +35,7 @@ export class Patch {
   private readonly newCells: number[] = [];
   /** The nodes, old and new, round which the ground has changed. */
   private readonly touched = new Map<number, number>();
+  private regions: Regions | undefined;
 
   constructor(
     readonly hierarchy: Hierarchy,
@@ -60,6 +62,15 @@ export class Patch {
 
   onwardBearings(node: number, spot: number, bearing: number): number {
     return this.touched.has(spot) ? ALL_BEARINGS : onwardBearings(this.hierarchy.turns, node, bearing);
+  }
+
+  /** Makes a pass over the map, the first time. */
+  learnRegions(meter: Meter): void {
+    this.regions ??= findRegions(this.surface, meter);
+  }
+
+  isKnownToPart(one: number, other: number): boolean {
+    return this.regions !== undefined && regionOf(this.regions, one) !== regionOf(this.regions, other);
   }
 
   private addEdge(cell: number): Edge {
