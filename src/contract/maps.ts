@@ -162,4 +162,3 @@ export type MapDescription = Static<typeof MapDescriptionSchema>;
 export type IndexStatus = Static<typeof IndexStatusSchema>;
 export type MapList = Static<typeof MapListSchema>;
 export type ListQuery = Static<typeof ListQuerySchema>;
-export type Edits = Static<typeof EditsSchema>;

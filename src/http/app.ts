@@ -44,11 +44,11 @@ export async function appFor(settings: Settings): Promise<FastifyInstance> {
   return app;
 }
 
-function endpointsOf(service: Service, { limits }: Settings): Endpoint[] {
+function endpointsOf(service: Service, settings: Settings): Endpoint[] {
   return [
-    ...uploadEndpoints(service, new UploadDesk(limits)),
+    ...uploadEndpoints(service, new UploadDesk(settings.limits)),
     ...mapEndpoints(service),
-    ...downloadEndpoints(service),
+    ...downloadEndpoints(service, settings),
     ...questionEndpoints(service),
     ...featureEndpoints(service, 'zone'),
     ...featureEndpoints(service, 'link'),

@@ -42,11 +42,18 @@ export function baseProfile(map: Omit<GridMap, 'codes'>): Profile {
 }
 
 /** Equal for profiles that move alike over the same cells, in any process. */
-export function keyOf({ moves, corners, radius, costs, zones, links }: Profile): string {
-  const features = [zones, links].map((list) => list.map(digestOf).join(''));
-  return hash('sha256', [moves, moves === 8 ? corners : '', radius, costs, ...features].join(' '), 'base64url');
+export function keyOf(profile: Profile): string {
+  let key = keys.get(profile);
+  if (key === undefined) {
+    const { moves, corners, radius, costs, zones, links } = profile;
+    const features = [zones, links].map((list) => list.map(digestOf).join(''));
+    key = hash('sha256', [moves, moves === 8 ? corners : '', radius, costs, ...features].join(' '), 'base64url');
+    keys.set(profile, key);
+  }
+  return key;
 }
 
+const keys = new WeakMap<Profile, string>();
 const digests = new WeakMap<Zone | Link, string>();
 
 function digestOf(feature: Zone | Link): string {

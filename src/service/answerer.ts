@@ -6,6 +6,7 @@ import { QUESTIONS, type QuestionKind, type QuestionRequests } from '../contract
 import { readBody } from '../contract/validate.js';
 import { ask } from '../questions/ask.js';
 import { ensureRevision } from '../workers/ensure-revision.js';
+import { wantedProfiles } from '../workers/findings.js';
 import type { Pool } from '../workers/pool.js';
 import { algorithmOf, type Reply } from '../workers/question-tasks.js';
 import { InlineMeter, TOO_LONG } from './inline-meter.js';
@@ -57,7 +58,9 @@ export class Answerer {
     const snapshot = held && (request?.revision ?? 0) <= held.revision ? held : undefined;
     return (
       (snapshot && this.tryInline(snapshot, question)) ??
-      this.inTime(request?.timeoutMs, hangUp, (signal) => this.answerSlowly(snapshot, question, signal))
+      this.inTime(request ? request.timeoutMs : timeoutIn(body), hangUp, (signal) =>
+        this.answerSlowly(snapshot, question, signal),
+      )
     );
   }
 
@@ -111,8 +114,7 @@ export class Answerer {
   }
 
   private async inPool(snapshot: Snapshot, { kind, body, startedAt }: Question, signal: AbortSignal): Promise<Answer> {
-    const askedAt = Date.now() - (performance.now() - startedAt);
-    const reply = await this.parts.pool.run('answer', { parcel: snapshot.parcel, kind, body, askedAt }, signal);
+    const reply = await this.parts.pool.run('answer', { parcel: snapshot.parcel, kind, body }, signal);
     return this.receive(snapshot, reply, kind, startedAt);
   }
 
@@ -124,7 +126,7 @@ export class Answerer {
   ): Answer<Uint8Array> {
     const { library } = this.parts;
     for (const [key, entry] of findings.made) library.shelve(snapshot, key, entry);
-    for (const profile of findings.wanted.values()) library.wantIndex(snapshot, profile);
+    for (const profile of wantedProfiles(findings, snapshot.map)) library.wantIndex(snapshot, profile);
     this.record(kind, algorithm, startedAt);
     return { revision: snapshot.revision, body };
   }
@@ -141,4 +143,11 @@ export class Answerer {
     const ms = Math.min(timeoutMs ?? Infinity, this.parts.limits.queryMs);
     return within({ ms, refusal: () => tooLate('queryMs', ms), hangUp: hangUp() }, work);
   }
+}
+
+/** The `timeoutMs` of a body that has not been parsed. Nothing else in a valid question reads like this. */
+function timeoutIn({ buffer, byteOffset, length }: Uint8Array): number | undefined {
+  const text = Buffer.from(buffer, byteOffset, length).toString('latin1');
+  const ms = Number(/"timeoutMs"\s*:\s*([\d.eE+]+)/.exec(text)?.[1]);
+  return ms >= 1 ? ms : undefined;
 }

@@ -4,6 +4,8 @@ export interface Build {
   readonly mapId: string;
   /** The lightest of those that are due goes first, so that a huge map does not hold up all others. */
   readonly weight: number;
+  /** Such builds go last and one at a time, so that they never hold up an upload's index. */
+  readonly isOptional: boolean;
   /** Must not reject. */
   run(signal: AbortSignal): Promise<void>;
 }
@@ -72,8 +74,8 @@ export class BuildQueue {
   }
 
   private startNext(): void {
-    if (this.running.size >= this.places || this.due.size === 0) return;
-    const ticket = [...this.due].reduce((best, other) => (other.build.weight < best.build.weight ? other : best));
+    const ticket = this.running.size < this.places ? this.nextDue() : undefined;
+    if (ticket === undefined) return;
     this.due.delete(ticket);
     this.running.add(ticket);
     ticket.build.run(ticket.controller.signal).finally(() => {
@@ -81,6 +83,12 @@ export class BuildQueue {
       this.retire(ticket);
       this.startNext();
     });
+  }
+
+  private nextDue(): Ticket | undefined {
+    const due = [...this.due].sort((one, other) => one.build.weight - other.build.weight);
+    const mayAddOptional = ![...this.running].some(({ build }) => build.isOptional);
+    return due.find(({ build }) => !build.isOptional) ?? (mayAddOptional ? due[0] : undefined);
   }
 
   private retire(ticket: Ticket): void {

@@ -11,7 +11,7 @@ import {
 } from './feature-rules.js';
 import type { Writer } from './map-writer.js';
 import { mapNotFound, type Outline, toStored } from './outline.js';
-import type { Draft, Reviser } from './reviser.js';
+import type { Draft, Revised, Reviser } from './reviser.js';
 
 export interface FeatureWrite {
   readonly revision: number;
@@ -56,7 +56,7 @@ export class FeatureWriter {
         ensureConditions(writer, { label: `${kind} "${name}"`, exists, revision: old.head.revision });
         return draftOf(old, address, make(old));
       });
-      const { before, after } = revised as Required<typeof revised>;
+      const { before, after } = revised as Required<Revised>;
       return {
         revision: after.head.revision,
         created: findFeature(before, address) === undefined,

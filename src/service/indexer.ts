@@ -64,7 +64,9 @@ export class Indexer {
       this.buildBase(outline, QUIET_MS);
       return;
     }
-    const build = this.plan(outline, key, (current, signal) => this.build(current, profile, signal));
+    const build = this.plan(outline, key, async (current, signal) => {
+      if (!current.shelf.get(key)) this.shelve(current, key, await this.build(current, profile, signal));
+    });
     const wants = (this.wants.get(build.name) ?? 0) + 1;
     const earned = wants >= WANTS_TO_EARN && this.builds.size < BUSY_BUILDS;
     this.wants.set(build.name, earned ? 0 : wants);
@@ -94,32 +96,25 @@ export class Indexer {
 
   private buildBase(outline: Outline, delayMs: number): Promise<void> {
     const key = baseKeyOf(outline);
-    const obtain = (current: Snapshot, signal: AbortSignal): Promise<SharedArrayBuffer | undefined> =>
-      current.baseKey === key ? this.loadOrBuildBase(current, signal) : Promise.resolve(undefined);
-    return this.builds.add(this.plan(outline, key, obtain), delayMs);
+    const build = this.plan(outline, key, async (current, signal) => {
+      if (current.baseKey === key) await this.provideBase(current, signal);
+    });
+    return this.builds.add(build, delayMs);
   }
 
   /** A build holds no map while it waits. When its turn comes it takes the current one, if that has the same grid. */
-  private plan(
-    outline: Outline,
-    key: string,
-    obtain: (current: Snapshot, signal: AbortSignal) => Promise<SharedArrayBuffer | undefined>,
-  ): Build {
+  private plan(outline: Outline, key: string, work: (current: Snapshot, signal: AbortSignal) => Promise<void>): Build {
     const { library, indexes, log } = this.parts;
     const { head, summary } = outline;
     const run = async (signal: AbortSignal): Promise<void> => {
       if (indexes.budget(outline) === 0) return;
       const current = await library.cache.get(head.id);
-      if (!current?.hasGridOf(outline) || current.shelf.get(key)) return;
-      const index = await obtain(current, signal);
-      if (index === undefined) return;
-      library.shelve(current, key, index);
-      // An index that found no room must not be built over and over.
-      if (!current.shelf.get(key)) library.shelve(current, key, NO_INDEX);
+      if (current?.hasGridOf(outline)) await work(current, signal);
     };
     return {
       name: buildName(outline, key),
       mapId: head.id,
+      isOptional: key !== baseKeyOf(outline),
       weight: summary.survey.walkableCells,
       run: (signal) =>
         run(signal).catch((err) => {
@@ -128,29 +123,45 @@ export class Indexer {
     };
   }
 
-  private async loadOrBuildBase(snapshot: Snapshot, signal: AbortSignal): Promise<SharedArrayBuffer | undefined> {
-    const { indexes, log } = this.parts;
-    const { outline } = snapshot;
+  /** Gets the base index onto the shelf and into the store, from whichever has it or else by building it. */
+  private async provideBase(snapshot: Snapshot, signal: AbortSignal): Promise<void> {
+    const { indexes } = this.parts;
+    const { outline, baseKey, baseIndex: shelved } = snapshot;
+    if (shelved && (shelved.byteLength === 0 || (await indexes.bytes(outline)) !== undefined)) return;
     const giveUpClaim = await indexes.claim(outline);
     // Another process is at it. The next question or description that misses the index looks again.
-    if (giveUpClaim === undefined) return undefined;
+    if (giveUpClaim === undefined) return;
+    let index = shelved;
     try {
       const stored = await indexes.load(outline);
-      if (stored) return stored;
-      const index = await this.build(snapshot, baseProfile(snapshot.map), signal);
-      if (index !== NO_INDEX) {
-        await indexes
-          .save(outline, index)
-          .catch((err) => log.warn({ err, map: snapshot.id }, 'could not store an index'));
-      }
-      return index;
+      index ??= stored ?? (await this.build(snapshot, baseProfile(snapshot.map), signal));
+      if (stored === undefined && index !== undefined) await this.save(outline, index);
     } finally {
       await giveUpClaim();
     }
+    this.shelve(snapshot, baseKey, index);
   }
 
-  /** A build that fails gives `NO_INDEX`, so that it is not tried again while the map stays in the cache. */
-  private async build(snapshot: Snapshot, profile: Profile, signal: AbortSignal): Promise<SharedArrayBuffer> {
+  private async save(outline: Outline, index: SharedArrayBuffer): Promise<void> {
+    const { indexes, log } = this.parts;
+    await indexes
+      .save(outline, index)
+      .catch((err) => log.warn({ err, map: outline.head.id }, 'could not store an index'));
+  }
+
+  /** An index that failed or finds no room is shelved as none, so that it is not built over and over. */
+  private shelve(snapshot: Snapshot, key: string, index: SharedArrayBuffer | undefined): void {
+    const { library } = this.parts;
+    if (index) library.shelve(snapshot, key, index);
+    if (!snapshot.shelf.get(key)) library.shelve(snapshot, key, NO_INDEX);
+  }
+
+  /** `undefined` when the build fails. */
+  private async build(
+    snapshot: Snapshot,
+    profile: Profile,
+    signal: AbortSignal,
+  ): Promise<SharedArrayBuffer | undefined> {
     const { indexes, pool, metrics, log } = this.parts;
     const started = performance.now();
     try {
@@ -163,7 +174,7 @@ export class Indexer {
     } catch (err) {
       if (signal.aborted || (err instanceof Refusal && err.code === 'OVERLOADED')) throw err;
       log.error({ err, map: snapshot.id }, 'building an index failed');
-      return NO_INDEX;
+      return undefined;
     }
   }
 }

@@ -9,9 +9,14 @@ export const TOO_LONG = Symbol('too long for the event loop');
 
 /** The meter of a question that is tried on the event loop. */
 export class InlineMeter implements Meter {
-  private left = INLINE_UNITS;
+  private left: number;
 
-  constructor(private readonly searchBytes: number) {}
+  constructor(
+    private readonly searchBytes: number,
+    extraUnits = 0,
+  ) {
+    this.left = INLINE_UNITS + extraUnits;
+  }
 
   spend(units: number): void {
     this.left -= units;

@@ -70,7 +70,9 @@ export class Library implements StoreWatcher, SnapshotKeeper {
     const cached = this.cache.peek(id);
     if (cached && cached.revision >= revision) return cached.outline;
     const stored = await this.parts.store.load(id, gridRevision);
-    return stored && outlineOf(stored);
+    if (stored === undefined) return undefined;
+    this.cache.outdate(id, stored.head.revision);
+    return outlineOf(stored);
   }
 
   /** For a read: while the store is down, what is cached will do. */
@@ -106,7 +108,7 @@ export class Library implements StoreWatcher, SnapshotKeeper {
   }
 
   mayHaveMissed(): void {
-    this.parts.store.revisions(this.cache.idsHeldOrLoading).then(
+    this.parts.store.revisions(this.cache.idsHeldOrComing).then(
       (revisions) => {
         for (const [id, revision] of revisions) this.changed(id, revision);
       },

@@ -19,6 +19,8 @@ export class MapCache {
   readonly counts = { hits: 0, misses: 0, evictions: 0 };
   private readonly snapshots: LRUCache<string, Snapshot>;
   private readonly loads = new Map<string, Load>();
+  /** For each map that this process is writing, the highest revision that was heard of meanwhile. */
+  private readonly writes = new Map<string, number>();
 
   constructor(
     private readonly maxBytes: number,
@@ -42,9 +44,9 @@ export class MapCache {
     return [...this.snapshots.keys()];
   }
 
-  /** The ids that a missed change matters to: a load under way may have read its map before the change. */
-  get idsHeldOrLoading(): string[] {
-    return [...new Set([...this.snapshots.keys(), ...this.loads.keys()])];
+  /** The ids that a missed change matters to: a load or a write under way may bring in what the change replaced. */
+  get idsHeldOrComing(): string[] {
+    return [...new Set([...this.snapshots.keys(), ...this.loads.keys(), ...this.writes.keys()])];
   }
 
   /** The map, if it can be had without waiting. */
@@ -76,11 +78,24 @@ export class MapCache {
     if (snapshot && snapshot.revision < revision) snapshot.outdated = true;
     const load = this.loads.get(id);
     if (load) load.heardOf = Math.max(load.heardOf, revision);
+    const heardOf = this.writes.get(id);
+    if (heardOf !== undefined) this.writes.set(id, Math.max(heardOf, revision));
+  }
+
+  /** Word of another process's later write can come before our own commit returns, and must not be forgotten. */
+  async duringWrite<Result>(id: string, write: () => Promise<Result>): Promise<Result> {
+    this.writes.set(id, 0);
+    try {
+      return await write();
+    } finally {
+      this.writes.delete(id);
+    }
   }
 
   /** Takes in a revision, unless a later one is here. One that is too large for the cache only pushes out the old. */
   put(snapshot: Snapshot): void {
     if ((this.snapshots.peek(snapshot.id)?.revision ?? 0) > snapshot.revision) return;
+    snapshot.outdated ||= (this.writes.get(snapshot.id) ?? 0) > snapshot.revision;
     this.snapshots.set(snapshot.id, snapshot);
     if (bytesOf(snapshot) > this.maxBytes) released(bytesOf(snapshot));
   }

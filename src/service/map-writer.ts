@@ -1,9 +1,6 @@
 import { extname } from 'node:path';
-import type { Limits } from '../base/limits.js';
-import type { Edits } from '../contract/maps.js';
-import { ensureShapesWithin } from '../grid/shape.js';
 import type { StoredFile } from '../store/store.js';
-import type { Upload } from '../workers/map-tasks.js';
+import type { Baking, Upload } from '../workers/map-tasks.js';
 import type { Pool } from '../workers/pool.js';
 import { type Conditions, ensureConditions } from './conditions.js';
 import { ensureNothingDiscarded } from './discards.js';
@@ -11,13 +8,13 @@ import type { Library } from './library.js';
 import type { Metrics } from './metrics.js';
 import { allToStored, mapNotFound, type Outline, summarize } from './outline.js';
 import type { Reviser } from './reviser.js';
+import type { Snapshot } from './snapshot.js';
 
 export interface MapWriterParts {
   readonly reviser: Reviser;
   readonly library: Library;
   readonly pool: Pool;
   readonly metrics: Metrics;
-  readonly limits: Limits;
 }
 
 /** Who is writing, and on what terms. */
@@ -61,19 +58,20 @@ export class MapWriter {
     });
   }
 
-  edit(id: string, edits: Edits, writer: Writer): Promise<Outline> {
-    const { reviser, library, pool, limits } = this.parts;
-    ensureShapesWithin(
-      limits,
-      edits.edits.map(({ shape }) => shape),
-    );
+  /** `body` is the JSON of the edits. */
+  edit(id: string, body: Uint8Array, writer: Writer): Promise<Outline> {
+    const { reviser, library, pool } = this.parts;
     return reviser.inTime(writer.hangUp, async (signal) => {
+      let painted: { over: Snapshot; baking: Baking } | undefined;
       const { after } = await reviser.revise(id, signal, async (old) => {
         if (old === undefined) throw mapNotFound(id);
         ensureMapConditions(id, writer, old);
-        // Should this be a later revision than `old`, the commit fails and the draft is made again.
-        const { parcel } = await library.snapshot(id);
-        const baking = await pool.run('edit', { ...edits, parcel }, signal);
+        if (!painted?.over.hasGridOf(old)) {
+          // This is never an earlier revision than `old`. If it is a later one, the commit fails and this runs again.
+          const over = await library.snapshot(id);
+          painted = { over, baking: await pool.run('edit', { parcel: over.parcel, body }, signal) };
+        }
+        const { baking } = painted;
         const summary = summarize(baking, old.summary.upload);
         return {
           change: { type: 'grid', grid: baking.grid, summary: JSON.stringify(summary) },

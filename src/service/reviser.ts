@@ -1,6 +1,7 @@
-import { tooLate, unlessAborted, within } from '../base/deadline.js';
+import { tooLate, within } from '../base/deadline.js';
 import type { Limits } from '../base/limits.js';
 import type { Change, Store } from '../store/store.js';
+import { Turnstile } from '../workers/turnstile.js';
 import type { Indexer } from './indexer.js';
 import type { Library } from './library.js';
 import type { Metrics } from './metrics.js';
@@ -12,6 +13,8 @@ export interface ReviserParts {
   readonly indexer: Indexer;
   readonly metrics: Metrics;
   readonly limits: Limits;
+  /** How many writes may wait for their turn at one map. */
+  readonly line: number;
 }
 
 /** A change to the store, and what the map is after it. */
@@ -26,9 +29,15 @@ export interface Draft {
 /** Makes a draft from the latest revision, or from `undefined` where there is no map. It may be called again. */
 export type Drafter = (before: Outline | undefined) => Draft | Promise<Draft>;
 
+/** Each is left out where there was, or is, no map. */
+export interface Revised {
+  readonly before?: Outline;
+  readonly after?: Outline;
+}
+
 /** Makes revisions. Writes to one map take turns in this process, and start over when another process was quicker. */
 export class Reviser {
-  private readonly lastInLine = new Map<string, Promise<unknown>>();
+  private readonly lines = new Map<string, Turnstile>();
 
   constructor(private readonly parts: ReviserParts) {}
 
@@ -39,21 +48,20 @@ export class Reviser {
   }
 
   /** Resolves once the change is durable and questions see it. The signal stops it only before it is committed. */
-  revise(id: string, signal: AbortSignal, draft: Drafter): Promise<{ before?: Outline; after?: Outline }> {
-    const ahead = this.lastInLine.get(id) ?? Promise.resolve();
-    const revising = unlessAborted(ahead, signal).then(() => this.commit(id, signal, draft));
-    const done = Promise.allSettled([ahead, revising]).then(() => {
-      if (this.lastInLine.get(id) === done) this.lastInLine.delete(id);
-    });
-    this.lastInLine.set(id, done);
-    return revising;
+  async revise(id: string, signal: AbortSignal, draft: Drafter): Promise<Revised> {
+    const { library, limits, line: queue } = this.parts;
+    const line =
+      this.lines.get(id) ??
+      new Turnstile({ places: 1, queue, patienceMs: limits.writeMs / 2, of: 'writes to this map' });
+    this.lines.set(id, line);
+    try {
+      return await line.pass(() => library.cache.duringWrite(id, () => this.commit(id, signal, draft)), signal);
+    } finally {
+      if (line.running === 0 && this.lines.get(id) === line) this.lines.delete(id);
+    }
   }
 
-  private async commit(
-    id: string,
-    signal: AbortSignal,
-    draft: Drafter,
-  ): Promise<{ before?: Outline; after?: Outline }> {
+  private async commit(id: string, signal: AbortSignal, draft: Drafter): Promise<Revised> {
     const { store, library, indexer, metrics } = this.parts;
     for (;;) {
       const { revision, outline: before } = await library.lookUp(id);

@@ -28,6 +28,8 @@ export interface Service {
 type Pools = Record<'questions' | 'bakes' | 'indexes', Pool>;
 
 const BAKES_AT_ONCE = 2;
+/** A door is written in far less time than a task takes, so more of them may wait. */
+const WRITES_FOR_A_TASK = 8;
 
 export async function openService(settings: Settings, log: Log): Promise<Service> {
   const { dataDir, databaseUrl, mapsDir, limits } = settings;
@@ -42,7 +44,7 @@ export async function openService(settings: Settings, log: Log): Promise<Service
     wantIndex: (snapshot, profile) => indexer.want(snapshot, profile),
   });
   const indexer = new Indexer({ ...common, library, pool: pools.indexes });
-  const reviser = new Reviser({ ...common, library, indexer });
+  const reviser = new Reviser({ ...common, library, indexer, line: WRITES_FOR_A_TASK * settings.queue });
   watchLoad(metrics, library, indexer, pools);
 
   const service: Service = {

@@ -1,8 +1,9 @@
 import type { GridMap } from '../grid/grid-map.js';
 import type { Profile } from '../movement/profile.js';
 import { Atlas } from '../questions/atlas.js';
-import { type Parcel, pack } from '../workers/parcel.js';
+import { type PackedMap, type Parcel, pack } from '../workers/parcel.js';
 import type { GridShelf } from './grid-shelf.js';
+import { InlineMeter, TOO_LONG } from './inline-meter.js';
 import { baseKeyOf, type Outline } from './outline.js';
 
 /** Hears what questions find out about a snapshot. */
@@ -16,6 +17,11 @@ const BYTES_A_MAP = 4096;
 const BYTES_A_FEATURE = 512;
 const BYTES_A_POINT = 64;
 
+/** What going through a zone or link takes, with the doors closed and open; painting it is left to a thread. */
+const UNITS_A_FEATURE = 10;
+
+const packedMaps = new WeakMap<Outline, PackedMap>();
+
 /** One revision of a map in memory, with its shelf as it stood. A change to either makes a new snapshot. */
 export class Snapshot {
   readonly id: string;
@@ -26,7 +32,6 @@ export class Snapshot {
   /** Set once the store is known to have a later revision. */
   outdated = false;
   private openAtlas: Atlas | undefined;
-  private packed: Parcel | undefined;
 
   constructor(
     readonly outline: Outline,
@@ -45,19 +50,15 @@ export class Snapshot {
 
   /** For questions on this thread. */
   get atlas(): Atlas {
-    this.openAtlas ??= new Atlas(
-      this.map,
-      this.revision,
-      { get: (key) => this.shelf.get(key), set: (key, entry) => this.keeper.shelve(this, key, entry) },
-      (profile) => this.keeper.wantIndex(this, profile),
-    );
+    this.openAtlas ??= this.prepareAtlas();
     return this.openAtlas;
   }
 
   /** For tasks on other threads. */
   get parcel(): Parcel {
-    this.packed ??= pack(this.map, this.revision, new Map(this.shelf.contents));
-    return this.packed;
+    const packed = packedMaps.get(this.outline) ?? pack(this.map, this.revision);
+    packedMaps.set(this.outline, packed);
+    return { ...packed, shelf: new Map(this.shelf.contents) };
   }
 
   get baseKey(): string {
@@ -75,5 +76,23 @@ export class Snapshot {
   /** The same grid and shelf, at this or another revision. */
   renewed(outline: Outline = this.outline): Snapshot {
     return new Snapshot(outline, this.codes, this.shelf, this.keeper);
+  }
+
+  /** With thousands of zones, laying the usual ground is more than a question may do inline, so it is done ahead. */
+  private prepareAtlas(): Atlas {
+    const { map, shelf, keeper } = this;
+    const atlas = new Atlas(
+      map,
+      this.revision,
+      { get: (key) => shelf.get(key), set: (key, entry) => keeper.shelve(this, key, entry) },
+      (profile) => keeper.wantIndex(this, profile),
+    );
+    const meter = new InlineMeter(Infinity, UNITS_A_FEATURE * (map.zones.length + map.links.length));
+    try {
+      atlas.groundFor({}, 0, meter).doorsOpen(meter);
+    } catch (error) {
+      if (error !== TOO_LONG) throw error;
+    }
+    return atlas;
   }
 }

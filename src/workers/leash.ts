@@ -34,24 +34,17 @@ export function release({ task, pool }: Leash): void {
 export class LeashedMeter implements Meter {
   private untilNextLook = 0;
   private reserved = 0;
-  private deadline: { readonly at: number; readonly refusal: Refusal } | undefined;
 
   constructor(
     private readonly leash: Leash,
     private readonly limits: Limits,
   ) {}
 
-  /** For a deadline that the main thread does not know of. `at` is as `Date.now()` gives it. */
-  stopAt(at: number, refusal: Refusal): void {
-    this.deadline = { at, refusal };
-  }
-
   spend(units: number): void {
     this.untilNextLook -= units;
     if (this.untilNextLook > 0) return;
     this.untilNextLook = UNITS_BETWEEN_LOOKS;
     if (Atomics.load(this.leash.task, STOP) !== 0n) throw new Refusal('DEADLINE_EXCEEDED', 'The work was stopped.');
-    if (this.deadline && Date.now() > this.deadline.at) throw this.deadline.refusal;
   }
 
   reserve(bytes: number): void {

@@ -2,17 +2,19 @@ import { hash } from 'node:crypto';
 import { decodeBaked, encodeBaked } from '../baked/baked-map.js';
 import { WIDEST_LIMITS } from '../base/limits.js';
 import { sharedCopy } from '../base/shared-memory.js';
-import type { Edits } from '../contract/maps.js';
+import { EditsSchema } from '../contract/maps.js';
+import { readBody } from '../contract/validate.js';
 import { withEdits } from '../grid/edit.js';
 import type { GridMap } from '../grid/grid-map.js';
+import { ensureShapesWithin } from '../grid/shape.js';
 import type { OptionPairs } from '../import/options.js';
 import type { UploadFile } from '../import/reader.js';
 import { buildIndex } from '../indexes/build-index.js';
 import { laySurface } from '../movement/lay-surface.js';
 import type { Profile } from '../movement/profile.js';
 import { type Survey, survey } from '../movement/survey.js';
+import type { AskContext } from '../questions/ask.js';
 import { mapIn, type Parcel } from './parcel.js';
-import type { TaskContext } from './task-context.js';
 
 export interface Upload {
   readonly files: readonly UploadFile[];
@@ -29,17 +31,24 @@ export interface Baking {
   readonly editsDigest: string | null;
 }
 
-export async function bake({ files, options }: Upload, { limits }: TaskContext): Promise<Baking & { baked: boolean }> {
+export async function bake({ files, options }: Upload, { limits }: AskContext): Promise<Baking & { baked: boolean }> {
   // Loaded late: the threads that only answer questions start faster without the readers.
   const { importMap } = await import('../import/import-map.js');
   const imported = await importMap(files, options, limits);
   return { ...bakingOf(imported.map, imported.survey), baked: imported.baked };
 }
 
-export function edit({ parcel, edits, units }: Edits & { parcel: Parcel }, { meter }: TaskContext): Baking {
+/** `body` is still JSON: it may be large. */
+export function edit({ parcel, body }: { parcel: Parcel; body: Uint8Array }, { meter, limits }: AskContext): Baking {
   const before = mapIn(parcel);
-  const map = withEdits(before, edits, units ?? before.units, meter);
-  return bakingOf(map, survey(map));
+  const { edits, units = before.units } = readBody(EditsSchema, body);
+  ensureShapesWithin(
+    limits,
+    edits.map(({ shape }) => shape),
+  );
+  const map = withEdits(before, edits, units, meter);
+  // The zones and links are not sent back: the main thread has them.
+  return bakingOf({ ...map, zones: [], links: [] }, survey(map));
 }
 
 export function encode(parcel: Parcel): Uint8Array {
@@ -54,7 +63,7 @@ export function decode(grid: Uint8Array): GridMap {
 /** An empty buffer when no index fits. */
 export function index(
   { parcel, profile, maxBytes }: { parcel: Parcel; profile: Profile; maxBytes: number },
-  { meter }: TaskContext,
+  { meter }: AskContext,
 ): SharedArrayBuffer {
   const surface = laySurface(mapIn(parcel), profile, new Map(parcel.shelf), meter);
   return buildIndex(surface, maxBytes, meter) ?? new SharedArrayBuffer(0);

@@ -1,20 +1,17 @@
-import { tooLate } from '../base/deadline.js';
 import type { ImageRequest } from '../contract/image-view.js';
 import { QUESTIONS, type QuestionKind } from '../contract/questions.js';
 import { readBody } from '../contract/validate.js';
-import { ask } from '../questions/ask.js';
+import { type AskContext, ask } from '../questions/ask.js';
 import { sketch } from '../questions/sketch.js';
 import { ensureRevision } from './ensure-revision.js';
-import { type Findings, open, type Parcel } from './parcel.js';
-import type { TaskContext } from './task-context.js';
+import { type Findings, openParcel } from './findings.js';
+import type { Parcel } from './parcel.js';
 
 export interface Question {
   readonly parcel: Parcel;
   readonly kind: QuestionKind;
   /** Still JSON, as the answer will be: reading and writing a large one is work too. */
   readonly body: Uint8Array;
-  /** As `Date.now()` gives it. */
-  readonly askedAt: number;
 }
 
 export interface Reply {
@@ -26,24 +23,22 @@ export interface Reply {
 const NO_ALGORITHM = 'none';
 const utf8 = new TextEncoder();
 
-export function answer({ parcel, kind, body, askedAt }: Question, context: TaskContext): Reply {
+export function answer({ parcel, kind, body }: Question, context: AskContext): Reply {
   const request = readBody(QUESTIONS[kind].request, body);
-  const { revision, timeoutMs } = request;
-  ensureRevision(revision, parcel.revision);
-  if (timeoutMs !== undefined) context.meter.stopAt(askedAt + timeoutMs, tooLate('queryMs', timeoutMs));
-  const { atlas, findings } = open(parcel);
+  ensureRevision(request.revision, parcel.revision);
+  const { atlas, findings } = openParcel(parcel);
   const given = ask(atlas, kind, request, context);
   return { body: utf8.encode(JSON.stringify(given)), algorithm: algorithmOf(given), findings };
 }
 
 export async function draw(
   { parcel, request }: { parcel: Parcel; request: ImageRequest },
-  context: TaskContext,
+  context: AskContext,
 ): Promise<Reply> {
   const { renderMap } = await import('../render/render-map.js');
-  const { map, atlas, findings } = open(parcel);
+  const { atlas, findings } = openParcel(parcel);
   const drawing = { ...sketch(atlas, request, context), view: request.view };
-  const body = await renderMap(map, drawing, request.scale, context.limits, context.meter);
+  const body = await renderMap(atlas.map, drawing, request.scale, context.limits, context.meter);
   return { body, algorithm: NO_ALGORITHM, findings };
 }
 

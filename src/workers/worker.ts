@@ -1,11 +1,11 @@
 import type { Limits } from '../base/limits.js';
 import { joinReclaiming } from '../base/reclaim.js';
 import { Refusal, type RefusalData } from '../base/refusal.js';
+import type { AskContext } from '../questions/ask.js';
 import { type Leash, LeashedMeter } from './leash.js';
 import { bake, decode, edit, encode, index } from './map-tasks.js';
 import { forgetParcel } from './parcel.js';
 import { answer, draw } from './question-tasks.js';
-import type { TaskContext } from './task-context.js';
 
 const TASKS = { answer, draw, bake, edit, encode, decode, index };
 
@@ -25,7 +25,7 @@ export type Outcome = { readonly result: unknown } | { readonly refusal: Refusal
 joinReclaiming(forgetParcel);
 
 export default async function perform({ name, input, leash, limits }: Assignment): Promise<Outcome> {
-  const task = TASKS[name] as (input: unknown, context: TaskContext) => unknown;
+  const task = TASKS[name] as (input: unknown, context: AskContext) => unknown;
   try {
     return { result: await task(input, { meter: new LeashedMeter(leash, limits), limits }) };
   } catch (error) {

@@ -8,14 +8,14 @@ function queueOf(t, places) {
   const queue = new BuildQueue(places);
   const started = [];
   const finish = {};
-  const add = (name, weight) => {
+  const add = (name, weight, isOptional = false) => {
     const run = (signal) =>
       new Promise((resolve) => {
         started.push(name);
         finish[name] = resolve;
         signal.addEventListener('abort', resolve);
       });
-    return queue.add({ name, mapId: name, weight, run }, NEVER_MS);
+    return queue.add({ name, mapId: name, weight, isOptional, run }, NEVER_MS);
   };
   t.teardown(() => queue.close());
   return { queue, add, started, finish };
@@ -47,4 +47,13 @@ t.test('calling off stops a running build and drops a waiting one', async (t) =>
   queue.callOff(() => true);
   await Promise.all(ended);
   t.same([started, queue.size], [['running'], 0]);
+});
+
+t.test('optional builds leave a place for the others', async (t) => {
+  const { queue, add, started } = queueOf(t, 2);
+  for (const name of ['optional', 'also optional', 'needed']) {
+    add(name, 1, name !== 'needed');
+    queue.hurry(name);
+  }
+  t.same(started, ['optional', 'needed']);
 });

@@ -85,3 +85,14 @@ t.test('after any sequence of edits, the answers are those of a fresh upload', a
   });
   await fc.assert(property, { seed: 4, numRuns: 20 });
 });
+
+t.test('an index that comes back into use is stored again, so that a restart builds nothing', async (t) => {
+  const env = { PATHBAKE_DATA: t.testdir() };
+  const [writer, other] = (await Promise.all([startApp(t, env), startApp(t, env)])).map(callsTo);
+  const { index } = (await writer('PUT', 'lifts?wait=index', field(20))).body;
+  await writer('PUT', 'lifts/links/lift', { from: at(0, 0), to: at(19, 19), cost: 1 });
+  await writer('GET', 'lifts?wait=index');
+  await writer('PATCH', 'lifts/links/lift', { active: false });
+  await eventually('nothing is pending', async () => (await metric(writer, 'pathbake_pending_indexes')) === 0);
+  t.match(await other('GET', 'lifts'), { body: { index } });
+});

@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
 import t from 'tap';
-import { ACROSS_YARD, at, callsTo, field, metric, problem, serpentine, YARD } from '../support/calls.js';
+import { encodeBaked } from '#src/baked/baked-map.js';
+import { ACROSS_YARD, at, callsTo, field, metric, problem, rect, serpentine, YARD } from '../support/calls.js';
+import { drawnMap } from '../support/drawn-map.js';
 import { eventually } from '../support/eventually.js';
 import { spawnService, startApp } from '../support/service.js';
 
@@ -37,8 +40,19 @@ t.test('with one thread and one place in its queue', async (t) => {
     }
   });
 
-  t.test('past the queue comes 503, while indexed routes and uploads go on', async (t) => {
+  t.test('a deadline also ends the wait for a thread, and a map with thousands of doors needs none', async (t) => {
+    const door = { shape: rect(3, 0), blocked: true, active: true, units: 'cells' };
+    const zones = Array.from({ length: 5000 }, (_, n) => ({ name: `door.${1000 + n}`, ...door }));
+    await call('PUT', 'doors?wait=index', encodeBaked(drawnMap(YARD, { zones })));
+    const step = { from: at(0, 0), to: at(1, 0) };
+    await call('POST', 'doors/route', step);
     startEndless();
+    await until('busy_threads', 1);
+    t.match(await call('POST', 'winding/routes', { ...ENDLESS, timeoutMs: 50 }), problem(504, 'DEADLINE_EXCEEDED'));
+    t.match(await call('POST', 'doors/route', step), { body: { cost: 1 } });
+  });
+
+  t.test('past the queue comes 503, while indexed routes and uploads go on', async (t) => {
     startEndless();
     await until('queue_depth', 1);
     t.match(await call('POST', 'winding/routes', ENDLESS), {
@@ -68,4 +82,16 @@ t.test('more maps than the cache holds all answer, from their stored indexes', a
   }
   t.ok((await metric(call, 'pathbake_cache_evictions_total')) > 0);
   t.equal(await metric(call, 'pathbake_index_build_seconds_count'), ids.length);
+});
+
+t.test('downloads that nobody reads hold few files in memory, and free their places when they close', async (t) => {
+  const app = await startApp(t, { PATHBAKE_QUEUE: '0' });
+  const url = await app.listen({ host: '127.0.0.1', port: 0 });
+  const picture = readFileSync(new URL('../../maps/office.png', import.meta.url));
+  await callsTo(url)('PUT', 'large', Buffer.concat([picture, Buffer.alloc(2 ** 25)]));
+  const download = () => fetch(`${url}/v1/maps/large/source`);
+  const unread = await Promise.all(Array.from({ length: 5 }, download));
+  t.same(unread.map(({ status }) => status).sort(), [200, 200, 200, 200, 503]);
+  await Promise.all(unread.map(({ body }) => body.cancel()));
+  await eventually('a place is free', async () => (await (await download()).arrayBuffer()).byteLength > 2 ** 25);
 });

@@ -22,11 +22,11 @@ t.test('a thread that dies is replaced, and only its own task fails', async (t) 
     limits: STANDARD_LIMITS,
   });
   t.teardown(() => pool.close());
-  const parcel = pack(drawnMap(serpentine(501)), 1, new Map());
+  const parcel = { ...pack(drawnMap(serpentine(501)), 1), shelf: new Map() };
   const ask = async (count) => {
     const pairs = Array(count).fill({ from: at(0, 0), to: at(500, 500) });
     const body = Buffer.from(JSON.stringify({ pairs, pathStyle: 'none' }));
-    const reply = await pool.run('answer', { parcel, kind: 'routes', body, askedAt: Date.now() }, never);
+    const reply = await pool.run('answer', { parcel, kind: 'routes', body }, never);
     return JSON.parse(Buffer.from(reply.body)).routes[0].cost;
   };
   t.equal(await ask(1), 126_000);

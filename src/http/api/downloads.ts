@@ -1,18 +1,30 @@
 import type { FastifyReply } from 'fastify';
 import { BAKED_EXTENSION } from '../../baked/baked-map.js';
+import { released } from '../../base/reclaim.js';
 import { ImageQuerySchema, readImageQuery } from '../../contract/image-view.js';
 import { MapPathSchema, SourceQuerySchema } from '../../contract/maps.js';
 import type { Service } from '../../service/service.js';
+import type { Settings } from '../../settings/settings.js';
+import { Turnstile } from '../../workers/turnstile.js';
 import { type Endpoint, endpoint } from '../endpoint.js';
 import { hangUpOf } from '../hang-up.js';
 import { withEtag } from '../revisions.js';
 
 const DOWNLOAD = { method: 'GET', tag: 'Maps', access: 'read', params: MapPathSchema } as const;
+/** Each holds its whole file in memory until the caller has read it. */
+const DOWNLOADS_AT_ONCE = 4;
+
 const PNG = 'image/png';
 const PROTOBUF = 'application/x-protobuf';
 const BYTES = 'application/octet-stream';
 
-export function downloadEndpoints({ answerer, reader }: Service): Endpoint[] {
+export function downloadEndpoints({ answerer, reader }: Service, { queue, limits }: Settings): Endpoint[] {
+  const downloads = new Turnstile({
+    places: DOWNLOADS_AT_ONCE,
+    queue,
+    patienceMs: limits.queryMs / 2,
+    of: 'downloads',
+  });
   return [
     endpoint({
       ...DOWNLOAD,
@@ -50,10 +62,13 @@ export function downloadEndpoints({ answerer, reader }: Service): Endpoint[] {
       query: SourceQuerySchema,
       responses: { 200: { description: 'The file, as an attachment.', mediaType: BYTES } },
       refusals: ['MAP_NOT_FOUND', 'NOT_FOUND'],
-      async handle({ params, query }, reply) {
-        const { head, file } = await reader.source(params.id, query.name);
-        return sendBytes(asAttachment(withEtag(reply, head.revision), file.name), BYTES, file.bytes);
-      },
+      handle: ({ params, query }, reply) =>
+        downloads.pass(async () => {
+          const { head, file } = await reader.source(params.id, query.name);
+          // A reply is settled once it has been read to its end, or its connection has closed.
+          await sendBytes(asAttachment(withEtag(reply, head.revision), file.name), BYTES, file.bytes);
+          released(file.bytes.length);
+        }, hangUpOf(reply)),
     }),
   ];
 }

@@ -54,7 +54,7 @@ export function mapEndpoints({ reader, writer }: Service): Endpoint[] {
       body: EditsSchema,
       responses: { 200: { description: 'The map after the edits.', schema: MapDescriptionSchema } },
       async handle(call, reply) {
-        const outline = await writer.edit(call.params.id, call.readBody(), writerOf(reply));
+        const outline = await writer.edit(call.params.id, call.bytes, writerOf(reply));
         return sendRevised(reply, await reader.describe(outline));
       },
     }),
