@@ -1,6 +1,6 @@
 /** The known word that `word` is probably a slip for: one that differs in letter case, or by an edit or two. */
 export function nearMiss(word: string, known: readonly string[]): string | undefined {
-  const allowed = word.length < 5 ? 1 : 2;
+  const allowed = word.length < 4 ? 1 : 2;
   return known
     .filter((other) => Math.abs(other.length - word.length) <= allowed)
     .map((other) => ({ other, edits: editDistance(word.toLowerCase(), other.toLowerCase()) }))

@@ -14,10 +14,14 @@ export function explain([error]: readonly ErrorObject[], part: Part): string {
   const inside = (name: string): string => quote(field === '' ? name : `${field}.${name}`);
   const { params, parentSchema } = error;
 
-  if (error.keyword === 'required') return `The ${noun} ${inside(params.missingProperty)} is missing.`;
-  if (error.keyword === 'additionalProperties') {
+  if (error.keyword === 'required' || error.keyword === 'additionalProperties') {
+    // A missing field is found first, but is often just misspelt.
     const known = Object.keys(parentSchema?.properties ?? {});
-    return `There is no ${noun} ${inside(params.additionalProperty)}. ${suggest(params.additionalProperty, known)}`;
+    const given = parentSchema?.additionalProperties === false ? Object.keys(error.data as object) : [];
+    const stray = given.find((name) => !known.includes(name));
+    if (stray === undefined) return `The ${noun} ${inside(params.missingProperty)} is missing.`;
+    const lack = error.keyword === 'required' ? `, and ${inside(params.missingProperty)} is missing` : '';
+    return `There is no ${noun} ${inside(stray)}${lack}. ${suggest(stray, known)}`;
   }
   if (error.keyword === 'discriminator') {
     const kinds = parentSchema?.oneOf.flatMap((kind: ErrorObject['params']) => kind.properties[params.tag].enum);
@@ -29,6 +33,8 @@ export function explain([error]: readonly ErrorObject[], part: Part): string {
 
 function requirement({ keyword, params, parentSchema, message }: ErrorObject): string | undefined {
   if (parentSchema?.enum) return `must be one of ${parentSchema.enum.join(', ')}`;
+  if (params.type === 'object' && parentSchema?.required)
+    return `must be an object with ${parentSchema.required.map(quote).join(' and ')}`;
   if (keyword === 'type') return `must be ${/^[aio]/.test(params.type) ? 'an' : 'a'} ${params.type}`;
   if (keyword === 'minItems') return `must list at least ${params.limit}`;
   if (keyword !== 'pattern') return message;

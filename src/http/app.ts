@@ -1,4 +1,3 @@
-import type { Server } from 'node:http';
 import multipart from '@fastify/multipart';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyServerOptions } from 'fastify';
 import { openService, type Service } from '../service/service.js';
@@ -9,6 +8,7 @@ import { healthEndpoints } from './api/health.js';
 import { mapEndpoints } from './api/maps.js';
 import { questionEndpoints } from './api/questions.js';
 import { uploadEndpoints } from './api/uploads.js';
+import { drainOnClose } from './drain.js';
 import { type Endpoint, serveEndpoint } from './endpoint.js';
 import { guard } from './guards.js';
 import { openApiDocument } from './openapi/document.js';
@@ -30,7 +30,7 @@ export async function appFor(settings: Settings): Promise<FastifyInstance> {
     frameworkErrors: (error, _request, reply) => refuse(error, reply),
   });
   const service = await openService(settings, app.log);
-  app.addHook('preClose', async () => closeConnectionsAsTheyIdle(app.server));
+  drainOnClose(app);
   app.addHook('onClose', () => service.close());
   app.setErrorHandler((error, _request, reply) => refuse(error, reply));
   app.setNotFoundHandler((request, reply) => refuse(noSuchCall(request), reply));
@@ -76,12 +76,6 @@ async function serveUploads(app: FastifyInstance, { endpoints }: { endpoints: En
   for (const endpoint of endpoints) serveEndpoint(app, endpoint);
 }
 
-/** A closing server ends only the connections that are idle at that moment, and would wait out the others' keep-alive. */
-function closeConnectionsAsTheyIdle(server: Server): void {
-  const timer = setInterval(() => server.closeIdleConnections(), 100).unref();
-  server.once('close', () => clearInterval(timer));
-}
-
 function serverOptions({ logLevel, receiveMs, limits }: Settings): FastifyServerOptions {
   return {
     logger: { level: logLevel },
@@ -95,7 +89,7 @@ function serverOptions({ logLevel, receiveMs, limits }: Settings): FastifyServer
     connectionTimeout: Math.min(receiveMs + 2 * limits.writeMs + limits.queryMs, 2 ** 31 - 1),
     clientErrorHandler: refuseConnection,
     // An id that is too long is refused by its schema, with the rule.
-    routerOptions: { maxParamLength: 16_384 },
+    routerOptions: { maxParamLength: 16_384, ignoreTrailingSlash: true },
     // What arrives on an open connection during a shutdown is served, and the connection then closes.
     return503OnClosing: false,
     ...{

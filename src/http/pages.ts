@@ -11,7 +11,11 @@ const PLAYGROUND_POLICY = "default-src 'self'; img-src 'self' blob: data:; base-
 export async function servePages(app: FastifyInstance, { document }: { document: object }): Promise<void> {
   app.get('/openapi.json', () => document);
   await app.register(swagger, { mode: 'static', specification: { document } as StaticDocumentSpec });
-  await app.register(swaggerUi, { routePrefix: '/docs', theme: { title: 'pathbake API' } });
+  await app.register(swaggerUi, {
+    routePrefix: '/docs',
+    theme: { title: 'pathbake API' },
+    uiConfig: { layout: 'BaseLayout' },
+  });
   await app.register(servePlayground);
 }
 

@@ -4,6 +4,7 @@ import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { type Limits, overLimit } from '../base/limits.js';
 import { invalid, Refusal } from '../base/refusal.js';
 import type { Problem } from '../contract/problem.js';
+import { QUESTIONS } from '../contract/questions.js';
 import { DamagedData } from '../store/store.js';
 import { pathOf } from './request-log.js';
 
@@ -34,8 +35,15 @@ export function refusalFor(error: unknown, limits: Limits): Refusal {
 
 export function noSuchCall(request: FastifyRequest): Refusal {
   const path = pathOf(request).slice(0, 200);
-  const hint = path.startsWith('/v1/maps/') && request.method === 'GET' ? ' Questions are asked with POST.' : '';
-  return new Refusal('NOT_FOUND', `There is no call ${request.method} ${path}.${hint} /docs lists the calls.`);
+  return new Refusal('NOT_FOUND', `There is no call ${request.method} ${path}. ${hintFor(request.method, path)}`);
+}
+
+function hintFor(method: string, path: string): string {
+  const last = /^\/v1\/maps\/[^/]+\/([^/]+)\/?$/.exec(path)?.[1] ?? '';
+  if (Object.hasOwn(QUESTIONS, last)) return 'Questions are asked with POST.';
+  if (method === 'PUT' && last.includes('.'))
+    return "curl -T adds the file's name to a URL that ends in a slash: leave the slash out.";
+  return '/docs lists the calls.';
 }
 
 /** For what fails before it is a request: a sender that is too slow, or bytes that are not HTTP. */

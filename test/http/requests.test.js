@@ -21,7 +21,8 @@ t.test('a wrong body names its field, whether it is small or goes to a thread', 
     ['route', { ...ACROSS_YARD, movse: null }, /no field "movse"/],
     ['route', { ...ACROSS_YARD, moves: '8' }, /"moves" must be one of 4, 6, 8, not "8"/],
     ['route', { from: at(0, 0) }, /"to" is missing/],
-    ['route', { from: at(0, 0), to: null }, /"to" must be an object, not null/],
+    ['route', { from: at(0, 0), to: null }, /"to" must be an object with "x" and "y", not null/],
+    ['route', { form: at(0, 0), to: at(0, 0) }, /no field "form", and "from" is missing. Did you mean "from"/],
     ['route', { from: at(null, 0), to: at(0, 0) }, /"from.x" must be a number, not null/],
     ['routes', { pairs: [ACROSS_YARD, { from: at(0, 0), to: [1, 2] }] }, /"pairs\[1\].to" must be an object/],
     ['route', '{"from":{"x":1e999,"y":0},"to":{"x":0,"y":0}}', /"from.x"/],
@@ -53,6 +54,8 @@ t.test('a wrong URL names its part', async (t) => {
   t.match(await call('GET', 'a'.repeat(129)), invalid(/"id" must be 1 to 128/));
   t.match(await call('GET', '%E0%A4%A'), invalid(/url/));
   t.match(await call('PUT', 'a'.repeat(128), YARD), { status: 201 });
+  t.match(await call('POST', 'yard/route/', ACROSS_YARD), { status: 200 }, 'a trailing slash is harmless');
+  t.match(await call('PUT', 'yard/yard.txt', YARD), problem(404, 'NOT_FOUND', /ends in a slash/));
   t.match(await call('GET', 'yard/route'), problem(404, 'NOT_FOUND', /POST/));
   t.match(await call('POST', '/nowhere', '{}', { 'content-type': 'text/plain' }), problem(404, 'NOT_FOUND'));
 });
@@ -106,4 +109,13 @@ t.test('a sender that stalls, or does not speak HTTP, is told and cut off', asyn
   t.match(midBody, /^HTTP\/1.1 408.*PATHBAKE_RECEIVE_TIMEOUT_MS/s);
   t.match(noise, /^HTTP\/1.1 400.*"INVALID_REQUEST"/s);
   t.match(await callsTo(app)('GET', 'slow'), { status: 404 }, 'half an upload is no map');
+});
+
+t.test('a connection that was never used does not hold up a shutdown', async (t) => {
+  const app = await startApp(t);
+  await app.listen({ host: '127.0.0.1', port: 0 });
+  const socket = connect(app.server.address().port, '127.0.0.1');
+  await once(app.server, 'connection');
+  await Promise.all([app.close(), once(socket, 'close')]);
+  t.ok(socket.destroyed);
 });

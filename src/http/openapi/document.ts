@@ -11,7 +11,7 @@ const INTRODUCTION = `Upload a picture of a map once, then ask for cheapest rout
 - Errors are \`application/problem+json\` with a stable \`code\`.
 - Expect new fields and new enum values in answers.
 
-The examples use a map \`yard\`, uploaded as this text:
+The examples use the sample map \`yard\`, which is this text:
 
 \`\`\`
 .......
