@@ -49,8 +49,7 @@ const INLINE_BODY_BYTES = 8192;
 export class Answerer {
   constructor(private readonly parts: AnswererParts) {}
 
-  /** Gives no promise where it has the answer at once. */
-  answer(id: string, kind: QuestionKind, body: Uint8Array, hangUp: HangUp): Answer | Promise<Answer> {
+  async answer(id: string, kind: QuestionKind, body: Uint8Array, hangUp: HangUp): Promise<Answer> {
     const startedAt = performance.now();
     const request = body.length <= INLINE_BODY_BYTES ? readBody(QUESTIONS[kind].request, body) : undefined;
     const question = { id, kind, body, request, startedAt };

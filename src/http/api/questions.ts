@@ -1,7 +1,6 @@
-import type { FastifyReply } from 'fastify';
+import { endOfTurn } from '../../base/end-of-turn.js';
 import { MapPathSchema } from '../../contract/maps.js';
 import { QUESTIONS, type QuestionKind } from '../../contract/questions.js';
-import type { Answer } from '../../service/answerer.js';
 import type { Service } from '../../service/service.js';
 import { type Endpoint, endpoint } from '../endpoint.js';
 import { hangUpOf } from '../hang-up.js';
@@ -22,15 +21,14 @@ export function questionEndpoints({ answerer }: Service): Endpoint[] {
       body: request,
       responses: { 200: { description: 'The answer, also when there is no route.', schema: answer } },
       refusals: ['MAP_NOT_FOUND', 'REVISION_MISMATCH'],
-      handle({ params, bytes }, reply) {
-        const given = answerer.answer(params.id, kind, bytes, () => hangUpOf(reply));
-        // Most answers are there at once, and awaiting one would cost as much as finding it.
-        return given instanceof Promise ? given.then((later) => send(reply, later)) : void send(reply, given);
+      async handle({ params, bytes }, reply) {
+        // Questions that arrive together are all read, then all answered, then all sent. Taken one by one, the
+        // system calls between them would push the engine out of the processor's caches each time.
+        await endOfTurn();
+        const { revision, body } = await answerer.answer(params.id, kind, bytes, () => hangUpOf(reply));
+        withEtag(reply, revision).header('content-type', 'application/json; charset=utf-8');
+        return body;
       },
     });
   });
-}
-
-function send(reply: FastifyReply, { revision, body }: Answer): FastifyReply {
-  return withEtag(reply, revision).header('content-type', 'application/json; charset=utf-8').send(body);
 }
