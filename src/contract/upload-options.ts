@@ -31,6 +31,13 @@ export const UploadOptionsSchema = Type.Partial(
         'A terrain as `name:match:cost`, such as `road:808080:0.5`, `mud:~:3` or `river:00ffff:blocked`. ' +
         'Repeatable, and tried before `walkable`.',
     }),
+    minWallPixels: Type.Integer({
+      minimum: 1,
+      maximum: 32_767,
+      description:
+        'Pictures: whatever blocks and is thinner than this many pixels becomes floor, such as the door arcs and ' +
+        'labels of a floor plan. It is applied before `pixelsPerCell`. The default is 1, which keeps everything.',
+    }),
     pixelsPerCell: Type.Integer({
       minimum: 1,
       maximum: 32_767,

@@ -6,8 +6,11 @@ import { type Survey, survey } from '../movement/survey.js';
 import { chooseReader } from './choose-reader.js';
 import { LAYOUT_OPTIONS, layOut, TRAVEL_OPTIONS, travelOf } from './layout.js';
 import { type OptionName, type OptionPairs, parseOptions, type UploadOptions } from './options.js';
-import type { UploadFile } from './reader.js';
+import type { Reader, UploadFile } from './reader.js';
 import { quoteAll } from './wording.js';
+
+const THIN_LINES_HINT =
+  ' If thin lines such as door arcs close the rooms, `minWallPixels=5` takes those under 5 pixels for floor.';
 
 export interface Imported {
   readonly map: GridMap;
@@ -59,7 +62,8 @@ async function bake(
   if (totals.walkableCells === 0) {
     throw new Refusal('NO_WALKABLE_CELLS', `No cell is walkable. ${reading.describeContent()}`);
   }
-  return { map: { ...map, warnings: [...map.warnings, ...doubtsAbout(map, totals)] }, survey: totals, baked: false };
+  const warnings = [...map.warnings, ...doubtsAbout(map, totals, reader)];
+  return { map: { ...map, warnings }, survey: totals, baked: false };
 }
 
 function ensureAlone(files: readonly UploadFile[], subject: string): void {
@@ -74,7 +78,11 @@ function ensureApplicable(options: UploadOptions, applicable: readonly OptionNam
   throw invalid(`Option ${stray} does not apply to ${subject}. Leave it out; these apply: ${applicable.join(', ')}.`);
 }
 
-function* doubtsAbout(map: GridMap, { walkableCells, regions, largestRegion }: Survey): Generator<Warning> {
+function* doubtsAbout(
+  map: GridMap,
+  { walkableCells, regions, largestRegion }: Survey,
+  reader: Reader,
+): Generator<Warning> {
   if (walkableCells === map.width * map.height) {
     yield {
       code: 'NO_WALLS',
@@ -86,7 +94,8 @@ function* doubtsAbout(map: GridMap, { walkableCells, regions, largestRegion }: S
       code: 'FRAGMENTED',
       message:
         `The walkable cells fall into ${regions} regions, and the largest holds only ${largestRegion} of ` +
-        `${walkableCells}. If they should be joined, look at the map's image and at \`walkable\` and \`moves\`.`,
+        `${walkableCells}. If they should be joined, look at the map's image and at \`walkable\` and \`moves\`.` +
+        (reader.options.includes('minWallPixels') ? THIN_LINES_HINT : ''),
     };
   }
 }

@@ -1,4 +1,4 @@
-import { deflateSync } from 'node:zlib';
+import { crc32, deflateSync } from 'node:zlib';
 import sharp from 'sharp';
 import t from 'tap';
 import { bmp, png, pngChunk, read, refuses, rosYaml } from '../support/uploads.js';
@@ -118,6 +118,52 @@ t.test('shrinking keeps the worst terrain, and starts at the origin', async (t) 
   t.equal((await read(png('././#', colours), 'pixelsPerCell=2')).picture, './#');
   t.equal((await read(png('#/./.', colours), 'pixelsPerCell=2&yAxis=up')).picture, './#');
   t.has(await read(png('.'.repeat(8)), 'pixelsPerCell=2', { side: 4 }), { width: 4 });
+});
+
+t.test('minWallPixels keeps exactly the blocked pixels that lie in a blocked square of that side', async (t) => {
+  const [width, height] = [23, 17];
+  const range = (length) => [...Array(length).keys()];
+  const rows = range(height).map((y) => range(width).map((x) => (crc32(`${x * y},${x}`) % 11 === 0 ? '.' : '#')));
+  for (const side of [1, 2, 3, 4, 18]) {
+    const anyOffset = (test) => range(side).some((dy) => range(side).some((dx) => test(dx, dy)));
+    const isSquare = (x, y) => !anyOffset((dx, dy) => rows[y + dy]?.[x + dx] !== '#');
+    const kept = (x, y) => (anyOffset((dx, dy) => isSquare(x - dx, y - dy)) ? '#' : '.');
+    const map = await read(png(rows.map((row) => row.join('')).join('/'), WHITE_BLACK), `minWallPixels=${side}`);
+    t.equal(map.picture, rows.map((row, y) => row.map((_, x) => kept(x, y)).join('')).join('/'), `side ${side}`);
+  }
+});
+
+t.test('minWallPixels counts every blocked terrain, comes before shrinking, and is offered as a cure', async (t) => {
+  const file = png('f#.f.m.#/f#.f.m.#', { ...WHITE_BLACK, f: 'b4b4b4', m: '804000' });
+  const query = 'terrain=furniture:b4b4b4:blocked&terrain=mud:804000:3&minWallPixels=2';
+  t.equal((await read(file, query)).picture, 'f#...m../f#...m..');
+  t.equal((await read(file, `${query}&pixelsPerCell=2`)).picture, '#.m.');
+  t.match((await read(png('.#.#.'))).warnings, [{ code: 'FRAGMENTED', message: /minWallPixels/ }]);
+  t.match((await read('.#.#.\n.#.#.')).warnings, [{ code: 'FRAGMENTED', message: /`moves`\.$/ }]);
+});
+
+t.test('auto warns of grey areas that it took for floor beside white', async (t) => {
+  const colours = { ...WHITE_BLACK, g: 'b4b4b4', p: 'e0e0e0', t: 'e0b080', u: 'cdcdcd', f: 'fefefe' };
+  const stripes = (row) => png(Array(8).fill(row).join('/'), colours);
+  const furnished = stripes('#.........ggggg');
+  for (const file of [furnished, await sharp(furnished).jpeg().toBuffer()]) {
+    t.match((await read(file)).warnings, [{ code: 'GREY_READ_AS_FLOOR', message: /threshold=2[12]\d.*light`\.$/ }]);
+  }
+  t.match((await read(stripes('#ffuuuuuuuuuuuu'))).warnings, [{ code: 'GREY_READ_AS_FLOOR', message: /ROS.*YAML/ }]);
+
+  for (const query of ['threshold=218', 'walkable=light', 'terrain=rug:b4b4b4:2', 'terrain=open:b4b4b4:1']) {
+    t.same((await read(furnished, query)).warned, [], query);
+  }
+  const blurred = sharp(stripes('####..........')).resize(56).blur(3);
+  const harmless = {
+    'a grey floor': stripes('#..gggggggggggg'),
+    'a pale floor': stripes('#.........ppppp'),
+    'a coloured room': stripes('#.........ttttt'),
+    'antialiased edges': stripes('#g...gg...gg...'),
+    'a blurred edge': await blurred.png().toBuffer(),
+    'a speck': stripes(`#gggg${'.'.repeat(200)}`),
+  };
+  for (const [name, file] of Object.entries(harmless)) t.same((await read(file)).warned, [], name);
 });
 
 t.test('only the first frame of an animation is read, with a warning', async (t) => {

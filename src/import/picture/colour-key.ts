@@ -4,6 +4,7 @@ import { autoRule, traitsOf } from './auto-rule.js';
 import { classify } from './classify.js';
 import { type Colour, distance, toHex } from './colour.js';
 import { type FloorRule, floorRule, NEAR, type Sensitivity } from './floor-rule.js';
+import { greyFloorWarnings } from './grey-floor.js';
 import type { Pixels } from './pixels.js';
 
 /** Marks a wall whose colour is almost a wanted one, until it has been reported. */
@@ -42,8 +43,12 @@ export class ColourKey {
       counts = classify(colours, this.classifier(rule), rows);
     }
     const misses = counts.reduce((sum, count, found) => sum + ((found & 255) === NEAR_MISS ? count : 0), 0);
-    const warnings =
-      misses > 0 ? [...choice.warnings, settleNearMisses(rows, misses, pixels, this.wantedBy(rule))] : choice.warnings;
+    const warnings: Warning[] = [...choice.warnings];
+    if (misses > 0) warnings.push(settleNearMisses(rows, misses, pixels, this.wantedBy(rule)));
+    if (isAuto && rule.name === 'light') {
+      const isFloor = (colour: Colour): boolean => rule.accepts(colour) && this.nearestTerrain(colour) === undefined;
+      warnings.push(...greyFloorWarnings(pixels, isFloor));
+    }
     return { rows, rule: rule.name, warnings };
   }
 

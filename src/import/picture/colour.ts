@@ -7,6 +7,8 @@ export type Colour = number;
 export const BLUE = fromHex('0000ff');
 export const WHITE = fromHex('ffffff');
 
+const FAINT_TINT = 12;
+
 export function alphaOf(colour: Colour): number {
   return colour >>> 24;
 }
@@ -18,6 +20,11 @@ export function isOpaque(colour: Colour): boolean {
 /** The mean of R, G and B. */
 export function greyOf(colour: Colour): number {
   return ((colour & 255) + ((colour >> 8) & 255) + ((colour >> 16) & 255)) / 3;
+}
+
+/** Opaque, and with no more tint than a scan or a JPEG gives to grey. */
+export function isGrey(colour: Colour): boolean {
+  return distance(colour, Math.round(greyOf(colour)) * 0x010101) <= FAINT_TINT;
 }
 
 export function greyOverWhite(colour: Colour): number {
@@ -35,7 +42,7 @@ export function toHex(colour: Colour): string {
   return isOpaque(colour) ? Buffer.from([colour, colour >> 8, colour >> 16]).toString('hex') : 'transparent';
 }
 
-function fromHex(hex: string): Colour {
+export function fromHex(hex: string): Colour {
   return Buffer.from(`${hex}ff`, 'hex').readInt32LE();
 }
 

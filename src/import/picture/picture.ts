@@ -8,12 +8,13 @@ import { coloursIn } from './colour.js';
 import { ColourKey } from './colour-key.js';
 import { floorRule, NEAR } from './floor-rule.js';
 import { commonestColours, decodePixels } from './pixels.js';
+import { openThinWalls } from './thin-walls.js';
 
 const MID_GREY = 128;
 
 export const reader: Reader = {
   subject: 'a picture',
-  options: ['walkable', 'threshold', 'tolerance', 'terrain', 'pixelsPerCell'],
+  options: ['walkable', 'threshold', 'tolerance', 'terrain', 'minWallPixels', 'pixelsPerCell'],
   async read({ file, options, limits }) {
     const table = new TerrainTable(limits);
     const declared = table.declare(options, coloursIn);
@@ -24,13 +25,12 @@ export const reader: Reader = {
 
     const format = formatOf(file.bytes) as PictureFormat;
     const pixels = await decodePixels(file.bytes, format, limits, options.pixelsPerCell);
-    const { threshold = MID_GREY, tolerance = pixels.lossy ? NEAR : 0 } = options;
+    const { threshold = MID_GREY, tolerance = pixels.lossy ? NEAR : 0, minWallPixels = 1 } = options;
     const { rows, rule, warnings } = new ColourKey(declared, { threshold, tolerance }).apply(pixels, walkable);
+    const cells = { width: pixels.width, height: pixels.height, rows, terrains: table.terrains };
+    if (minWallPixels > 1) openThinWalls(cells, minWallPixels);
     return {
-      width: pixels.width,
-      height: pixels.height,
-      rows,
-      terrains: table.terrains,
+      ...cells,
       source: { format, rule },
       warnings: [...pixels.warnings, ...warnings],
       describeContent: () =>
