@@ -78,7 +78,7 @@ async function route(path: string, flags: Flags): Promise<void> {
       import('../questions/sketch.js'),
       import('../render/render-map.js'),
     ]);
-    const drawn = sketch(atlas, { from, to, radius, explored }, context);
+    const drawn = sketch(atlas, { from, to, radius, pathStyle, explored }, context);
     await writeFile(image, await renderMap(map, drawn, scale, context.limits, context.meter));
   }
   console.log(JSON.stringify(answer));

@@ -3,6 +3,7 @@ import { invalid } from '../base/refusal.js';
 import type { Point } from '../grid/point.js';
 import { Choice, Strict } from './building-blocks.js';
 import { CornersSchema, MovesSchema, UnitsSchema } from './geometry.js';
+import { PathStyleSchema } from './questions/routes.js';
 
 const ImageViewSchema = Choice(['map', 'terrain', 'regions'], {
   title: 'ImageView',
@@ -23,6 +24,13 @@ export const ImageQuerySchema = Strict({
   view: Type.Optional(ImageViewSchema),
   from: Type.Optional(Type.String({ description: 'The start of a route to draw, as `x,y`. It is marked by a ring.' })),
   to: Type.Optional(Type.String({ description: 'The goal of that route, as `x,y`. It is marked by a dot.' })),
+  pathStyle: Type.Optional(PathStyleSchema),
+  snap: Type.Optional(
+    Type.Number({
+      minimum: 0,
+      description: 'An end that is outside or not usable moves to the nearest usable centre within this distance.',
+    }),
+  ),
   explored: Type.Optional(Type.Boolean({ description: 'Tints the cells that A* expanded to find the route.' })),
   units: Type.Optional(UnitsSchema),
   moves: Type.Optional(MovesSchema),

@@ -35,7 +35,7 @@ export function drawLine(traveller: Traveller, legs: readonly CellRoute[], style
   return { path, length: lengthOf(points) * ruler.scale, linksUsed: linksAfter(shift) };
 }
 
-function restyle(traveller: Traveller, leg: CellRoute, style: PathStyle): CellRoute {
+export function restyle(traveller: Traveller, leg: CellRoute, style: PathStyle): CellRoute {
   const { surface, meter } = traveller;
   let styled = leg;
   if (style === 'cells') styled = mapWalks(leg, (walk) => cellsAlong(surface.lattice, walk, meter));

@@ -125,3 +125,11 @@ t.test('a sketch has the route and the explored cells, however many', async (t) 
   });
   t.notOk(sketch(atlas, { radius: 1 }, context).surface.isUsable(cells[0]));
 });
+
+t.test('a sketch snaps and smooths as a route does', async (t) => {
+  const { atlas } = asking('#... .... ....');
+  const request = { from: P(-1, 1), to: P(3, 2), snap: 1, pathStyle: 'smooth' };
+  const { start, route } = sketch(atlas, request, { meter: UNMETERED, limits: STANDARD_LIMITS });
+  const ends = [atlas.lattice.cellAt(0, 1), atlas.lattice.cellAt(3, 2)];
+  t.same([start, route.waypoints], [ends[0], ends]);
+});

@@ -4,7 +4,7 @@ import { PointSchema } from '../geometry.js';
 import { ANSWER_FIELDS, OUTCOME_FIELDS, UnusableSchema } from './answer-fields.js';
 import { TRAVELLER_FIELDS } from './traveller.js';
 
-const PathStyleSchema = Choice(['turns', 'cells', 'none', 'smooth'], {
+export const PathStyleSchema = Choice(['turns', 'cells', 'none', 'smooth'], {
   title: 'PathStyle',
   description:
     '`turns` (the default) lists the ends and each change of direction, `cells` every cell, and `none` nothing. `smooth` takes straight shortcuts that are clear and cost no more; square grids only. `via` points and link ends are always listed.',
