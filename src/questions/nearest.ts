@@ -5,7 +5,7 @@ import { Estimate } from '../search/estimate.js';
 import { Search } from '../search/search.js';
 import type { Atlas } from './atlas.js';
 import { isStillCheapest } from './indexed-route.js';
-import { MESSAGES, startFailure } from './outcome.js';
+import { messageFor, startFailure } from './outcome.js';
 import { type Place, place, placeAll, unusableAmong } from './place.js';
 import { presentRoute, snappedEnds } from './present-route.js';
 import { routeRules } from './route-rules.js';
@@ -44,7 +44,7 @@ export function nearest(atlas: Atlas, request: QuestionRequests['nearest'], cont
   const failure = startFailure(from) ?? (routes.length === 0 ? 'unreachable' : undefined);
   return {
     status: failure ?? 'found',
-    ...(failure && { message: MESSAGES[failure] }),
+    ...(failure && { message: messageFor(failure, traveller) }),
     ...snappedEnds(from),
     routes,
     unusable: unusableAmong({ targets: places }),

@@ -1,19 +1,54 @@
 import type { Status } from '../contract/questions/answer-fields.js';
+import type { Point } from '../grid/point.js';
 import type { Place } from './place.js';
+import type { Traveller } from './traveller.js';
 
 export type Failure = Exclude<Status, 'found' | 'partial'>;
 
-export const MESSAGES: Readonly<Record<Failure, string>> = {
-  start_outside: 'The start is outside the map. Check its `units`, or move it in with `snap`.',
-  goal_outside: 'The goal is outside the map. Check its `units`, or use `snap` or `partial`.',
-  start_blocked: 'The start is on a blocked cell, or too near one for the `radius`. `snap` moves it to a usable one.',
-  goal_blocked:
-    'The goal is on a blocked cell, or too near one for the `radius`. `snap`, `within` or `partial` ends beside it.',
-  unreachable: 'No route leads there for this traveller.',
-  over_budget: 'No route costs `maxCost` or less.',
-  limit_reached: 'The search used up `maxExpanded` before it was done, so a route may exist.',
+const SNAP = 'Set `snap` to the distance that it may be moved to a usable cell';
+
+const MESSAGES: Readonly<Record<Failure, (traveller: Traveller) => string>> = {
+  start_outside: (traveller) => `The start is ${outside(traveller)}. ${SNAP}.`,
+  goal_outside: (traveller) => `The goal is ${outside(traveller)}. ${SNAP}, or use \`partial\`.`,
+  start_blocked: (traveller) => `The start is ${blocked(traveller)}. ${SNAP}.`,
+  goal_blocked: (traveller) => `The goal is ${blocked(traveller)}. ${SNAP}, or use \`within\` or \`partial\`.`,
+  unreachable: () =>
+    "No route leads there for this traveller. The map's `/image?view=regions` shows which areas are joined.",
+  over_budget: () => 'No route costs `maxCost` or less.',
+  limit_reached: () => 'The search used up `maxExpanded` before it was done, so a route may exist.',
 };
+
+export function messageFor(failure: Failure, traveller: Traveller): string {
+  return MESSAGES[failure](traveller);
+}
 
 export function startFailure({ fault }: Place): Failure | undefined {
   return fault && `start_${fault}`;
+}
+
+function blocked({ radius }: Traveller): string {
+  return radius > 0 ? "on a blocked cell, or nearer than `radius` to one or to the map's edge" : 'on a blocked cell';
+}
+
+function outside(traveller: Traveller): string {
+  return `outside the map, which ${extentOf(traveller)} with \`"units":"${traveller.units}"\``;
+}
+
+function extentOf({ ruler, atlas }: Traveller): string {
+  const { width, height, isHex } = ruler.lattice;
+  if (ruler.units === 'cells') return span({ x: 0, y: 0 }, { x: width - 1, y: height - 1 });
+  const last = ruler.lattice.centerOf(width - 1, height - 1);
+  const corners = [-0.5, last.y + 0.5].flatMap((y) => [-0.5, last.x + 0.5].map((x) => ruler.fromPlane({ x, y })));
+  // Hexes have a ragged edge, and a turned map does not fill the box around it.
+  if (!isHex && atlas.map.frame.yaw === 0) return span(corners[0], corners[3]);
+  return `has its corners near ${corners.map(({ x, y }) => `(${brief(x)}, ${brief(y)})`).join(', ')}`;
+}
+
+function span(least: Point, greatest: Point): string {
+  return `spans x from ${least.x} to ${greatest.x} and y from ${least.y} to ${greatest.y}`;
+}
+
+/** Enough digits to tell metres apart in a national grid. */
+function brief(coordinate: number): number {
+  return Number(coordinate.toPrecision(8));
 }

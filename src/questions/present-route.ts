@@ -2,7 +2,7 @@ import type { Snapped } from '../contract/questions/answer-fields.js';
 import type { RouteAnswer } from '../contract/questions/routes.js';
 import type { Journey } from './journey.js';
 import { drawLine } from './line.js';
-import { MESSAGES } from './outcome.js';
+import { messageFor } from './outcome.js';
 import type { Place } from './place.js';
 import type { Router } from './router.js';
 import type { Traveller } from './traveller.js';
@@ -21,7 +21,7 @@ export function presentRoute(router: Router, journey: Journey, from: Place, to: 
   const { ruler } = traveller;
   const answer = blankAnswer(traveller, journey.status, router.algorithm);
   if (journey.legs === undefined) {
-    answer.message = MESSAGES[journey.status];
+    answer.message = messageFor(journey.status, traveller);
     if (rules.via !== undefined) answer.leg = journey.leg;
   } else {
     const { legs } = journey;

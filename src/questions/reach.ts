@@ -4,7 +4,7 @@ import { NO_NODE } from '../search/nodes.js';
 import { type Corner, Outliner } from '../search/outline.js';
 import { Search } from '../search/search.js';
 import type { Atlas } from './atlas.js';
-import { MESSAGES, startFailure } from './outcome.js';
+import { messageFor, startFailure } from './outcome.js';
 import { type Place, place } from './place.js';
 import { snappedEnds } from './present-route.js';
 import { type AskContext, Traveller } from './traveller.js';
@@ -21,7 +21,7 @@ export function reach(atlas: Atlas, request: QuestionRequests['reach'], context:
   const failure = startFailure(from);
   return {
     status: failure ?? 'found',
-    ...(failure && { message: MESSAGES[failure] }),
+    ...(failure && { message: messageFor(failure, traveller) }),
     ...snappedEnds(from),
     ...(request.as === 'outline' ? asOutline(traveller, from, maxCost) : asCells(traveller, from, maxCost)),
     units: traveller.units,

@@ -55,6 +55,21 @@ t.test('the first reason for no route that applies is given', async (t) => {
   }
 });
 
+t.test('the message of a failure names what to look at', async (t) => {
+  const { route } = scene('A#B .#.');
+  t.match(route().message, '/image?view=regions');
+  for (const end of ['from', 'to']) {
+    t.match(route({ [end]: P(1, 0) }).message, /on a blocked cell\. Set `snap` to the distance/);
+    t.match(route({ [end]: P(1, 0), radius: 0.4 }).message, '`radius`');
+    t.match(route({ [end]: P(3, 0) }).message, 'x from 0 to 2 and y from 0 to 1 with `"units":"cells"`');
+  }
+  const placed = frame(0.1, P(-1, 2));
+  const outside = (fields) => scene('A#B .#.', fields).route().message;
+  t.match(outside(placed), 'x from -1 to -0.7 and y from 2 to 2.2 with `"units":"world"`');
+  const turned = { ...placed, frame: { ...placed.frame, yaw: Math.PI / 2 } };
+  t.match(outside(turned), 'corners near (-1, 2), (-1, 2.3), (-1.2, 2), (-1.2, 2.3)');
+});
+
 t.test('on open ground A* expands only its route, whatever the rounding of its costs', async (t) => {
   const grounds = [{ moves: 4 }, { moves: 8 }, { kind: 'hex-even-q' }];
   for (const fields of grounds) {
