@@ -12,6 +12,9 @@ export interface Edit {
   readonly terrain: string;
 }
 
+/** The warnings that count cells, and so do not outlast a change to them. */
+const ABOUT_CELLS = ['NO_WALLS', 'FRAGMENTED'];
+
 /** A copy of the map with each shape painted in turn. */
 export function withEdits(map: GridMap, edits: readonly Edit[], units: Units, meter: Meter): GridMap {
   const names = map.terrains.map(({ name }) => name);
@@ -31,5 +34,6 @@ export function withEdits(map: GridMap, edits: readonly Edit[], units: Units, me
       codes.fill(code, lattice.cellAt(left, y), lattice.cellAt(right, y) + 1),
     );
   }
-  return { ...map, codes, edited: map.edited || Buffer.compare(codes, map.codes) !== 0 };
+  if (Buffer.compare(codes, map.codes) === 0) return { ...map, codes };
+  return { ...map, codes, edited: true, warnings: map.warnings.filter(({ code }) => !ABOUT_CELLS.includes(code)) };
 }
