@@ -175,6 +175,12 @@ t.test('the playground', needs(CHROMIUM, 'Chromium'), async (t) => {
     await visit.press('Bake again');
     await visit.press('1 warning');
     t.ok(await page.locator('.bake:focus .warning').isVisible());
+    t.equal(await page.locator('.warning code').textContent(), 'walkable');
+    await page.getByLabel('Walkable').selectOption('light');
+    await visit.read('.bake', '60 are walkable');
+    await page.getByLabel('Min wall').fill('2');
+    await page.keyboard.press('Enter');
+    await visit.read('.bake', '63 are walkable');
 
     await visit.upload({ 'plan.txt': '..\n..\n' });
     await visit.read('dialog', 'There is a map called plan already');

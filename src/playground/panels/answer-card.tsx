@@ -3,6 +3,7 @@ import { isAsking, type Outcome, outcome } from '../model/outcome.js';
 import { type Topic, topic } from '../model/question.js';
 import { explored, exploredShown, isReplaying } from '../model/replay.js';
 import { amount, capitalised, count } from './format.js';
+import { Prose } from './prose.js';
 
 const PURPOSES: Record<Topic, string> = {
   route: 'The cheapest way from a start to a goal. Click the map twice.',
@@ -58,7 +59,9 @@ function Failure({ title, detail }: { title: string; detail: string | undefined 
   return (
     <>
       <strong>{title}</strong>
-      <p>{detail}</p>
+      <p>
+        <Prose text={detail} />
+      </p>
     </>
   );
 }

@@ -6,6 +6,7 @@ import { chosenOpacity, gridOpacity, sourcePicture } from '../model/pictures.js'
 import { Slider } from './controls.js';
 import { amount, count } from './format.js';
 import { OptionsField, submitted } from './forms.js';
+import { Prose } from './prose.js';
 
 const PICTURE_RULES = ['auto', 'light', 'dark', 'blue', 'opaque', 'transparent'];
 const PICTURE_FORMATS = ['png', 'jpeg', 'gif', 'webp', 'tiff', 'bmp', 'netpbm'];
@@ -22,11 +23,16 @@ export function BakePanel({ map }: { map: MapDescription }): VNode {
       </p>
       {warnings.map(({ code, message }) => (
         <p key={code} class="warning">
-          {message}
+          <Prose text={message} />
         </p>
       ))}
       {sourcePicture.value && <OpacitySlider />}
-      {PICTURE_FORMATS.includes(source.format) && <RulePicker options={source.options} />}
+      {PICTURE_FORMATS.includes(source.format) && (
+        <>
+          <RulePicker options={source.options} />
+          <WallWidth options={source.options} />
+        </>
+      )}
       <form key={`${id}?${source.options}`} onSubmit={submitted(({ options }) => attempt(() => rebake(options)))}>
         <OptionsField options={source.options} />
         <button type="submit" disabled={isBaking.value}>
@@ -68,6 +74,26 @@ function RulePicker({ options }: { options: string }): VNode {
           <option key={choice}>{choice}</option>
         ))}
       </select>
+    </label>
+  );
+}
+
+function WallWidth({ options }: { options: string }): VNode {
+  const query = new URLSearchParams(options);
+  const change = (pixels: string): void => {
+    query.set('minWallPixels', pixels || '1');
+    attempt(() => rebake(query.toString()));
+  };
+  return (
+    <label class="row" title="In pixels. Thinner lines, such as door arcs and labels, become floor">
+      <span>Min wall</span>
+      <input
+        key={options}
+        type="number"
+        min="1"
+        defaultValue={query.get('minWallPixels') ?? '1'}
+        onChange={({ currentTarget }) => change(currentTarget.value)}
+      />
     </label>
   );
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { submitted } from './forms.js';
+import { Prose } from './prose.js';
 
 interface DialogProps {
   readonly title: string;
@@ -20,7 +21,7 @@ export function Dialog({ title, problem, fields, buttons, onSubmit, onCancel }: 
       <form onSubmit={submitted(onSubmit)}>
         <h2>{title}</h2>
         <p class="problem" role="alert">
-          {problem}
+          <Prose text={problem} />
         </p>
         {fields}
         <div class="actions">

@@ -7,6 +7,7 @@ import { underPointer } from '../model/pointer.js';
 import { mountStage } from '../stage/stage.js';
 import { amount, coordinates } from './format.js';
 import { Icon } from './icon.js';
+import { Prose } from './prose.js';
 
 export function MapView(): VNode {
   const stage = useRef<HTMLDivElement>(null);
@@ -62,7 +63,9 @@ function Notice(): VNode | null {
   if (notice.value === undefined) return null;
   return (
     <div class="notice problem" role="alert">
-      <p>{notice.value}</p>
+      <p>
+        <Prose text={notice.value} />
+      </p>
       <button type="button" class="plain" aria-label="Dismiss" onClick={() => (notice.value = undefined)}>
         <Icon name="close" />
       </button>
