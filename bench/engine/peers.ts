@@ -12,6 +12,8 @@ import type { Solved } from './trial.js';
 
 const PATIENCE_MS = 60_000;
 const RUNS = 3;
+/** A run this long has averaged out its own noise, and is not repeated. */
+const LONG_RUN_MICROSECONDS = 1e6;
 
 /** Both are `null` when the peer ran out of time. */
 export interface PeerResult {
@@ -21,7 +23,7 @@ export interface PeerResult {
   readonly preparingSeconds: number | null;
 }
 
-/** Prepares the map with `-pre`, then takes the fastest of three `-run`s, each of which writes `result.csv`. */
+/** Prepares the map with `-pre`, then takes the fastest of up to three `-run`s, each of which writes `result.csv`. */
 export async function runPeer(
   peer: Peer,
   surface: Surface,
@@ -43,6 +45,7 @@ export async function runPeer(
     for (let run = 0; run < RUNS; run++) {
       await call('-run', './grid.map', 'grid.map.scen');
       route = Math.min(route, readResults(peer, await readFile(join(cwd, 'result.csv')), surface, solved));
+      if (route * solved.length > LONG_RUN_MICROSECONDS) break;
     }
     return { peer, route, preparingSeconds };
   } catch (error) {

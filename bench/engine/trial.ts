@@ -11,7 +11,7 @@ import type { Row } from '../section.js';
 import { checkRoute } from './check.js';
 
 /** How many of a scenario's rows are timed. */
-export const TIMED_PAIRS = 250;
+export const TIMED_PAIRS = 200;
 
 const WARM_UP_PAIRS = 3;
 
