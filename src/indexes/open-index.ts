@@ -69,11 +69,22 @@ class OpenIndex implements RouteIndex {
   private crossSummit(trail: Trail, meter: Meter): void {
     const { node, entry } = this.summit;
     const [start, goal] = ascents.withRoom(this.hierarchy.nodeCount, meter);
-    const up = start.wayTo(node, start.entries[node]);
-    const down = goal.wayTo(node, entry);
-    trail.walkToCell(this.hierarchy.cellOf(up[0]));
-    for (let at = 1; at < up.length; at += 2) this.follow(trail, up[at - 1], up[at], up[at + 1]);
-    for (let at = down.length - 2; at > 0; at -= 2) this.follow(trail, down[at + 1], down[at], down[at - 1]);
+    const top = start.traceWay(node, start.entries[node]);
+    trail.walkToCell(this.hierarchy.cellOf(start.way[0]));
+    this.followWay(trail, start.way, 0, top);
+    this.followWay(trail, goal.way, goal.traceWay(node, entry), 0);
+  }
+
+  private followWay(trail: Trail, way: Int32Array, first: number, last: number): void {
+    const { places } = this.hierarchy.ground;
+    const step = first < last ? 1 : -1;
+    for (let at = first; at !== last; at += 2 * step) {
+      const middle = way[at + step];
+      const head = way[at + 2 * step];
+      // The common case is kept out of the recursion, where it could not be inlined.
+      if (middle === IN_SIGHT) trail.walkTo(places[2 * head], places[2 * head + 1]);
+      else this.follow(trail, way[at], middle, head);
+    }
   }
 
   /** A shortcut's two halves are the arcs that its middle node kept. */

@@ -54,6 +54,20 @@ t.test('a route lists its ends and its turns', async (t) => {
   t.same([...index.costs([...'AE'].map(cell), [...'BE'].map(cell), UNMETERED)], [6, Infinity, Infinity, 0]);
 });
 
+t.test('a node is seen from any distance, however its run is rounded', async (t) => {
+  const length = 2500;
+  const { surface, index, cell } = indexed([
+    `${'.'.repeat(length)}.`,
+    `${'.'.repeat(length)}.`,
+    `${'#'.repeat(length)}A`,
+  ]);
+  const costs = Array.from({ length }, (_, x) => index.cost(surface.lattice.cellAt(x, 0), cell('A'), UNMETERED));
+  t.same(
+    costs,
+    Array.from({ length }, (_, x) => length - x + 2),
+  );
+});
+
 t.test('a free link is taken, and only the way that it goes', async (t) => {
   const lift = { name: 'lift', from: { x: 1, y: 0 }, to: { x: 3, y: 0 }, cost: 0, oneWay: true };
   const { index, cell } = indexed('AB#CD', { links: [{ ...lift, active: true, units: 'cells' }] });

@@ -2,11 +2,26 @@ import type { Axes, Spoke } from './axes.js';
 
 /**
  * A run says how far one can go from a spot along a spoke over plain cells (those that are not nodes): twice the
- * number of moves, plus `AT_NODE` when one more move reaches a node. A stored run is a byte, and the longest says to
- * read on from where it ends.
+ * number of moves, plus `AT_NODE` when one more move reaches a node.
  */
 export const AT_NODE = 1;
-export const LONGEST_RUN = 254;
+
+/** A run is stored in a byte. From this one on, it is rounded down, and the rest is read from where that ends. */
+export const FIRST_ROUNDED = 192;
+const ROUNDED_BITS = 5;
+
+export function byteOf(run: number): number {
+  return run < FIRST_ROUNDED ? run : Math.min(FIRST_ROUNDED + ((run - FIRST_ROUNDED) >> ROUNDED_BITS), 255);
+}
+
+export function runOf(byte: number): number {
+  return byte < FIRST_ROUNDED ? byte : FIRST_ROUNDED + ((byte - FIRST_ROUNDED) << ROUNDED_BITS);
+}
+
+/** No run of fewer than these moves is stored as this byte or a higher one. It may be past 255. */
+export function leastByteFor(moves: number): number {
+  return byteOf(2 * moves - 1) + 1;
+}
 
 /**
  * Where runs are stored. A sweep walks along one spoke and reads the runs along the next, so each spoke has a table

@@ -1,9 +1,10 @@
 import { doubled } from '../doubled.js';
 import type { Axes, Spoke } from './axes.js';
-import { AT_NODE, LONGEST_RUN, RunLayout } from './runs.js';
+import { AT_NODE, FIRST_ROUNDED, leastByteFor, RunLayout, runOf } from './runs.js';
 import { ALL_BEARINGS } from './turns.js';
 
 const UNLIMITED = 2 ** 16;
+const NO_BYTE = 2 ** 8;
 
 /**
  * Finds the nodes in direct sight of a spot: those to which every ordering of the moves is legal and meets no other
@@ -40,7 +41,8 @@ export class Sight {
       const bearing = 2 * spine.number;
       if (spineRun & AT_NODE & (bearings >> bearing))
         this.see(spine.from(spot, moves + 1), (moves + 1) * spine.length, bearing);
-      if ((bearings >> (bearing + 1)) & 1) this.sweep(spot, place, spine, moves, ribRun >> 1);
+      if (moves > 0 && ribRun > AT_NODE && (bearings >> (bearing + 1)) & 1)
+        this.sweep(spot, place, spine, moves, ribRun >> 1);
       spineRun = ribRun;
     }
   }
@@ -63,18 +65,18 @@ export class Sight {
 
   /** The run from a spot, stored at `place`. One of `enough` moves or more may be cut short, though never below that. */
   protected runAt(place: number, spot: number, spoke: Spoke, enough: number): number {
-    let part = this.runs[place];
-    let run = part;
-    while (part === LONGEST_RUN && run >> 1 < enough) {
-      part = this.runs[this.layout.placeOf(spoke.from(spot, run >> 1), spoke)];
-      run += part;
+    let byte = this.runs[place];
+    let run = runOf(byte);
+    while (byte >= FIRST_ROUNDED && run >> 1 < enough) {
+      byte = this.runs[this.layout.placeOf(spoke.from(spot, run >> 1), spoke)];
+      run += runOf(byte);
     }
     return run;
   }
 
-  /** How many of a sweep's ribs, from the first, are surely as they were stored. */
-  protected trustedRibs(): number {
-    return UNLIMITED;
+  /** Whether `runAt` gives the stored runs, so that a sweep may pass over long ones without asking it. */
+  protected isAsStored(): boolean {
+    return true;
   }
 
   private run(spot: number, spoke: Spoke, enough: number): number {
@@ -89,10 +91,14 @@ export class Sight {
     const { runs } = this;
     const rib = spine.next;
     const way = spine.offset > 0 ? 1 : -1;
-    const lastTrusted = Math.min(spineMoves - 1, this.trustedRibs());
-    let moves = 1;
-    for (let width = firstWidth, place = firstPlace + way; moves <= spineMoves && width > 0; moves++, place += way) {
-      for (const clear = 2 * width; moves <= lastTrusted && runs[place] >= clear; place += way) moves++;
+    const lastPlace = firstPlace + spineMoves * way;
+    const isAsStored = this.isAsStored();
+    let place = firstPlace;
+    for (let width = firstWidth; place !== lastPlace && width > 0; ) {
+      place += way;
+      const longEnough = isAsStored ? leastByteFor(width) : NO_BYTE;
+      while (runs[place] >= longEnough && place !== lastPlace) place += way;
+      const moves = Math.imul(place - firstPlace, way);
       const joint = spine.from(spot, moves);
       const run = this.runAt(place, joint, rib, width);
       if (run >> 1 >= width) continue;
@@ -101,7 +107,7 @@ export class Sight {
         this.see(rib.from(joint, width + 1), moves * spine.length + (width + 1) * rib.length, 2 * spine.number + 1);
       }
     }
-    this.effort += moves;
+    this.effort += Math.abs(place - firstPlace);
   }
 
   private see(spot: number, distance: number, bearing: number): void {

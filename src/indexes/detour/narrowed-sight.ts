@@ -43,8 +43,8 @@ export class NarrowedSight extends Sight {
     return stored;
   }
 
-  protected override trustedRibs(): number {
-    return 0;
+  protected override isAsStored(): boolean {
+    return false;
   }
 
   /** Most runs stay on lines of the map before the change or after it. */

@@ -1,5 +1,6 @@
 import type { Meter } from '../../base/meter.js';
 import { BEARINGS } from '../corners/axes.js';
+import { rankOfSpot } from '../corners/spot-set.js';
 import { ALL_BEARINGS } from '../corners/turns.js';
 import { NO_NODE, onwardBearings, TautSearch } from '../graph/taut-search.js';
 import type { Hierarchy, Slope } from './hierarchy.js';
@@ -23,6 +24,7 @@ export class Ascent {
   readonly search: TautSearch;
   /** The label entry that gave each reached node its cost. */
   readonly entries: Int32Array;
+  readonly way: Int32Array;
   /** Set by `climb`. */
   private hierarchy!: Hierarchy;
   private slope!: Slope;
@@ -32,6 +34,7 @@ export class Ascent {
   constructor(room: number) {
     this.search = new TautSearch(room);
     this.entries = new Int32Array(room);
+    this.way = new Int32Array(2 * room);
   }
 
   /** Goes up from a cell as far as the core. */
@@ -46,22 +49,24 @@ export class Ascent {
       if (!search.hasShorterWay(node, downward)) work += search.expand(node, slope.arcs, hierarchy.turns);
     }
     this.climbed = search.count;
-    for (let index = 0; index < search.count; index++) this.entries[search.reached[index]] = NO_ENTRY;
     meter.spend(search.count / 2 + work / ARCS_PER_UNIT);
   }
 
   /** Goes on to the hubs of each core node that the climb reached. */
   reachHubs(meter: Meter): void {
     const { search, entries } = this;
-    const { costs, reached } = search;
+    const { costs, reached, onward: onwards } = search;
     const { sectors, bearings, hubs, costs: hubCosts } = this.slope.labels;
+    const { climbed } = this;
+    const { coreSize } = this.hierarchy;
+    for (let index = 0; index < climbed; index++) entries[reached[index]] = NO_ENTRY;
     let work = 0;
-    for (let index = 0; index < this.climbed; index++) {
+    for (let index = 0; index < climbed; index++) {
       const node = reached[index];
       // A node that another's label reached more cheaply lies on no cheapest route by way of the climb.
-      if (node >= this.hierarchy.coreSize || entries[node] !== NO_ENTRY) continue;
+      if (node >= coreSize || entries[node] !== NO_ENTRY) continue;
       const soFar = costs[node];
-      for (let onward = search.onward[node] & bearings[node]; onward !== 0; onward = withoutLowestBits(onward)) {
+      for (let onward = onwards[node] & bearings[node]; onward !== 0; onward = withoutLowestBits(onward)) {
         const end = sectors[node * BEARINGS + afterLowestBits(onward)];
         let entry = sectors[node * BEARINGS + lowestBit(onward)];
         for (work += end - entry; entry < end; entry++) {
@@ -78,21 +83,23 @@ export class Ascent {
 
   /** Lowers the summit to the cheapest meeting of this climb with an ascent that has reached its hubs. */
   meet(other: Ascent, summit: Summit, meter: Meter): void {
-    const { search } = this;
+    const { climbed } = this;
+    const { coreSize } = this.hierarchy;
+    const { reached, costs, onward: onwards } = this.search;
     const otherCosts = other.search.costs;
     const { sectors, bearings, hubs, costs: hubCosts } = this.slope.labels;
     let { cost: best, node: bestNode, entry: bestEntry } = summit;
     let work = 0;
-    for (let index = 0; index < this.climbed; index++) {
-      const node = search.reached[index];
-      const soFar = search.costs[node];
+    for (let index = 0; index < climbed; index++) {
+      const node = reached[index];
+      const soFar = costs[node];
       if (soFar + otherCosts[node] < best) {
         best = soFar + otherCosts[node];
         bestNode = node;
         bestEntry = NO_ENTRY;
       }
-      if (node >= this.hierarchy.coreSize) continue;
-      for (let onward = search.onward[node] & bearings[node]; onward !== 0; onward = withoutLowestBits(onward)) {
+      if (node >= coreSize) continue;
+      for (let onward = onwards[node] & bearings[node]; onward !== 0; onward = withoutLowestBits(onward)) {
         const end = sectors[node * BEARINGS + afterLowestBits(onward)];
         let entry = sectors[node * BEARINGS + lowestBit(onward)];
         for (work += end - entry; entry < end; entry++) {
@@ -110,22 +117,29 @@ export class Ascent {
     meter.spend(work / ENTRIES_PER_UNIT);
   }
 
-  /** The nodes from the first in sight up to `top`, with the middle of each arc between them. */
-  wayTo(top: number, topEntry: number): number[] {
+  /**
+   * Fills `way` with the nodes from the first in sight up to `top`, and the middle of each arc between them. Returns
+   * where `top` stands in it.
+   */
+  traceWay(top: number, topEntry: number): number {
+    const { way } = this;
     const { parents, arcs } = this.search;
     const { twigs, roots, trees } = this.slope.labels;
-    const node = topEntry === NO_ENTRY ? top : this.ownerOf(topEntry);
-    const way = [node];
-    for (let lower = node; parents[lower] !== NO_NODE; lower = parents[lower]) {
-      way.push(this.slope.arcs.middles[arcs[lower]], parents[lower]);
+    let last = 0;
+    way[0] = topEntry === NO_ENTRY ? top : this.ownerOf(topEntry);
+    for (let node = way[0]; parents[node] !== NO_NODE; node = parents[node]) {
+      way[++last] = this.slope.arcs.middles[arcs[node]];
+      way[++last] = parents[node];
     }
-    way.reverse();
-    for (let place = topEntry === NO_ENTRY ? 0 : twigs[topEntry]; place !== 0; ) {
-      const twig = 2 * (roots[top] + place);
-      way.push(trees[twig + 1], trees[twig] & 0xffff);
-      place = trees[twig] >>> 16;
+    if (last > 0) way.subarray(0, last + 1).reverse();
+    if (topEntry === NO_ENTRY) return last;
+    for (let place = twigs[topEntry], root = roots[top]; place !== 0; ) {
+      const step = trees[2 * (root + place)];
+      way[++last] = trees[2 * (root + place) + 1];
+      way[++last] = step & 0xffff;
+      place = step >>> 16;
     }
-    return way;
+    return last;
   }
 
   private enter(cell: number): number {
@@ -138,26 +152,32 @@ export class Ascent {
     }
     const cost = hierarchy.surface.costAt(cell);
     sight.look(spot);
-    for (let seen = 0; seen < sight.count; seen++) {
-      const node = hierarchy.nodeAt(sight.spots[seen]);
-      const onward = onwardBearings(turns, node, axes.reverse(sight.bearings[seen]));
-      search.reach(node, sight.distances[seen] * cost, onward, NO_NODE);
+    const { spots, distances, bearings, count } = sight;
+    const { nodeSpots, nodesByRank } = hierarchy.ground;
+    for (let seen = 0; seen < count; seen++) {
+      const node = nodesByRank[rankOfSpot(nodeSpots, spots[seen])];
+      search.reach(node, distances[seen] * cost, onwardBearings(turns, node, axes.reverse(bearings[seen])), NO_NODE);
     }
     return sight.effort;
   }
 
+  /** The core node whose label holds an entry that this ascent read. */
   private ownerOf(entry: number): number {
     const { sectors } = this.slope.labels;
-    const holds = (node: number): boolean =>
-      node < this.hierarchy.coreSize && sectors[node * BEARINGS] <= entry && entry < sectors[(node + 1) * BEARINGS];
-    let index = 0;
-    while (!holds(this.search.reached[index])) index++;
-    return this.search.reached[index];
+    const { coreSize } = this.hierarchy;
+    const { reached } = this.search;
+    for (let index = 0; ; index++) {
+      const node = reached[index];
+      if (node < coreSize && sectors[node * BEARINGS] <= entry && entry < sectors[(node + 1) * BEARINGS]) return node;
+    }
   }
 }
 
 /** One for each end of a route. */
-export const ascents = new Scratch(2 * (TautSearch.BYTES_PER_NODE + 4), (room) => [new Ascent(room), new Ascent(room)]);
+export const ascents = new Scratch(2 * (TautSearch.BYTES_PER_NODE + 12), (room) => [
+  new Ascent(room),
+  new Ascent(room),
+]);
 
 // Neighbouring bearings have neighbouring entries, so each unbroken stretch of bits is read in one loop.
 
