@@ -28,6 +28,7 @@ export const door: Section = {
         solved.flatMap((each) => closeDoor(benchMap, surface, trial, each));
       closeDoors(trial.solved.slice(-PAIRS / 5));
       const times = closeDoors(spread(trial.solved, PAIRS));
+      if (times.length === 0) continue;
       const [detour, astar] = [mean(times.map((each) => each.detour)), mean(times.map((each) => each.astar))];
       rows.push({ Map: benchMap.name, 'Index, µs': detour, 'A*, µs': astar, '× A*': astar / detour });
       ratios.push(astar / detour);
