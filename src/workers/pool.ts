@@ -36,6 +36,8 @@ export class Pool {
       idleTimeout: IDLE_THREAD_MS,
       niceIncrement: options.niceness,
       recordTiming: false,
+      // The host program's loaders and preloads are not for these threads.
+      execArgv: [],
       // With atomics an idle thread is blocked, and could not give memory back.
       atomics: 'disabled',
     });

@@ -18,7 +18,7 @@ const baked = t.testdir();
 async function bakeSamples(t) {
   const app = await startApp(t, { PATHBAKE_MAPS: SAMPLES, PATHBAKE_DATA: baked });
   const { maps } = (await app.inject('/v1/maps')).json();
-  t.equal(maps.length, 7);
+  t.equal(maps.length, 8);
   for (const { id, warnings } of maps) {
     await app.inject(`/v1/maps/${id}?wait=index`);
     const row = textOf('docs/playground.md').match(`\\| \`${id}\` .* (\\S+),(\\S+) to (\\S+),(\\S+) \\|`);
