@@ -17,7 +17,7 @@ const MOST_ENTRIES = 5_000_000;
 /** In the meter's units: a minute or two. */
 const MOST_WORK = 8e8;
 /** When the labels would not fit, the next try aims to fill this much of their room. */
-const AIM = 0.85;
+const AIM = 0.9;
 
 /**
  * An index of at most `maxBytes`, or nothing when the surface is too intricate for one. docs/engine.md explains it.

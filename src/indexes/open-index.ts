@@ -30,7 +30,7 @@ class OpenIndex implements RouteIndex {
     const { hierarchy, summit } = this;
     summit.cost = hierarchy.plainCost(from, to);
     summit.node = NO_NODE;
-    if (summit.cost < Infinity && this.isUnbeatable(to)) return summit.cost;
+    if (summit.cost < Infinity && hierarchy.surface.costAt(to) === hierarchy.leastRate) return summit.cost;
     const [start, goal] = ascents.withRoom(hierarchy.nodeCount, meter);
     start.climb(hierarchy, hierarchy.forward, from, meter);
     start.reachHubs(meter);
@@ -58,12 +58,6 @@ class OpenIndex implements RouteIndex {
     const patch = this.patches.get(narrowed) ?? patchFor(this.hierarchy, narrowed, meter);
     this.patches.set(narrowed, patch);
     return patch === 'too large' ? 'unaided' : findDetour(patch, from, to, meter);
-  }
-
-  /** Whether nothing can be cheaper than the shortest way over this cell's kind of ground. */
-  private isUnbeatable(cell: number): boolean {
-    const { surface } = this.hierarchy;
-    return surface.hops.length === 0 && surface.costAt(cell) === surface.leastCost;
   }
 
   private crossSummit(trail: Trail, meter: Meter): void {

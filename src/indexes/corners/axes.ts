@@ -100,8 +100,10 @@ export class Axes {
 
   /** The length of the shortest way between two cells over open ground. */
   distance(from: number, to: number): number {
-    const q = this.qOf(to) - this.qOf(from);
-    const r = this.rOf(to) - this.rOf(from);
+    return this.lengthOf(this.qOf(to) - this.qOf(from), this.rOf(to) - this.rOf(from));
+  }
+
+  lengthOf(q: number, r: number): number {
     const spoke = this.spokeOf(q, r);
     return spoke.next.movesBesides(q, r) * spoke.length + spoke.movesBesides(q, r) * spoke.next.length;
   }

@@ -28,6 +28,8 @@ export class Ascent {
   /** Set by `climb`. */
   private hierarchy!: Hierarchy;
   private slope!: Slope;
+  private q = 0;
+  private r = 0;
   /** The first so many reached nodes were reached by the climb. */
   private climbed = 0;
 
@@ -42,6 +44,8 @@ export class Ascent {
     const { search } = this;
     this.hierarchy = hierarchy;
     this.slope = slope;
+    this.q = hierarchy.axes.qOf(cell);
+    this.r = hierarchy.axes.rOf(cell);
     search.clear(hierarchy.coreSize);
     const downward = (slope === hierarchy.forward ? hierarchy.backward : hierarchy.forward).arcs;
     let work = this.enter(cell);
@@ -98,8 +102,9 @@ export class Ascent {
         bestNode = node;
         bestEntry = NO_ENTRY;
       }
-      if (node >= coreSize) continue;
-      for (let onward = onwards[node] & bearings[node]; onward !== 0; onward = withoutLowestBits(onward)) {
+      let onward = node < coreSize ? onwards[node] & bearings[node] : 0;
+      if (onward === 0 || soFar + this.hierarchy.leastCost(node, other.q, other.r) >= best) continue;
+      for (; onward !== 0; onward = withoutLowestBits(onward)) {
         const end = sectors[node * BEARINGS + afterLowestBits(onward)];
         let entry = sectors[node * BEARINGS + lowestBit(onward)];
         for (work += end - entry; entry < end; entry++) {

@@ -24,6 +24,8 @@ export class Hierarchy {
   readonly nodeCount: number;
   /** Nodes below this number are the core, and have labels. The rest have upward arcs. */
   readonly coreSize: number;
+  /** No route costs less than this for each unit of distance between its ends. */
+  readonly leastRate: number;
 
   constructor(
     parts: IndexParts,
@@ -36,6 +38,7 @@ export class Hierarchy {
     this.forward = { arcs: gapless(parts.forwardArcs), labels: parts.forwardLabels };
     const isSymmetric = parts.backwardArcs.starts.length === 0;
     this.backward = isSymmetric ? this.forward : { arcs: gapless(parts.backwardArcs), labels: parts.backwardLabels };
+    this.leastRate = surface.hops.length === 0 ? surface.leastCost : 0;
     this.nodeCount = this.ground.shapes.length;
     this.coreSize = ((parts.forwardLabels.sectors.length - 1) / BEARINGS) | 0;
   }
@@ -58,6 +61,11 @@ export class Hierarchy {
 
   cellOf(node: number): number {
     return this.axes.cellAt(this.qOf(node), this.rOf(node));
+  }
+
+  /** No route between a node and a place costs less. */
+  leastCost(node: number, q: number, r: number): number {
+    return this.leastRate * this.axes.lengthOf(q - this.qOf(node), r - this.rOf(node));
   }
 
   /** What the way between two cells costs that passes no node, or `Infinity` when there is none. */
