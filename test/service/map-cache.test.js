@@ -53,7 +53,7 @@ t.test('a catch-up covers loads that are under way', async (t) => {
   const { cache } = cacheOf(100);
   cache.put(snapshot('held', 1));
   cache.get('loading');
-  t.same(cache.idsHeldOrLoading, ['held', 'loading']);
+  t.same(cache.idsHeldOrComing, ['held', 'loading']);
 });
 
 t.test('a failed load is not remembered', async (t) => {
