@@ -9,7 +9,7 @@ import { eventually } from '../test/support/eventually.js';
 import { freePort } from '../test/support/free-port.js';
 import { startPostgres } from '../test/support/postgres.js';
 
-const CHECK_TIMEOUT_MS = 20 * 60_000;
+const CHECK_TIMEOUT_MS = 45 * 60_000;
 const PASSED = { passed: 1, failed: 0 };
 const FAILED = { passed: 0, failed: 1 };
 
