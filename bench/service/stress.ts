@@ -71,7 +71,7 @@ export const overload: Section = {
             'Can serve, a second': capacity,
             Sent: statuses.length,
             Answered: count(200),
-            '503': count(503),
+            'Got 503': count(503),
             'Peak MiB, first half': early,
             'Peak MiB': late,
           },

@@ -16,7 +16,7 @@ export interface SeedParts {
 
 /**
  * Bakes the files of a folder that are new or have changed, but never over a map that someone has written or deleted.
- * A file that cannot be read is reported and does not stop the others.
+ * A file that cannot be read or stored is reported and does not stop the others.
  */
 export async function seedMaps(folder: string, { store, writer, limits, log }: SeedParts): Promise<void> {
   for (const found of await findMaps(folder, limits)) {
@@ -31,7 +31,7 @@ export async function seedMaps(folder: string, { store, writer, limits, log }: S
       const { outline } = await writer.upload(id, upload, { ...unchanged, seed, force: true });
       log.info({ map: id, warnings: outline.summary.grid.warnings }, 'baked a map from the folder');
     } catch (error) {
-      if (!(error instanceof Refusal) || error.status >= 500) throw error;
+      if (!(error instanceof Refusal)) throw error;
       // A mismatch is another process, started at the same time, that got there first.
       if (error.code !== 'REVISION_MISMATCH') log.error({ map: id, code: error.code }, error.message);
     }
