@@ -82,7 +82,7 @@ const CHECKS = {
   lint: () => npmScript('lint'),
   types: () => npmScript('typecheck'),
   'OpenAPI lint': () => npmScript('lint:openapi'),
-  tests: () => tap(['npm', 'test', '--', '--reporter=tap']),
+  tests: () => tap(['npm', 'test', '--', '--reporter=tap', '--jobs=1']),
   deployment: () => tap([process.execPath, '.ci/deployment.js']),
   'acceptance on SQLite': () => acceptance({}),
   'acceptance on PostgreSQL': acceptanceOnPostgres,

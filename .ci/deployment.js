@@ -134,7 +134,9 @@ t.test('docker compose --profile scale up proxy', async (t) => {
     );
   }
   await replicas[0].stop('SIGTERM');
-  t.same(await costs(), [10], 'one replica is enough');
+  // Debian's Caddy cannot send a body a second time, so it gives 502s until its health check has seen the replica go.
+  const settledCosts = () => eventually('the proxy answers every request', () => costs().catch(() => undefined));
+  t.same(await settledCosts(), [10], 'one replica is enough');
   await server.stop();
-  t.same(await costs(), [10], 'cached maps answer without the database');
+  t.same(await settledCosts(), [10], 'cached maps answer without the database');
 });
