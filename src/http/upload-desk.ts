@@ -1,10 +1,11 @@
 import type { Readable } from 'node:stream';
 import type { Multipart } from '@fastify/multipart';
 import type { FastifyRequest } from 'fastify';
-import { ensureWithin, type Limits, MIB } from '../base/limits.js';
+import { type Limits, MIB, overLimit } from '../base/limits.js';
 import { released } from '../base/reclaim.js';
 import { invalid, Refusal } from '../base/refusal.js';
 import { sharedArray } from '../base/shared-memory.js';
+import type { UploadFile } from '../import/reader.js';
 import type { Upload } from '../workers/map-tasks.js';
 
 /** All uploads in progress may together hold as much as this many of the largest. */
@@ -27,7 +28,7 @@ export class UploadDesk {
     const count = (bytes: number): void => {
       received += bytes;
       this.heldBytes += bytes;
-      ensureWithin(limits, 'uploadBytes', received, 'bytes in the upload');
+      if (received > limits.uploadBytes) throw this.tooLarge(received);
       if (this.heldBytes > UPLOADS_IN_MEMORY * limits.uploadBytes) {
         throw new Refusal('OVERLOADED', 'Too many large uploads are in progress. Try again shortly.');
       }
@@ -45,9 +46,7 @@ export class UploadDesk {
     const isForm = request.isMultipart();
     const options = [...new URL(request.url, 'http://localhost').searchParams];
     try {
-      if (declared > this.limits.uploadBytes + (isForm ? FORM_OVERHEAD : 0)) {
-        ensureWithin(this.limits, 'uploadBytes', declared, 'bytes in the upload');
-      }
+      if (declared > this.limits.uploadBytes + (isForm ? FORM_OVERHEAD : 0)) throw this.tooLarge(declared);
       if (isForm) return await readForm(request.parts({ limits: FORM_LIMITS }), options, count);
       const bytes = await readAll(request.raw, declared, count);
       return { files: bytes.length > 0 ? [{ name: '', bytes }] : [], options };
@@ -58,6 +57,10 @@ export class UploadDesk {
       throw invalid(`The upload cannot be read (${(error as Error).message}). Send it with curl -T or -F.`);
     }
   }
+
+  private tooLarge(bytes: number): Refusal {
+    return overLimit(this.limits, 'uploadBytes', `Too many bytes in the upload: ${bytes}`);
+  }
 }
 
 async function readForm(
@@ -65,7 +68,7 @@ async function readForm(
   queryOptions: Upload['options'],
   count: (bytes: number) => void,
 ): Promise<Upload> {
-  const files: Upload['files'][number][] = [];
+  const files: UploadFile[] = [];
   const options = [...queryOptions];
   for await (const part of parts) {
     if (part.type === 'file') {

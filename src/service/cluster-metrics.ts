@@ -3,7 +3,8 @@ import { AggregatorRegistry, type Registry } from 'prom-client';
 
 // With several processes on one port a scrape reaches any one of them, which asks the supervisor for the sum of all.
 
-interface Scrape {
+/** A process sends the number of its `scrape`, and gets it back with the `text` or a `failure`. */
+interface ScrapeMessage {
   readonly scrape?: number;
   readonly text?: string;
   readonly failure?: string;
@@ -12,7 +13,7 @@ interface Scrape {
 /** For the supervisor. */
 export function gatherMetricsOfCluster(): void {
   const aggregator = new AggregatorRegistry();
-  cluster.on('message', async (worker: Worker, { scrape }: Scrape) => {
+  cluster.on('message', async (worker: Worker, { scrape }: ScrapeMessage) => {
     if (scrape === undefined) return;
     const outcome = await aggregator.clusterMetrics().then(
       (text) => ({ text }),
@@ -31,7 +32,7 @@ export function shareMetricsWithCluster(registry: Registry): () => Promise<strin
   return () =>
     new Promise((resolve, reject) => {
       const mine = ++scrapes;
-      const onMessage = ({ scrape, text, failure }: Scrape): void => {
+      const onMessage = ({ scrape, text, failure }: ScrapeMessage): void => {
         if (scrape !== mine) return;
         process.off('message', onMessage);
         if (text === undefined) reject(new Error(failure));

@@ -5,12 +5,12 @@ import type { Features, Outline, Summary } from './outline.js';
 
 /** Refuses an upload that would undo work done since the last one. `brought` is the features of a baked file. */
 export function ensureNothingDiscarded(before: Outline, summary: Summary, brought: Features | undefined): void {
-  const harm = lostEdits(before.summary, summary) ?? (brought ? lostFeatures(before, brought) : undefined);
-  const cause = harm ?? movedFeatures(before, summary);
-  if (cause === undefined) return;
+  const harm =
+    lostEdits(before.summary, summary) ?? (brought && lostFeatures(before, brought)) ?? movedFeatures(before, summary);
+  if (harm === undefined) return;
   throw new Refusal(
     'WOULD_DISCARD',
-    `This upload would ${cause}. Add force=true to go ahead; GET /v1/maps/${before.head.id}/baked keeps a copy.`,
+    `This upload would ${harm}. Add force=true to go ahead; GET /v1/maps/${before.head.id}/baked keeps a copy.`,
   );
 }
 
@@ -32,15 +32,14 @@ function missing<Feature extends Zone | Link>(before: readonly Feature[], after:
 }
 
 function movedFeatures({ summary, zones, links }: Outline, after: Summary): string | undefined {
-  const layoutOf = ({ grid: { width, height, kind, frame } }: Summary): Record<string, unknown> => ({
-    size: [width, height],
-    grid: kind,
-    frame,
-  });
   const [old, fresh] = [summary, after].map(layoutOf);
   const changed = Object.keys(old).filter((aspect) => !areAlike(old[aspect], fresh[aspect]));
   if (changed.length === 0 || zones.length + links.length === 0) return undefined;
   return `move the map's zones and links by changing its ${changed.join(' and ')}`;
+}
+
+function layoutOf({ grid: { width, height, kind, frame } }: Summary): Record<string, unknown> {
+  return { size: [width, height], grid: kind, frame };
 }
 
 /** As they would be stored, where -0 is 0 and an undefined field is none. */

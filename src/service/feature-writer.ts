@@ -11,7 +11,7 @@ import {
 } from './feature-rules.js';
 import type { Writer } from './map-writer.js';
 import { mapNotFound, type Outline, toStored } from './outline.js';
-import type { Draft, Revised, Reviser } from './reviser.js';
+import type { Draft, Reviser } from './reviser.js';
 
 export interface FeatureWrite {
   readonly revision: number;
@@ -40,9 +40,13 @@ export class FeatureWriter {
   }
 
   remove(address: FeatureAddress, writer: Writer): Promise<FeatureWrite> {
-    return this.write(address, writer, (outline) => void requireFeature(outline, address));
+    return this.write(address, writer, (outline) => {
+      requireFeature(outline, address);
+      return undefined;
+    });
   }
 
+  /** `make` gives the feature as it is to be, or `undefined` to remove it. */
   private write(
     address: FeatureAddress,
     writer: Writer,
@@ -50,18 +54,14 @@ export class FeatureWriter {
   ): Promise<FeatureWrite> {
     const { id, kind, name } = address;
     return this.reviser.inTime(writer.hangUp, async (signal) => {
-      const revised = await this.reviser.revise(id, signal, (old) => {
+      const { before, after } = await this.reviser.revise(id, signal, (old) => {
         if (old === undefined) throw mapNotFound(id);
         const exists = findFeature(old, address) !== undefined;
         ensureConditions(writer, { label: `${kind} "${name}"`, exists, revision: old.head.revision });
         return draftOf(old, address, make(old));
       });
-      const { before, after } = revised as Required<Revised>;
-      return {
-        revision: after.head.revision,
-        created: findFeature(before, address) === undefined,
-        feature: findFeature(after, address),
-      };
+      const existed = before !== undefined && findFeature(before, address) !== undefined;
+      return { revision: after.head.revision, created: !existed, feature: findFeature(after, address) };
     });
   }
 }

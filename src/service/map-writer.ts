@@ -1,4 +1,5 @@
 import { extname } from 'node:path';
+import { BAKED_EXTENSION } from '../baked/baked-map.js';
 import type { StoredFile } from '../store/store.js';
 import type { Baking, Upload } from '../workers/map-tasks.js';
 import type { Pool } from '../workers/pool.js';
@@ -46,15 +47,16 @@ export class MapWriter {
       const { before, after } = await reviser.revise(id, signal, (old) => {
         ensureMapConditions(id, terms, old);
         if (old && !terms.force) ensureNothingDiscarded(old, summary, baked ? map : undefined);
-        const { zones, links } = baked || old === undefined ? map : old;
-        const features = baked || old === undefined ? allToStored(map) : undefined;
+        const keepsFeatures = old !== undefined && !baked;
+        const { zones, links } = keepsFeatures ? old : map;
+        const features = keepsFeatures ? undefined : allToStored(map);
         return {
           change: { type: 'grid', grid, summary: JSON.stringify(summary), sources, features, seed: terms.seed },
           after: { summary, zones, links },
           codes: map.codes,
         };
       });
-      return { outline: after as Outline, created: before === undefined };
+      return { outline: after, created: before === undefined };
     });
   }
 
@@ -79,17 +81,16 @@ export class MapWriter {
           codes: baking.map.codes,
         };
       });
-      return after as Outline;
+      return after;
     });
   }
 
-  async remove(id: string, writer: Writer): Promise<void> {
+  remove(id: string, writer: Writer): Promise<void> {
     const { reviser } = this.parts;
-    await reviser.inTime(writer.hangUp, (signal) =>
-      reviser.revise(id, signal, (old) => {
+    return reviser.inTime(writer.hangUp, (signal) =>
+      reviser.remove(id, signal, (old) => {
         if (old === undefined) throw mapNotFound(id);
         ensureMapConditions(id, writer, old);
-        return { change: { type: 'delete' } };
       }),
     );
   }
@@ -100,19 +101,20 @@ function ensureMapConditions(id: string, conditions: Conditions, old: Outline | 
 }
 
 const EXTENSIONS: Readonly<Record<string, string>> = {
-  drawing: 'txt',
-  movingai: 'map',
-  netpbm: 'pnm',
-  tiled: 'tmx',
-  baked: 'pathbake',
+  drawing: '.txt',
+  movingai: '.map',
+  netpbm: '.pnm',
+  tiled: '.tmx',
+  baked: BAKED_EXTENSION,
 };
 
 /** A raw upload has no name, and is given its map's. Files that share a name are numbered. */
 function namedSources(id: string, { files }: Upload, format: string): StoredFile[] {
+  const extension = EXTENSIONS[format] ?? `.${format}`;
   const taken = new Set<string>();
   return files.map(({ name, bytes }, at) => {
-    const given = name === '' ? `${id}.${EXTENSIONS[format] ?? format}` : name;
-    const unique = taken.has(given) ? `${given}.${at + 1}${extname(given)}` : given;
+    let unique = name || id + extension;
+    while (taken.has(unique)) unique += `.${at + 1}${extname(unique)}`;
     taken.add(unique);
     return { name: unique, bytes };
   });

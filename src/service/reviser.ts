@@ -1,6 +1,6 @@
 import { tooLate, within } from '../base/deadline.js';
 import type { Limits } from '../base/limits.js';
-import type { Change, Store } from '../store/store.js';
+import type { Change, MapHead, Store } from '../store/store.js';
 import { Turnstile } from '../workers/turnstile.js';
 import type { Indexer } from './indexer.js';
 import type { Library } from './library.js';
@@ -20,19 +20,18 @@ export interface ReviserParts {
 /** A change to the store, and what the map is after it. */
 export interface Draft {
   readonly change: Change;
-  /** Left out by a delete. */
-  readonly after?: Omit<Outline, 'head'>;
+  readonly after: Omit<Outline, 'head'>;
   /** Left out when the cells stay. */
   readonly codes?: Uint8Array;
 }
 
-/** Makes a draft from the latest revision, or from `undefined` where there is no map. It may be called again. */
-export type Drafter = (before: Outline | undefined) => Draft | Promise<Draft>;
+/** Works from the latest revision, or from `undefined` where there is no map. It may be called again. */
+type Drafter<Result> = (before: Outline | undefined) => Result | Promise<Result>;
 
-/** Each is left out where there was, or is, no map. */
-export interface Revised {
-  readonly before?: Outline;
-  readonly after?: Outline;
+interface Revised {
+  /** `undefined` where there was no map. */
+  readonly before: Outline | undefined;
+  readonly after: Outline;
 }
 
 /** Makes revisions. Writes to one map take turns in this process, and start over when another process was quicker. */
@@ -48,38 +47,58 @@ export class Reviser {
   }
 
   /** Resolves once the change is durable and questions see it. The signal stops it only before it is committed. */
-  async revise(id: string, signal: AbortSignal, draft: Drafter): Promise<Revised> {
+  revise(id: string, signal: AbortSignal, drafter: Drafter<Draft>): Promise<Revised> {
+    const { library, indexer } = this.parts;
+    return this.inTurn(id, signal, async () => {
+      const { before, draft, head } = await this.commit(id, signal, drafter);
+      const after = { ...draft.after, head };
+      const isUpload = draft.change.type === 'grid' && draft.change.sources !== undefined;
+      library.written(after, draft.codes);
+      indexer.changed(before, after, !isUpload);
+      return { before, after };
+    });
+  }
+
+  /** As `revise`, for the revision that deletes a map. `ensureAllowed` throws to stop it. */
+  remove(id: string, signal: AbortSignal, ensureAllowed: (before: Outline | undefined) => void): Promise<void> {
+    const { library, indexer } = this.parts;
+    return this.inTurn(id, signal, async () => {
+      const { head } = await this.commit(id, signal, (before) => {
+        ensureAllowed(before);
+        return { change: { type: 'delete' } };
+      });
+      library.deleted(id, head.revision);
+      indexer.deleted(id);
+    });
+  }
+
+  private async inTurn<Result>(id: string, signal: AbortSignal, write: () => Promise<Result>): Promise<Result> {
     const { library, limits, line: queue } = this.parts;
     const line =
       this.lines.get(id) ??
       new Turnstile({ places: 1, queue, patienceMs: limits.writeMs / 2, of: 'writes to this map' });
     this.lines.set(id, line);
     try {
-      return await line.pass(() => library.cache.duringWrite(id, () => this.commit(id, signal, draft)), signal);
+      return await line.pass(() => library.cache.duringWrite(id, write), signal);
     } finally {
       if (line.running === 0 && this.lines.get(id) === line) this.lines.delete(id);
     }
   }
 
-  private async commit(id: string, signal: AbortSignal, draft: Drafter): Promise<Revised> {
-    const { store, library, indexer, metrics } = this.parts;
+  private async commit<Drafted extends Pick<Draft, 'change'>>(
+    id: string,
+    signal: AbortSignal,
+    drafter: Drafter<Drafted>,
+  ): Promise<{ before: Outline | undefined; draft: Drafted; head: MapHead }> {
+    const { store, library, metrics } = this.parts;
     for (;;) {
       const { revision, outline: before } = await library.lookUp(id);
-      const { change, after: rest, codes } = await draft(before);
+      const draft = await drafter(before);
       signal.throwIfAborted();
-      const head = await store.commit(id, revision, change);
+      const head = await store.commit(id, revision, draft.change);
       if (head === undefined) continue;
-
-      metrics.writes.inc({ change: change.type });
-      if (rest === undefined) {
-        library.deleted(id, head.revision);
-        indexer.deleted(id);
-        return { before };
-      }
-      const after = { ...rest, head };
-      library.written(after, codes);
-      indexer.changed(before, after, change.type !== 'grid' || change.sources === undefined);
-      return { before, after };
+      metrics.writes.inc({ change: draft.change.type });
+      return { before, draft, head };
     }
   }
 }

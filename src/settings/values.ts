@@ -19,7 +19,11 @@ function listOf(expects: string, readItem: (item: string) => string | undefined)
   return {
     expects: `a comma-separated list of ${expects}`,
     read(text) {
-      const items = text.split(',').flatMap((item) => (item.trim() === '' ? [] : [readItem(item.trim())]));
+      const items = text
+        .split(',')
+        .map((item) => item.trim())
+        .filter((item) => item !== '')
+        .map(readItem);
       return items.length > 0 && items.every((item) => item !== undefined) ? items : undefined;
     },
   };
@@ -29,7 +33,10 @@ export const anyText: ValueReader<string> = { expects: 'text', read: (text) => t
 
 export const yesOrNo: ValueReader<boolean> = {
   expects: 'true or false',
-  read: (text) => (/^(true|1|yes|on)$/i.test(text) ? true : /^(false|0|no|off)$/i.test(text) ? false : undefined),
+  read(text) {
+    if (/^(true|1|yes|on)$/i.test(text)) return true;
+    return /^(false|0|no|off)$/i.test(text) ? false : undefined;
+  },
 };
 
 export const postgresUrl: ValueReader<string> = {

@@ -1,3 +1,4 @@
+import type { Static } from '@sinclair/typebox';
 import { Strict } from '../../contract/building-blocks.js';
 import { MapDescriptionSchema, MapPathSchema, StoreOptionsSchema } from '../../contract/maps.js';
 import { UploadOptionsSchema } from '../../contract/upload-options.js';
@@ -31,13 +32,8 @@ export function uploadEndpoints({ writer, reader }: Service, desk: UploadDesk): 
     refusals: ['WOULD_DISCARD', 'UNSUPPORTED_FORMAT', 'UNREADABLE_MAP', 'NO_WALKABLE_CELLS'],
     async handle({ params: { id }, request }, reply) {
       const terms = writerOf(reply);
-      const { outline, created, wait } = await desk.receive(request, async ({ files, options }) => {
-        const { force, wait } = readUrlValues(
-          StoreOptionsSchema,
-          Object.fromEntries(options.filter(isForStore)),
-          'query',
-        );
-        const upload = { files, options: options.filter((option) => !isForStore(option)) };
+      const { outline, created, wait } = await desk.receive(request, async (received) => {
+        const { upload, force, wait } = splitOptions(received);
         return { ...(await writer.upload(id, upload, { ...terms, force })), wait };
       });
       const description = await (wait
@@ -51,6 +47,10 @@ export function uploadEndpoints({ writer, reader }: Service, desk: UploadDesk): 
   return [put, { ...put, method: 'POST', operationId: 'postMap', description }];
 }
 
-function isForStore([name]: Upload['options'][number]): boolean {
-  return Object.hasOwn(StoreOptionsSchema.properties, name);
+/** Takes the options that say how to store a map out from those that say how to read it. */
+function splitOptions({ files, options }: Upload): Static<typeof StoreOptionsSchema> & { upload: Upload } {
+  const isForStore = (name: string): boolean => Object.hasOwn(StoreOptionsSchema.properties, name);
+  const forStore = Object.fromEntries(options.filter(([name]) => isForStore(name)));
+  const upload = { files, options: options.filter(([name]) => !isForStore(name)) };
+  return { ...readUrlValues(StoreOptionsSchema, forStore, 'query'), upload };
 }
