@@ -13,11 +13,8 @@ if (isStale(TYPES, [DOCUMENT, 'package-lock.json', fileURLToPath(import.meta.url
   const typeOf = (text) => stringToAST(`type It = ${text}`)[0].type;
   const transform = (schema, { path }) => {
     if (path?.includes('multipart')) return typeOf('FormData');
-    return schema.format === 'binary' ? typeOf('string | Blob | Uint8Array') : undefined;
+    return schema.format === 'binary' ? typeOf('string | Blob | Uint8Array | ArrayBuffer') : undefined;
   };
-  const types = await generate(pathToFileURL(DOCUMENT), {
-    defaultNonNullable: false,
-    transform,
-  });
+  const types = await generate(pathToFileURL(DOCUMENT), { defaultNonNullable: false, transform });
   writeFileSync(TYPES, astToString(types));
 }

@@ -16,6 +16,7 @@ export function createClient(options: ClientOptions = {}): PathbakeClient {
 
 /** openapi-fetch would turn a file into JSON too. */
 function serializeBody(body: unknown): unknown {
-  const isFile = typeof body === 'string' || body instanceof Blob || ArrayBuffer.isView(body);
+  const isFile =
+    typeof body === 'string' || body instanceof Blob || body instanceof ArrayBuffer || ArrayBuffer.isView(body);
   return isFile ? body : defaultBodySerializer(body);
 }

@@ -7,7 +7,8 @@ const sent = async (body) =>
 
 t.test('a file is sent as it is, and anything else as JSON', async (t) => {
   const drawing = '.#\n..\n';
-  for (const body of [drawing, Buffer.from(drawing), new TextEncoder().encode(drawing), new Blob([drawing])]) {
+  const bytes = new TextEncoder().encode(drawing);
+  for (const body of [drawing, Buffer.from(drawing), bytes, bytes.buffer, new Blob([drawing])]) {
     t.equal(await sent(body), drawing, body.constructor.name);
   }
   const form = new FormData();
