@@ -5,6 +5,7 @@ import { draw } from '../support/drawn-map.js';
 import { eventually } from '../support/eventually.js';
 import { needs } from '../support/needs.js';
 import { spawnService } from '../support/service.js';
+import { door } from '../system/running.js';
 import { CHROMIUM, startBrowser, Visit } from './browser.js';
 
 const YARD = draw(`
@@ -197,6 +198,31 @@ t.test('the playground', needs(CHROMIUM, 'Chromium'), async (t) => {
     await visit.page.getByRole('dialog').getByLabel('Upload options').fill('terrain=bog:<:4');
     await visit.press('Try again');
     t.equal(await visit.page.getByLabel('Cost of bog').inputValue(), '4');
+
+    await visit.choose('Paint');
+    const brush = visit.page.getByLabel('Terrain to paint');
+    await brush.selectOption('bog');
+    await visit.type({ 'Upload options': 'terrain=fen:<:4' });
+    await visit.press('Bake again');
+    await visit.read('.terrains', 'fen');
+    t.equal(await brush.inputValue(), 'wall', 'the brush lets go of a terrain that is gone');
+  });
+
+  await t.test('a map that is left and opened again while it loads is shown', async (t) => {
+    await fetch(`${url}/v1/maps/slow`, { method: 'PUT', body: '...\n...\n' });
+    await fetch(`${url}/v1/maps/slow/zones/gate`, { method: 'PUT', body: JSON.stringify(door(1, 1)) });
+    const visit = await visitMap(t, 'yard', YARD.text);
+    const open = async (id, size) => {
+      await visit.page.locator('.map-picker select').selectOption(id);
+      await visit.read('.bake', size);
+    };
+    const held = new Promise((hold) => visit.page.route('**/slow/zones', hold, { times: 1 }));
+    await open('slow', '3 × 2');
+    const request = await held;
+    await open('yard', '9 × 7');
+    await open('slow', '3 × 2');
+    await request.continue();
+    t.ok(await visit.page.getByRole('checkbox', { name: 'gate' }).isChecked());
   });
 
   await t.test('on a phone, two taps give a route', async (t) => {

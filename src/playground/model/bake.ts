@@ -1,9 +1,9 @@
 import { signal } from '@preact/signals';
 import { answerTo, Refused, service } from '../api/service.js';
+import { sourceFiles } from '../api/source-files.js';
 import { showMap } from './library.js';
 import { explain } from './notice.js';
 import { map } from './open-map.js';
-import { sourceFiles, uploads } from './pictures.js';
 
 export interface Upload {
   readonly id: string;
@@ -21,6 +21,9 @@ export interface FailedUpload extends Upload {
 }
 
 export const isBaking = signal(false);
+
+/** Counts this page's uploads, which may replace a source by another of the same name. */
+export const uploadCount = signal(0);
 
 /** Kept, so that the user can change its id or options and try again. */
 export const failedUpload = signal<FailedUpload>();
@@ -45,7 +48,7 @@ export async function bake(upload: Upload): Promise<void> {
   isBaking.value = true;
   try {
     showMap(await answerTo(send(upload)));
-    uploads.value++;
+    uploadCount.value++;
     failedUpload.value = undefined;
   } catch (error) {
     const code = error instanceof Refused ? error.code : undefined;

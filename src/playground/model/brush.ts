@@ -1,12 +1,19 @@
+import { computed } from '@preact/signals';
 import { answerTo, service } from '../api/service.js';
-import type { Point, Shape } from '../api/types.js';
+import type { Point, Shape, Terrain } from '../api/types.js';
 import { distanceBetween, type Geometry } from './geometry.js';
-import { change, geometry, perMap } from './open-map.js';
+import { change, geometry, map, perMap } from './open-map.js';
 
 /** The service's default limit. */
 const SHAPES_A_REQUEST = 1000;
 
-export const brushTerrain = perMap('wall');
+export const chosenTerrain = perMap<string | undefined>(undefined);
+
+/** Walls, until the user picks another terrain, and again when a bake has taken that one away. */
+export const brushTerrain = computed(() => {
+  const named = (wanted: string | undefined) => map.value?.terrains.find(({ name }) => name === wanted);
+  return named(chosenTerrain.value) ?? named('wall');
+});
 
 /** In cells, and odd, so that the brush is centred on one. */
 export const brushWidth = perMap<number | undefined>(undefined);
@@ -20,7 +27,8 @@ export function brushWidthOn({ facts }: Geometry): number {
 export function paint(cells: readonly Point[]): Promise<void> {
   return change(async (id) => {
     const grid = geometry.peek() as Geometry;
-    const edits = strokeShapes(grid, cells).map((shape) => ({ shape, terrain: brushTerrain.peek() }));
+    const { name: terrain } = brushTerrain.peek() as Terrain;
+    const edits = strokeShapes(grid, cells).map((shape) => ({ shape, terrain }));
     for (let first = 0; first < edits.length; first += SHAPES_A_REQUEST) {
       const body = { edits: edits.slice(first, first + SHAPES_A_REQUEST), units: 'world' } as const;
       await answerTo(service.PATCH('/v1/maps/{id}', { params: { path: { id } }, body }));

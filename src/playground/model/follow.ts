@@ -11,9 +11,10 @@ export function follow<Input, Result>(
   input: () => Input | undefined,
   load: (input: Input) => Promise<Result>,
 ): ReadonlySignal<Result | undefined> {
-  const wanted = computed(() => JSON.stringify([geometry.value?.facts, input()]));
+  const asJson = computed(() => JSON.stringify(input()));
+  const wanted = computed(() => ({ on: geometry.value, json: asJson.value }));
   const loaded = signal<{ on: Geometry | undefined; result: Result | undefined }>();
-  let done: string | undefined;
+  let done: typeof wanted.value | undefined;
   let busy = false;
 
   const catchUp = async (): Promise<void> => {
@@ -22,8 +23,8 @@ export function follow<Input, Result>(
     await Promise.resolve();
     while (done !== wanted.peek()) {
       done = wanted.peek();
-      const [on, given] = [geometry.peek(), untracked(input)];
-      loaded.value = { on, result: given === undefined ? undefined : await load(given).catch(report) };
+      const given = untracked(input);
+      loaded.value = { on: done.on, result: given === undefined ? undefined : await load(given).catch(report) };
     }
     busy = false;
   };

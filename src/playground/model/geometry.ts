@@ -135,7 +135,7 @@ export class Geometry {
   /** To a hundredth of a cell or finer, which keeps a request short enough to read. */
   private tidy(value: number): number {
     const precision = 10 ** (2 - Math.floor(Math.log10(this.facts.frame.cellSize)));
-    return Math.round(value * precision) / precision + 0;
+    return Math.round(value * precision) / precision;
   }
 }
 

@@ -12,11 +12,12 @@ export const mapIds = signal<readonly string[]>();
 
 const addressedId = (): string => location.hash.slice(1);
 
+/** Opens the map that the address names, or else a first one, and from then on follows the address. */
 export async function openFirstMap(): Promise<void> {
+  addEventListener('hashchange', () => attempt(openAddressed));
   const { maps } = await answerTo(service.GET('/v1/maps', { params: { query: { limit: MOST_LISTED } } }));
   const ids = maps.map(({ id }) => id);
   mapIds.value = ids;
-  addEventListener('hashchange', () => attempt(openAddressed));
   const first = ids.includes(FIRST_SAMPLE) ? FIRST_SAMPLE : ids.at(0);
   if (addressedId() === '' && first) history.replaceState(null, '', `#${first}`);
   await openAddressed();

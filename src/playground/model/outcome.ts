@@ -6,28 +6,33 @@ import { explain } from './notice.js';
 import { type Question, question } from './question.js';
 
 /** One of `route`, `reach`, `flow` and `problem`. */
-export interface Outcome {
+interface Reply {
   readonly route?: RouteAnswer;
   readonly reach?: ReachAnswer;
   readonly flow?: FlowAnswer;
   readonly problem?: string;
+}
+
+export interface Outcome extends Reply {
+  /** The question, as JSON. */
+  readonly to: string;
   /** From the browser to the service and back. */
-  readonly milliseconds?: number;
+  readonly milliseconds: number;
 }
 
 export const outcome = follow(
   () => question.value,
-  async (asked): Promise<Outcome & { readonly to: string }> => {
+  async (asked): Promise<Outcome> => {
     const began = performance.now();
-    const answer = await ask(asked).catch((error) => ({ problem: explain(error) }));
-    return { ...answer, milliseconds: performance.now() - began, to: JSON.stringify(asked) };
+    const reply = await ask(asked).catch((error) => ({ problem: explain(error) }));
+    return { ...reply, milliseconds: performance.now() - began, to: JSON.stringify(asked) };
   },
 );
 
 /** True while the outcome on show is that of an earlier question. */
 export const isAsking = computed(() => outcome.value?.to !== JSON.stringify(question.value));
 
-async function ask({ id, topic, body }: Question): Promise<Outcome> {
+async function ask({ id, topic, body }: Question): Promise<Reply> {
   const params = { path: { id } };
   switch (topic) {
     case 'route':

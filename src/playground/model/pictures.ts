@@ -1,9 +1,11 @@
-import { computed, signal } from '@preact/signals';
+import { computed } from '@preact/signals';
 import { answerTo, service } from '../api/service.js';
+import { sourceFiles } from '../api/source-files.js';
+import { uploadCount } from './bake.js';
 import { follow } from './follow.js';
 import { map, perMap } from './open-map.js';
 import { topic } from './question.js';
-import { body } from './traveller.js';
+import { movement } from './traveller.js';
 
 /** The service's default limit. It shrinks a larger map to fit when no scale is asked for. */
 const MOST_PIXELS = 2 ** 24;
@@ -24,8 +26,8 @@ export const gridPicture = follow(
     const scale = width * height <= MOST_PIXELS ? 1 : undefined;
     const query =
       topic.value === 'regions'
-        ? ({ scale, view: 'regions', ...body.value } as const)
-        : ({ scale, view: 'terrain', radius: body.value.radius } as const);
+        ? ({ scale, view: 'regions', ...movement.value } as const)
+        : ({ scale, view: 'terrain', radius: movement.value.radius } as const);
     return { id, revision, query };
   },
   async ({ id, query }) => {
@@ -34,25 +36,16 @@ export const gridPicture = follow(
   },
 );
 
-/** Counts this page's uploads, which may replace a source by another of the same name. */
-export const uploads = signal(0);
-
 export const sourcePicture = follow(
   () => {
     if (map.value === undefined || map.value.grid !== 'square') return undefined;
     const { id, source } = map.value;
-    return SHOWABLE_FORMATS.includes(source.format) ? { id, names: source.files, upload: uploads.value } : undefined;
+    return SHOWABLE_FORMATS.includes(source.format)
+      ? { id, names: source.files, upload: uploadCount.value }
+      : undefined;
   },
   async ({ id, names }) => {
     const decoded = (await sourceFiles(id, names)).map((file) => createImageBitmap(file));
     return Promise.any(decoded).catch(() => undefined);
   },
 );
-
-export function sourceFiles(id: string, names: readonly string[]): Promise<File[]> {
-  const download = async (name: string): Promise<File> => {
-    const call = service.GET('/v1/maps/{id}/source', { params: { path: { id }, query: { name } }, parseAs: 'blob' });
-    return new File([await answerTo(call)], name);
-  };
-  return Promise.all(names.map(download));
-}

@@ -2,7 +2,7 @@ import { computed, signal } from '@preact/signals';
 import { curlToAsk, curlToDraw } from '../api/curl.js';
 import type { FlowRequest, Point, ReachRequest, RouteRequest } from '../api/types.js';
 import { geometry, map, perMap } from './open-map.js';
-import { body, smooths, traveller } from './traveller.js';
+import { movement, smooths, traveller } from './traveller.js';
 
 export type Topic = 'route' | 'reach' | 'flow' | 'regions';
 export type End = 'start' | 'goal';
@@ -58,9 +58,8 @@ export const question = computed((): Question | undefined => {
 
 export const curlLine = computed(() => {
   if (question.value) return curlToAsk(question.value.id, question.value.topic, question.value.body);
-  return (
-    map.value && curlToDraw(map.value.id, { view: topic.value === 'regions' ? 'regions' : undefined, ...body.value })
-  );
+  const view = topic.value === 'regions' ? 'regions' : undefined;
+  return map.value && curlToDraw(map.value.id, { view, ...movement.value });
 });
 
 /** Places the first marker that is missing, or else moves the last. */

@@ -19,7 +19,7 @@ effect(() => {
 });
 
 /** What a click, a tap or Enter does on a cell. */
-export function useToolAt(cell: Point): void {
+export function applyToolAt(cell: Point): void {
   const first = anchor.peek();
   if (tool.value === 'place') placeEnd(cell);
   else if (tool.value === 'paint') attempt(() => paint([cell]));

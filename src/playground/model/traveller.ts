@@ -18,14 +18,14 @@ export const smooths = perMap(false);
 export const movesInUse = computed(() => moves.value ?? map.value?.moves);
 
 /** The fields that a picture takes too. */
-export const body = computed(() => ({
+export const movement = computed(() => ({
   moves: moves.value,
   corners: movesInUse.value === 8 ? corners.value : undefined,
   radius: geometry.value?.lengthOf(radius.value) || undefined,
 }));
 
 /** The fields that every question takes. */
-export const traveller = computed(() => ({ ...body.value, terrain: terrainOverrides(), snap: snapDistance() }));
+export const traveller = computed(() => ({ ...movement.value, terrain: terrainOverrides(), snap: snapDistance() }));
 
 function terrainOverrides(): RouteRequest['terrain'] {
   const overrides = (map.value?.terrains ?? []).flatMap(({ name, cost: standard }) => {

@@ -25,7 +25,7 @@ export function AnswerCard(): VNode {
   );
 }
 
-function Answer({ route, reach, flow, problem, milliseconds = 0 }: Outcome): VNode {
+function Answer({ route, reach, flow, problem, milliseconds }: Outcome): VNode {
   const trip = `${amount(Number(milliseconds.toPrecision(2)))} ms round trip`;
   const failure = [route, reach].find((answer) => answer && answer.status !== 'found');
   if (problem) return <Failure title="Refused" detail={problem} />;

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { brushTerrain, brushWidth, brushWidthOn } from '../model/brush.js';
+import { brushTerrain, brushWidth, brushWidthOn, chosenTerrain } from '../model/brush.js';
 import { geometry, map } from '../model/open-map.js';
 import { hint, type Tool, tool } from '../model/tools.js';
 import { Segments, Slider } from './controls.js';
@@ -46,8 +46,8 @@ function BrushOptions(): VNode {
     <div class="brush">
       <select
         aria-label="Terrain to paint"
-        value={brushTerrain.value}
-        onChange={({ currentTarget }) => (brushTerrain.value = currentTarget.value)}
+        value={brushTerrain.value?.name}
+        onChange={({ currentTarget }) => (chosenTerrain.value = currentTarget.value)}
       >
         {map.value?.terrains.map(({ name }) => (
           <option key={name}>{name}</option>

@@ -1,4 +1,13 @@
-import { circle, circleMarker, type Layer, type Map as Leaflet, polygon, polyline, rectangle } from 'leaflet';
+import {
+  circle,
+  circleMarker,
+  type LatLng,
+  type Layer,
+  type Map as Leaflet,
+  polygon,
+  polyline,
+  rectangle,
+} from 'leaflet';
 import type { Link, Point, Zone } from '../api/types.js';
 import { features } from '../model/features.js';
 import type { Geometry } from '../model/geometry.js';
@@ -16,7 +25,7 @@ export function showFeatures(leaflet: Leaflet): void {
 
 export function zoneShape(grid: Geometry, { shape, units, active, blocked }: Omit<Zone, 'name'>): Layer {
   const style = styled(`zone ${blocked ? 'door' : 'area'} ${active ? 'active' : 'inactive'}`);
-  const toSpot = (point: Point): ReturnType<typeof toLatLng> => toLatLng(grid.toSheet(point, units));
+  const toSpot = (point: Point): LatLng => toLatLng(grid.toSheet(point, units));
   switch (shape.type) {
     case 'rect': {
       const { from, to } = shape;
@@ -43,10 +52,9 @@ export function zoneShape(grid: Geometry, { shape, units, active, blocked }: Omi
 export function linkShapes(grid: Geometry, { from, to, units, active, oneWay }: Omit<Link, 'name' | 'cost'>): Layer[] {
   const state = active ? 'active' : 'inactive';
   const spots = [from, to].map((point) => toLatLng(grid.toSheet(point, units)));
+  const exits = oneWay ? spots.slice(1) : spots;
   return [
     polyline(spots, styled(`link ${state}`)),
-    ...spots
-      .slice(+oneWay)
-      .map((spot) => circleMarker(spot, { ...styled(`link-end ${state}`), radius: LINK_END_PIXELS })),
+    ...exits.map((spot) => circleMarker(spot, { ...styled(`link-end ${state}`), radius: LINK_END_PIXELS })),
   ];
 }

@@ -3,7 +3,7 @@ import type { Point } from '../api/types.js';
 import type { Geometry } from '../model/geometry.js';
 import { geometry } from '../model/open-map.js';
 import { pointAt, pointer } from '../model/pointer.js';
-import { anchor, useToolAt } from '../model/tools.js';
+import { anchor, applyToolAt } from '../model/tools.js';
 import { fromLatLng, toLatLng } from './sheet.js';
 
 const ARROWS: Record<string, Point | undefined> = {
@@ -36,7 +36,7 @@ function press(leaflet: Leaflet, grid: Geometry, { key, shiftKey }: KeyboardEven
     const next = grid.beside(cell, { x: arrow.x * cells, y: arrow.y * cells });
     pointAt(next);
     leaflet.panInside(toLatLng(grid.centerOf(next)), { padding: [MARGIN_PIXELS, MARGIN_PIXELS] });
-  } else if (key === 'Enter' || key === ' ') useToolAt(cell);
+  } else if (key === 'Enter' || key === ' ') applyToolAt(cell);
   else if (key === '+' || key === '=') leaflet.zoomIn();
   else if (key === '-') leaflet.zoomOut();
   else if (key === 'Escape') anchor.value = undefined;

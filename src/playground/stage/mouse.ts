@@ -2,7 +2,7 @@ import type { Map as Leaflet } from 'leaflet';
 import type { Point } from '../api/types.js';
 import { geometry } from '../model/open-map.js';
 import { pointAt } from '../model/pointer.js';
-import { tool, useToolAt } from '../model/tools.js';
+import { applyToolAt, tool } from '../model/tools.js';
 import { fromLatLng } from './sheet.js';
 
 /** Pointing and clicking, by mouse or by finger. */
@@ -16,7 +16,7 @@ export function listenToMouse(leaflet: Leaflet): void {
     const cell = cellOnMap(originalEvent);
     pointAt(cell);
     // The brush has painted already, on the way down.
-    if (cell && tool.peek() !== 'paint') useToolAt(cell);
+    if (cell && tool.peek() !== 'paint') applyToolAt(cell);
   });
 }
 

@@ -65,9 +65,9 @@ function readColors(grid: Geometry, picture: Picture, box: Box): (cell: Point) =
   const { first, last } = grid.cellsIn(box);
   const [width, height] = [last.x - first.x + 1, last.y - first.y + 1];
   const top = Math.min(grid.pictureRow(first.y), grid.pictureRow(last.y));
-  const window = drawingOn(new OffscreenCanvas(width, height));
-  window.drawImage(picture, -first.x, -top);
-  const { data } = window.getImageData(0, 0, width, height);
+  const excerpt = drawingOn(new OffscreenCanvas(width, height));
+  excerpt.drawImage(picture, -first.x, -top);
+  const { data } = excerpt.getImageData(0, 0, width, height);
   return ({ x, y }) => {
     const at = 4 * ((grid.pictureRow(y) - top) * width + x - first.x);
     return `rgb(${data[at]} ${data[at + 1]} ${data[at + 2]} / ${data[at + 3] / 255})`;

@@ -1,6 +1,6 @@
-import { type Map as Leaflet, polyline } from 'leaflet';
+import { type LatLng, type Map as Leaflet, polyline } from 'leaflet';
 import { outcome } from '../model/outcome.js';
-import { ends } from '../model/question.js';
+import { type End, ends } from '../model/question.js';
 import { isReplaying } from '../model/replay.js';
 import { keepDrawn, styled } from './drawing.js';
 import { toLatLng } from './sheet.js';
@@ -15,10 +15,15 @@ export function showRoute(leaflet: Leaflet): void {
     if (route === undefined || route.path.length === 0 || isReplaying.value) return [];
     const spots = route.path.map((point) => toLatLng(grid.toSheet(point)));
     const entries = (route.linksUsed ?? []).map(({ pathIndex }) => pathIndex);
-    const walks = [-1, ...entries].map((entry, leg) => spots.slice(entry + 1, (entries[leg] ?? spots.length) + 1));
-    const tethers = [route.snapped?.from && ends.start.value, route.snapped?.to && ends.goal.value].flatMap(
-      (cell, end) => (cell ? [[toLatLng(grid.centerOf(cell)), spots[end * (spots.length - 1)]]] : []),
-    );
+    const walks = cutAfter(spots, entries);
+    const tether = (end: End, spot: LatLng): LatLng[][] => {
+      const cell = ends[end].value;
+      return cell ? [[toLatLng(grid.centerOf(cell)), spot]] : [];
+    };
+    const tethers = [
+      ...(route.snapped?.from ? tether('start', spots[0]) : []),
+      ...(route.snapped?.to ? tether('goal', spots[spots.length - 1]) : []),
+    ];
     return [
       polyline(tethers, styled('tether')),
       polyline(walks, styled('route-casing')),
@@ -26,4 +31,9 @@ export function showRoute(leaflet: Leaflet): void {
       ...entries.map((entry) => polyline(spots.slice(entry, entry + 2), styled('route hop'))),
     ];
   });
+}
+
+function cutAfter(spots: readonly LatLng[], indexes: readonly number[]): LatLng[][] {
+  const starts = [0, ...indexes.map((index) => index + 1)];
+  return starts.map((start, piece) => spots.slice(start, starts[piece + 1]));
 }

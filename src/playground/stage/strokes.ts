@@ -4,7 +4,7 @@ import type { Point } from '../api/types.js';
 import { brushTerrain, brushWidthOn, paint } from '../model/brush.js';
 import { distanceBetween, type Geometry } from '../model/geometry.js';
 import { attempt } from '../model/notice.js';
-import { geometry, map } from '../model/open-map.js';
+import { geometry } from '../model/open-map.js';
 import { tool } from '../model/tools.js';
 import { styled } from './drawing.js';
 import { cellUnder } from './mouse.js';
@@ -26,7 +26,7 @@ export function listenToBrush(leaflet: Leaflet): void {
 
 function followStroke(leaflet: Leaflet, grid: Geometry, down: PointerEvent): void {
   const cells = [cellUnder(leaflet, down) as Point];
-  const color = map.peek()?.terrains.find(({ name }) => name === brushTerrain.peek())?.color;
+  const color = brushTerrain.peek()?.color;
   const weight = brushWidthOn(grid) * pixelsACell(leaflet);
   const first = toLatLng(grid.centerOf(cells[0]));
   const wet = polyline([first, first], { ...styled('wet-paint'), color, weight }).addTo(leaflet);
