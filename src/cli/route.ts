@@ -1,10 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { UNMETERED } from '../base/meter.js';
-import type { QuestionRequests } from '../contract/questions.js';
+import { decimal } from '../contract/decimal.js';
+import { parsePoint } from '../contract/point-option.js';
+import { type PathStyle, PathStyleSchema } from '../contract/questions/routes.js';
 import type { Point } from '../grid/point.js';
-import { decimal } from '../import/decimal.js';
-import { parsePoint } from '../import/options.js';
 import { limitsFrom } from '../settings/settings.js';
 import { importFound, printWarnings } from './map-file.js';
 import { asUsage, type UploadFlags, withUploadFlags } from './upload-flags.js';
@@ -16,7 +16,7 @@ interface Flags extends UploadFlags {
   readonly from: Point;
   readonly to: Point;
   readonly radius?: number;
-  readonly pathStyle?: QuestionRequests['route']['pathStyle'];
+  readonly pathStyle?: PathStyle;
   readonly image?: string;
   readonly scale?: number;
   readonly explored?: boolean;
@@ -34,14 +34,7 @@ export function routeCommand(): Command {
       'keep this far from every wall',
       numberThat((value) => value >= 0, 'a number from 0'),
     )
-    .addOption(
-      new Option('--path-style, --pathStyle <style>', 'the points to list').choices([
-        'turns',
-        'cells',
-        'smooth',
-        'none',
-      ]),
-    )
+    .addOption(new Option('--path-style, --pathStyle <style>', 'the points to list').choices(PathStyleSchema.enum))
     .option('--image <file>', 'draw the map and the route to this PNG')
     .option(
       '--scale <pixels>',

@@ -1,11 +1,10 @@
 import type { ErrorObject } from 'ajv';
 import { nearMiss } from '../base/near-miss.js';
 import { NAME_PATTERN, NAME_RULE } from '../grid/name.js';
+import { quote } from './quote.js';
 
 /** The part of a request that was checked. */
 export type Part = 'body' | 'query' | 'path';
-
-const LONGEST_QUOTE = 60;
 
 /** Says what is wrong with a request, at which field, and what would be right. */
 export function explain([error]: readonly ErrorObject[], part: Part): string {
@@ -54,11 +53,4 @@ function fieldAt(pointer: string): string {
     .replace(/\/(\d+)(?=\/|$)/g, '[$1]')
     .replaceAll('/', '.')
     .replace(/^\./, '');
-}
-
-function quote(value: unknown): string {
-  if (Array.isArray(value)) return `a list of ${value.length}`;
-  if (typeof value === 'object' && value !== null) return 'an object';
-  if (typeof value !== 'string') return String(value);
-  return JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}…` : value);
 }

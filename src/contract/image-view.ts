@@ -3,6 +3,7 @@ import { invalid } from '../base/refusal.js';
 import type { Point } from '../grid/point.js';
 import { Choice, Strict } from './building-blocks.js';
 import { CornersSchema, MovesSchema, UnitsSchema } from './geometry.js';
+import { parsePoint } from './point-option.js';
 import { PathStyleSchema } from './questions/routes.js';
 
 const ImageViewSchema = Choice(['map', 'terrain', 'regions'], {
@@ -47,13 +48,8 @@ export type ImageQuery = Static<typeof ImageQuerySchema>;
 export type ImageRequest = Omit<ImageQuery, 'from' | 'to'> & { readonly from?: Point; readonly to?: Point };
 
 export function readImageQuery({ from, to, ...rest }: ImageQuery): ImageRequest {
-  if (from !== undefined && to !== undefined) return { ...rest, from: pointIn('from', from), to: pointIn('to', to) };
+  if (from !== undefined && to !== undefined)
+    return { ...rest, from: parsePoint('from', from), to: parsePoint('to', to) };
   if (from === undefined && to === undefined && !rest.explored) return rest;
   throw invalid('Drawing a route, or the cells explored for it, needs both `from` and `to`: add from=x,y&to=x,y.');
-}
-
-function pointIn(field: string, text: string): Point {
-  const numbers = text.split(',').map((part) => (part.trim() === '' ? Number.NaN : Number(part)));
-  if (numbers.length === 2 && numbers.every(Number.isFinite)) return { x: numbers[0], y: numbers[1] };
-  throw invalid(`\`${field}\` must be two numbers with a comma between them, such as ${field}=3,12.`);
 }

@@ -1,38 +1,18 @@
 import type { Static, TSchema } from '@sinclair/typebox';
-import { Ajv, type Options, type ValidateFunction } from 'ajv';
+import { Ajv, type ValidateFunction } from 'ajv';
 import { invalid } from '../base/refusal.js';
+import { decimal } from './decimal.js';
 import { explain, type Part } from './explain.js';
 
-/** Checks values against schemas, each compiled when it is first used. */
-class Validator {
-  private readonly ajv: Ajv;
-  private readonly compiled = new WeakMap<TSchema, ValidateFunction>();
-
-  constructor(options: Options) {
-    this.ajv = new Ajv({
-      ...options,
-      discriminator: true,
-      verbose: true,
-      strict: false,
-      strictNumbers: true,
-      meta: false,
-      validateSchema: false,
-    });
-  }
-
-  check<Schema extends TSchema>(schema: Schema, value: unknown, part: Part): Static<Schema> {
-    let validate = this.compiled.get(schema);
-    if (validate === undefined) {
-      validate = this.ajv.compile(schema);
-      this.compiled.set(schema, validate);
-    }
-    if (validate(value)) return value;
-    throw invalid(explain(validate.errors ?? [], part));
-  }
-}
-
-const exact = new Validator({});
-const coercing = new Validator({ coerceTypes: 'array' });
+const ajv = new Ajv({
+  discriminator: true,
+  verbose: true,
+  strict: false,
+  strictNumbers: true,
+  meta: false,
+  validateSchema: false,
+});
+const compiled = new WeakMap<TSchema, ValidateFunction>();
 const utf8 = new TextDecoder();
 
 /** A JSON body that fits its schema exactly, less its null optional fields. */
@@ -40,12 +20,33 @@ export function readBody<Schema extends TSchema>(schema: Schema, bytes: Uint8Arr
   const text = utf8.decode(bytes);
   const body = parseJson(text);
   if (text.includes('null')) dropOptionalNulls(schema, body);
-  return exact.check(schema, body, 'body');
+  return check(schema, body, 'body');
 }
 
 /** Values from a URL, turned into the types that their schema gives. */
 export function readUrlValues<Schema extends TSchema>(schema: Schema, values: unknown, part: Part): Static<Schema> {
-  return coercing.check(schema, values, part);
+  const typed: Record<string, unknown> = { ...(values as object) };
+  for (const name in typed) typed[name] = asType(schemaOfField(schema, name)?.type, typed[name]);
+  return check(schema, typed, part);
+}
+
+function check<Schema extends TSchema>(schema: Schema, value: unknown, part: Part): Static<Schema> {
+  let validate = compiled.get(schema);
+  if (validate === undefined) {
+    validate = ajv.compile(schema);
+    compiled.set(schema, validate);
+  }
+  if (validate(value)) return value;
+  throw invalid(explain(validate.errors ?? [], part));
+}
+
+/** Text that is not of the type stays text, and so fails the check. Ajv's own coercion would let `Infinity` by. */
+function asType(type: string | undefined, text: unknown): unknown {
+  if (typeof text !== 'string') return text;
+  if (type === 'array') return [text];
+  if (type === 'boolean' && (text === 'true' || text === 'false')) return text === 'true';
+  const number = type === 'number' || type === 'integer' ? decimal(text) : Number.NaN;
+  return Number.isNaN(number) ? text : number;
 }
 
 function parseJson(text: string): unknown {

@@ -1,7 +1,8 @@
 import { Refusal, unreadable } from '../base/refusal.js';
+import { quote } from '../contract/quote.js';
 import { type Format, formatOf, isPicture } from './formats.js';
 import type { Reader, UploadFile } from './reader.js';
-import { CURL_HINT, quote } from './wording.js';
+import { CURL_HINT } from './wording.js';
 
 /** Each is loaded, with its libraries, when a file first needs it. Among several files, the earliest here leads. */
 const READERS: readonly (readonly [(format: Format) => boolean, () => Promise<{ reader: Reader }>])[] = [

@@ -1,10 +1,11 @@
 import { parseDocument } from 'yaml';
 import { Refusal, unreadable } from '../base/refusal.js';
+import { decimal } from '../contract/decimal.js';
+import { quote } from '../contract/quote.js';
 import type { Point } from '../grid/point.js';
 import { FARTHEST_COORDINATE } from '../grid/shape.js';
-import { decimal } from './decimal.js';
 import { LINE_END, textOf } from './text.js';
-import { CURL_HINT, causeOf, quote } from './wording.js';
+import { CURL_HINT, causeOf } from './wording.js';
 
 const MODES = ['trinary', 'scale', 'raw'] as const;
 

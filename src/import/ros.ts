@@ -1,4 +1,5 @@
 import { invalid, unreadable } from '../base/refusal.js';
+import { quote } from '../contract/quote.js';
 import type { Warning } from '../grid/grid-map.js';
 import { OPEN, WALL } from '../grid/terrain.js';
 import { baseNameOf, findCompanion } from './companions.js';
@@ -9,7 +10,7 @@ import { commonestColours, decodePixels } from './picture/pixels.js';
 import type { Reader, Upload, UploadFile } from './reader.js';
 import { type RosSettings, readRosSettings } from './ros-settings.js';
 import { TerrainTable } from './terrain-table.js';
-import { quote, quoteAll } from './wording.js';
+import { quoteAll } from './wording.js';
 
 /** The grey that mappers save for space they have not seen. */
 const UNSEEN_GREY = 205;

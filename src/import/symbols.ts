@@ -1,10 +1,11 @@
 import { invalid, unreadable } from '../base/refusal.js';
+import { quote } from '../contract/quote.js';
 import { ensureSizeWithin } from '../grid/grid-map.js';
 import { OPEN, type Terrain, VOID } from '../grid/terrain.js';
 import type { Reading, Upload } from './reader.js';
 import { TerrainTable } from './terrain-table.js';
 import type { Line } from './text.js';
-import { commonest, quote } from './wording.js';
+import { commonest } from './wording.js';
 
 /** A format's own terrains, each with the symbols that stand for it. */
 export type Alphabet = readonly (readonly [symbols: string, terrain: Terrain])[];

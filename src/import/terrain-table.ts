@@ -1,8 +1,8 @@
 import { type Limits, overLimit } from '../base/limits.js';
 import { invalid } from '../base/refusal.js';
+import { quote } from '../contract/quote.js';
 import { BASIC_TERRAINS, GREATEST_COST, LEAST_COST, OPEN, type Terrain, WALL } from '../grid/terrain.js';
 import type { UploadOptions } from './options.js';
-import { quote } from './wording.js';
 
 /** The terrains of a map that is being read, and their codes. */
 export class TerrainTable {

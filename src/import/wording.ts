@@ -1,13 +1,8 @@
-const LONGEST_QUOTE = 60;
+import { quote } from '../contract/quote.js';
+
 const LONGEST_LIST = 20;
 
 export const CURL_HINT = 'If it was sent with curl -d, which drops line ends, use --data-binary or -T.';
-
-/** A piece of a user's file or option, made short and printable for a message. */
-export function quote(value: unknown): string {
-  const text = typeof value === 'object' && value !== null ? (Array.isArray(value) ? '[…]' : '{…}') : String(value);
-  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
-}
 
 export function quoteAll(values: Iterable<unknown>): string {
   const all = [...new Set(values)];

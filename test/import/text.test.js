@@ -124,7 +124,7 @@ t.test('a fault in a grid is named by its place', async (t) => {
     '0,0\n0,"0\n': /line 2.*quotes/,
     '000\n0x0\n': /"x".*line 2, column 2/,
     '[[0,0],[0]]': /row 2/,
-    '[[0,null]]': /"null".*row 1, column 2/,
+    '[[0,null]]': /null.*row 1, column 2/,
     '[0,1]': /array of rows/,
     '[]': /no numbers/,
     '[[0,0],\n[0 0]]': /JSON at line 2/,
@@ -199,7 +199,10 @@ t.test('the frame', async (t) => {
 t.test('a wrong option is refused by name', async (t) => {
   const faults = {
     'walkabel=x': /"walkabel".*walkable/,
-    'constructor=x': /no upload option/,
+    'constructor=x': /no option "constructor"/,
+    '__proto__=x': /no option "__proto__"/,
+    'yaw=Infinity': /"yaw" must be a number/,
+    'threshold=1.5': /"threshold" must be an integer/,
     'cellSize=0': /cellSize/,
     'cellSize=0x10': /cellSize/,
     'yaw=': /yaw is empty/,

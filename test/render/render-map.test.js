@@ -2,7 +2,8 @@ import sharp from 'sharp';
 import t from 'tap';
 import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { UNMETERED } from '#src/base/meter.js';
-import { readImageQuery } from '#src/contract/image-view.js';
+import { ImageQuerySchema, readImageQuery } from '#src/contract/image-view.js';
+import { readUrlValues } from '#src/contract/validate.js';
 import { PLAIN_FRAME } from '#src/grid/frame.js';
 import { BASIC_TERRAINS } from '#src/grid/terrain.js';
 import { COLORS, terrainColors } from '#src/render/palette.js';
@@ -144,9 +145,17 @@ t.test("a query's points are read, or refused by name", async (t) => {
     scale: 2,
   });
   for (const to of ['3', '3,', '3,4,5', 'a,b', '1,Infinity']) {
-    t.throws(() => readImageQuery({ from: '1,1', to }), { code: 'INVALID_REQUEST', message: /`to` must be two/ });
+    t.throws(() => readImageQuery({ from: '1,1', to }), { code: 'INVALID_REQUEST', message: /to must be two/ });
   }
   for (const query of [{ from: '1,1' }, { to: '1,1' }, { explored: true }]) {
     t.throws(() => readImageQuery(query), { code: 'INVALID_REQUEST', message: /needs both/ });
+  }
+});
+
+t.test("a query's numbers are finite decimals", async (t) => {
+  const read = (query) => readUrlValues(ImageQuerySchema, query, 'query');
+  t.strictSame(read({ radius: '.5', moves: '8', explored: 'false' }), { radius: 0.5, moves: 8, explored: false });
+  for (const radius of ['Infinity', '1e999', '0x10', ' ']) {
+    t.throws(() => read({ radius }), { code: 'INVALID_REQUEST', message: /"radius" must be a number/ });
   }
 });

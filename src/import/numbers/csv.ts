@@ -1,8 +1,8 @@
 import { overLimit } from '../../base/limits.js';
+import { quote } from '../../contract/quote.js';
 import type { Warning } from '../../grid/grid-map.js';
 import type { Reader } from '../reader.js';
 import { type Line, linesOf, singleRowWarnings, textOf } from '../text.js';
-import { quote } from '../wording.js';
 import { NumberGrid, notANumber } from './number-grid.js';
 import { Sheet } from './sheet.js';
 import { type Mark, markIn, numberIn, TWO_WAY } from './spelling.js';

@@ -1,10 +1,10 @@
 import { unreadable } from '../../base/refusal.js';
+import { decimal } from '../../contract/decimal.js';
+import { quote } from '../../contract/quote.js';
 import { ensureSizeWithin } from '../../grid/grid-map.js';
-import { decimal } from '../decimal.js';
 import { parseJson } from '../json.js';
 import type { Reader } from '../reader.js';
 import { textOf } from '../text.js';
-import { quote } from '../wording.js';
 import { asJson } from './array-literal.js';
 import { NumberGrid, notANumber } from './number-grid.js';
 

@@ -1,10 +1,11 @@
 import { invalid, unreadable } from '../../base/refusal.js';
+import { decimal } from '../../contract/decimal.js';
+import { quote } from '../../contract/quote.js';
 import { ensureSizeWithin, type Warning } from '../../grid/grid-map.js';
 import { GREATEST_COST, LEAST_COST, OPEN, WALL } from '../../grid/terrain.js';
-import { decimal } from '../decimal.js';
 import type { Reading, Upload } from '../reader.js';
 import { TerrainTable } from '../terrain-table.js';
-import { quote, quoteAll } from '../wording.js';
+import { quoteAll } from '../wording.js';
 
 const MOST_TALLIED = 1024;
 

@@ -1,4 +1,4 @@
-import { decimal } from '../decimal.js';
+import { decimal } from '../../contract/decimal.js';
 
 /** A number that is one and a half in some countries and fifteen hundred in others. */
 export const TWO_WAY = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;

@@ -1,5 +1,5 @@
 import { invalid } from '../../base/refusal.js';
-import { quote } from '../wording.js';
+import { quote } from '../../contract/quote.js';
 
 /** A pixel's bytes R, G, B and A as one little-endian 32-bit integer. */
 export type Colour = number;

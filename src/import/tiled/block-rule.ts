@@ -1,6 +1,7 @@
 import { invalid, unreadable } from '../../base/refusal.js';
+import { quote } from '../../contract/quote.js';
 import type { UploadOptions } from '../options.js';
-import { quote, quoteAll } from '../wording.js';
+import { quoteAll } from '../wording.js';
 import { ID_MASK } from './chunks.js';
 import { findLayers, isNamed, type Layer } from './layers.js';
 import { missingFile, sendAlso } from './missing-files.js';

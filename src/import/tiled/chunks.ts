@@ -1,8 +1,9 @@
 import { unzipSync } from 'node:zlib';
 import { ZSTDDecoder } from 'zstddec';
 import { ensureWithin, type Limits } from '../../base/limits.js';
+import { quote } from '../../contract/quote.js';
 import { ensureSizeWithin } from '../../grid/grid-map.js';
-import { causeOf, quote } from '../wording.js';
+import { causeOf } from '../wording.js';
 import type { Layer } from './layers.js';
 import type { Part } from './part.js';
 

@@ -1,11 +1,12 @@
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
 import type { Limits } from '../../base/limits.js';
 import { unreadable } from '../../base/refusal.js';
-import { decimal } from '../decimal.js';
+import { decimal } from '../../contract/decimal.js';
+import { quote } from '../../contract/quote.js';
 import { ensureFewNodes, parseJson } from '../json.js';
 import type { UploadFile } from '../reader.js';
 import { textOf } from '../text.js';
-import { causeOf, quote } from '../wording.js';
+import { causeOf } from '../wording.js';
 import { type Fields, Part } from './part.js';
 
 /** Opens a map, tileset or template. XML is put into the shape of Tiled's JSON, so that one reader serves both. */

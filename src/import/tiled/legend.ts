@@ -1,9 +1,9 @@
 import { unreadable } from '../../base/refusal.js';
+import { decimal } from '../../contract/decimal.js';
+import { quote } from '../../contract/quote.js';
 import { GREATEST_COST, LEAST_COST, OPEN, WALL } from '../../grid/terrain.js';
-import { decimal } from '../decimal.js';
 import type { Upload } from '../reader.js';
 import { TerrainTable } from '../terrain-table.js';
-import { quote } from '../wording.js';
 import { type BlockRule, idsIn } from './block-rule.js';
 import { PLAIN } from './canvas.js';
 import { missingFile } from './missing-files.js';

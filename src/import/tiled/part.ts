@@ -1,8 +1,8 @@
 import { type Refusal, unreadable } from '../../base/refusal.js';
+import { decimal } from '../../contract/decimal.js';
+import { quote } from '../../contract/quote.js';
 import type { Point } from '../../grid/point.js';
 import { FARTHEST_COORDINATE } from '../../grid/shape.js';
-import { decimal } from '../decimal.js';
-import { quote } from '../wording.js';
 
 export type Fields = Readonly<Record<string, unknown>>;
 

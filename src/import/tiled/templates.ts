@@ -1,5 +1,5 @@
+import { quote } from '../../contract/quote.js';
 import { baseNameOf } from '../companions.js';
-import { quote } from '../wording.js';
 import { ID_MASK } from './chunks.js';
 import { type Fields, Part, type Properties } from './part.js';
 import type { Library } from './tilesets.js';

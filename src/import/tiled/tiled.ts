@@ -1,8 +1,9 @@
 import { invalid } from '../../base/refusal.js';
+import { quote } from '../../contract/quote.js';
 import type { Warning } from '../../grid/grid-map.js';
 import { formatOf, isPicture } from '../formats.js';
 import type { Reader, Upload } from '../reader.js';
-import { quote, quoteAll } from '../wording.js';
+import { quoteAll } from '../wording.js';
 import { type BlockRule, chooseRule } from './block-rule.js';
 import { Canvas } from './canvas.js';
 import { areaOf, type Chunk, chunksOf, ID_MASK, unpack } from './chunks.js';

@@ -1,7 +1,7 @@
 import { invalid } from '../../base/refusal.js';
+import { quote } from '../../contract/quote.js';
 import { findCompanion } from '../companions.js';
 import type { Upload } from '../reader.js';
-import { quote } from '../wording.js';
 import { openDocument } from './document.js';
 import { missingFile } from './missing-files.js';
 import { Part, type Properties } from './part.js';
