@@ -1,5 +1,6 @@
 import type { Warning } from '../grid/grid-map.js';
 import { BASIC_TERRAINS } from '../grid/terrain.js';
+import { withoutCaptions } from './captions.js';
 import type { UploadOptions } from './options.js';
 import type { Reader } from './reader.js';
 import { type Alphabet, readSymbols, symbolCount } from './symbols.js';
@@ -26,35 +27,38 @@ export const reader: Reader = {
   subject: 'a drawing',
   options: ['walkable', 'terrain'],
   read(upload) {
-    const lines = linesOf(textOf(upload.file.bytes), upload.limits);
-    const { rows, warnings } = rowsOf(lines, upload.options);
+    const symbols = namedSymbols(upload.options);
+    const { lines, warnings: skipped } = withoutCaptions(linesOf(textOf(upload.file.bytes), upload.limits), symbols);
+    const { rows, warnings } = rowsOf(lines, symbols.includes(' '));
     return {
       ...readSymbols(rows, usualWidth(rows), ALPHABET, upload),
       source: { format: 'drawing', rule: 'symbols' },
-      warnings: [...singleRowWarnings(lines), ...warnings, ...(isSpacedOut(rows) ? [SPACED_OUT] : [])],
+      warnings: [...singleRowWarnings(lines), ...skipped, ...warnings, ...(isSpacedOut(rows) ? [SPACED_OUT] : [])],
     };
   },
 };
 
+function namedSymbols({ walkable = '', terrain = [] }: UploadOptions): string {
+  return walkable + terrain.map(({ match }) => match).join('');
+}
+
 /** A space is a cell, but white space around a drawing is padding if it spoils the rectangle or dots are the floor. */
-function rowsOf(
-  lines: readonly Line[],
-  { walkable, terrain = [] }: UploadOptions,
-): { rows: Line[]; warnings: Warning[] } {
+function rowsOf(lines: readonly Line[], isSpaceNamed: boolean): { rows: Line[]; warnings: Warning[] } {
   const inked = trimLines(lines);
   const trimmed = inked.map(({ number, text }) => ({ number, text: text.trimEnd() }));
   const whole = isRectangle(inked) && !inked[0].text.endsWith('\t') ? withBlankRows(inked, lines) : undefined;
-  const namesSpace = [walkable, ...terrain.map(({ match }) => match)].some((symbols) => symbols?.includes(' '));
-  const indent = trimmed[0].text.search(/\S/);
-  const bare = trimmed.map(({ number, text }) => ({ number, text: text.slice(indent) }));
-  const isPadded =
-    !namesSpace &&
-    isRectangle(bare) &&
-    trimmed.some(({ text }) => text.includes('.')) &&
-    trimmed.every(({ text }) => text.search(/\S/) === indent && !text.includes(' ', indent));
-  if (!isPadded) return { rows: whole ?? (isRectangle(trimmed) ? trimmed : inked), warnings: [] };
-  const differs = whole !== undefined && (whole.length > bare.length || whole[0].text !== bare[0].text);
-  return { rows: bare, warnings: differs ? [PADDING_DROPPED] : [] };
+  const dotted = isSpaceNamed ? undefined : dottedRectangleIn(trimmed);
+  if (dotted === undefined) return { rows: whole ?? (isRectangle(trimmed) ? trimmed : inked), warnings: [] };
+  const couldBeCells = whole !== undefined && (whole.length > dotted.length || whole[0].text !== dotted[0].text);
+  return { rows: dotted, warnings: couldBeCells ? [PADDING_DROPPED] : [] };
+}
+
+/** The rows less their indent, if that leaves a rectangle with dots in it and no space. */
+function dottedRectangleIn(rows: readonly Line[]): Line[] | undefined {
+  const indent = rows[0].text.search(/\S/);
+  const bare = rows.map(({ number, text }) => ({ number, text: text.slice(indent) }));
+  const isFlush = rows.every(({ text }) => text.search(/\S/) === indent && !text.includes(' ', indent));
+  return isFlush && isRectangle(bare) && bare.some(({ text }) => text.includes('.')) ? bare : undefined;
 }
 
 function isSpacedOut(rows: readonly Line[]): boolean {

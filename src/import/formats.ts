@@ -45,6 +45,18 @@ export type Format =
   | 'binary';
 
 const HEAD_BYTES = 2 ** 16;
+const SAMPLE_LINES = 64;
+const SAMPLE_LENGTH = 256;
+
+const DRAWN_ROW = /^[^,;\ta-z]*[.#]{2}[^,;\ta-z]*$/i;
+/** A dot or a hash, in a line that has no word and so is no title. */
+const SYMBOL_ROW = /^(?!.*\p{L}{3}).*[.#]/u;
+const DIGIT_ROW = /^\d+$/;
+const SEPARATED_ROW = /\d\s*[,;|\t]\s*[-+]?\.?\d/;
+const SPACED_ROW = /^[-+\d.e]*\d\.?( +[-+\d.e]*\d\.?)+( |$)/i;
+/** From a sheet in which only the walls were filled in. */
+const SPARSE_ROW = /^(?=.*\d)(?=.*[,;])[\d,;]+$/;
+const LONE_FRACTION = /^[-+]?\d+\.\d+(e[-+]?\d+)?$/i;
 
 /** What a file is, by its bytes alone. */
 export function formatOf(bytes: Uint8Array): Format {
@@ -80,12 +92,15 @@ function objectFormat(text: string): Format {
 function gridFormat(text: string): Format {
   const start = text.search(/\S/);
   if (start < 0) return 'empty';
-  const lines = firstLines(text.slice(start), 64).map((line) => line.slice(0, 256).trim());
-  const count = (pattern: RegExp): number => lines.filter((line) => pattern.test(line)).length;
-  const drawn = count(/^[^,;\ta-z]*(\.\.|##|\.#|#\.)[^,;\ta-z]*$/i);
-  const separated = count(
-    /\d["']?\s*[,;|\t]\s*["']?[-+]?\.?\d|^[-+\d.e]*\d\.?( +[-+\d.e]*\d\.?)+( |$)|^[-+]?\d+\.\d+(e[-+]?\d+)?$/i,
+  const lines = firstLines(text.slice(start), SAMPLE_LINES).map((line) =>
+    line
+      .slice(0, SAMPLE_LENGTH)
+      .replace(/["']/g, '')
+      .replace(/\b(true|false)\b/gi, '0.0')
+      .trim(),
   );
-  if (separated > drawn) return 'csv';
-  return count(/^\d+$/) > count(/[.#]/) ? 'digits' : 'drawing';
+  const count = (...patterns: RegExp[]): number =>
+    lines.filter((line) => patterns.some((pattern) => pattern.test(line))).length;
+  if (count(SEPARATED_ROW, SPACED_ROW, SPARSE_ROW, LONE_FRACTION) > count(DRAWN_ROW)) return 'csv';
+  return count(DIGIT_ROW) > count(SYMBOL_ROW) ? 'digits' : 'drawing';
 }

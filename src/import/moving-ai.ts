@@ -44,7 +44,7 @@ export const reader: Reader = {
 };
 
 function dimension(name: string, header: readonly Line[]): number {
-  const line = header.find(({ text }) => text.toLowerCase().startsWith(name));
+  const line = header.findLast(({ text }) => text.toLowerCase().startsWith(name));
   const value = Number(/^\w+\s+(\d+)$/.exec(line?.text ?? '')?.[1]);
   if (value > 0) return value;
   const place = line === undefined ? 'in its header' : `at line ${line.number}`;

@@ -24,6 +24,19 @@ t.test('any line ending, encoding and blank lines give the same map', async (t) 
   }
 });
 
+t.test('a title above a grid and a note below it are skipped', async (t) => {
+  for (const grid of ['..#\n...\n', '001\n000\n', '001\n\n000\n', '0,0,1\n0,0,0\n']) {
+    for (const file of [`Level 1\n${grid}`, `# 3rd floor\n\n${grid}\nDrawn by Zoë.\n`, `\`\`\`text\n${grid}\`\`\``]) {
+      const { picture, warned } = await read(file);
+      t.same([picture, warned], ['..#/...', ['SKIPPED_LINES']], JSON.stringify(file));
+    }
+  }
+  t.equal((await read(`Width of the hall\n${MOVING_AI}`)).picture, '..#/...');
+  await refuses(t, read('abc\n...\n'), 'UNREADABLE_MAP', /"a" at line 1, column 1/);
+  await refuses(t, read('..abc\n...\n...\n'), 'UNREADABLE_MAP', /"a" at line 1, column 3/);
+  await refuses(t, read('abcd\n...\n...\n', 'walkable=abcd'), 'UNREADABLE_MAP', /ragged at line 1/);
+});
+
 t.test('drawings', async (t) => {
   t.has(await read('# #\n   \n#  \n   \n'), { picture: '#.#/.../#../...', source: { format: 'drawing' }, moves: 4 });
   t.has(await read('.# \n.. \n'), { picture: '.#/..', warned: ['AMBIGUOUS_SPACES'] });
@@ -81,6 +94,7 @@ t.test('grids of numbers as programs and spreadsheets save them', async (t) => {
     '/**\n * Level 1\n */\nexport const grid: number[][] = [\n  [1, 2.5, 0], /* top */\n  [1500, 1, 1],\n];\n',
     '# level 1\nGRID = [  # costs\n    [1, 2.5, float("inf")],  # top\n    [1500, 1, 1],\n]\n',
     '[[   1.     2.5    0. ]\n [1500.     1.     1. ]]\n',
+    '[[1.e+00 2.5e+00 0.e+00]\n [1.5e+03 1.e+00 1.e+00]]\n',
     'size = [3, 2]\n1,2.5,0\n1500,1,1\n',
     'grid = np.array([[1, 2.5, np.inf], [1500, 1, 1]])',
     'array([[   1. ,    2.5,    inf],\n       [1500. ,    1. ,    1. ]], dtype=float32)\n',
@@ -93,11 +107,48 @@ t.test('grids of numbers as programs and spreadsheets save them', async (t) => {
   t.equal((await read('0;1\n')).picture, '.#');
 });
 
+t.test('a table with headings and row labels gives only its cells', async (t) => {
+  const files = [
+    ',0,1,2\n0,0,0,1\n1,0,0,0\n',
+    ',a,b,c\n0,0,0,1\n1,0,0,0\n',
+    ',a,b,c\n7,0,0,1\n7,0,0,0\n',
+    'Level 1\n\t0\t1\t2\n0\t0\t0\t1\n1\t0\t0\t0\n',
+    '   0  1  2\n0  0  0  1\n1  0  0  0\n',
+    '"","V1","V2","V3"\n"1",0,0,1\n"2",0,0,0\n',
+    '"V1" "V2" "V3"\n"1" 0 0 1\n"2" 0 0 0\n',
+    'y\\x;0;0,1;0,2\n0,1;0;0;1\n0;0;0;0\n',
+    ',1,2,3\nA,0,0,1\nB,0,0,0\n',
+    'row,a,b,c\nnorth,0,0,1\nsouth,0,0,0\n',
+    ',0,1,2\n0,False,False,True\n1,False,False,False\n',
+  ];
+  for (const file of files) {
+    const { picture, warned } = await read(file, 'walkable=0');
+    t.same([picture, warned], ['..#/...', ['SKIPPED_LINES', 'SKIPPED_COLUMNS']], JSON.stringify(file));
+  }
+  t.equal((await read('a,b,c\n0,0,1\n1,0,0\n')).picture, '..#/#..', 'a first column under a heading is cells');
+  t.equal((await read('Ground floor\n0 0 1\n0 0 0\n')).picture, '..#/...', 'a title is no heading');
+});
+
+t.test('true and false are 1 and 0', async (t) => {
+  const files = [
+    '[[false,false,true],[false,false,false]]',
+    'grid = [[False, False, True], [False, False, False]]',
+    '[[False False  True]\n [False False False]]\n',
+    'FALSE;FALSE;TRUE\nFALSE;FALSE;FALSE\n',
+    'False False True\nFalse False False\n',
+  ];
+  for (const file of files) {
+    t.match(await read(file), { picture: '..#/...', warnings: [{ message: /walkable=true/ }] }, JSON.stringify(file));
+    const { picture, warned } = await read(file, 'walkable=true');
+    t.same([picture, warned], ['##./###', []]);
+  }
+});
+
 t.test('what the numbers mean', async (t) => {
   t.has(await read('0,0,1\n0,0,0\n'), { source: { format: 'csv', rule: 'zero' } });
   t.has(await read('210\n', 'walkable=1,2'), { picture: '..#', source: { rule: 'numbers' } });
   t.equal((await read('[[0,1,2,-0]]', 'terrain=mud:2:3')).picture, '.#m.');
-  t.equal((await read('120\n', 'walkable=cost&terrain=river:0:9')).picture, '.cr');
+  t.equal((await read('120\n', 'walkable=Cost&terrain=river:0:9')).picture, '.cr');
 });
 
 t.test('a grid that can be read two ways says so', async (t) => {
@@ -110,6 +161,10 @@ t.test('a grid that can be read two ways says so', async (t) => {
   t.same(await warned('0,1,2\n0,0,0\n', 'walkable=0'), ['AMBIGUOUS_HEADING']);
   t.same(await warned('0,1,1\n1,1,1\n2,1,1\n', 'walkable=cost'), ['AMBIGUOUS_HEADING']);
   t.same(await warned('Level\n0,0,1\n'), ['SKIPPED_LINES']);
+  t.same(await warned('0,1,\n0,0,\n'), ['SKIPPED_COLUMNS']);
+  t.same(await warned('\t0\t1\n\t0\t0\n'), ['SKIPPED_COLUMNS']);
+  t.same(await warned('0,1,\n0,0\n'), []);
+  t.same(await warned('| 0 | 1 |\n| 0 | 0 |\n'), []);
 });
 
 t.test('a fault in a grid is named by its place', async (t) => {
@@ -117,6 +172,8 @@ t.test('a fault in a grid is named by its place', async (t) => {
     '0,0,0\n0,0\n0,0,0\n': /line 2, column 3/,
     '0,0,0\n0,,0\n': /empty cell at line 2, column 2/,
     ',0,0\n0,0,0\n': /empty cell at line 1, column 1/,
+    ',0,1\n0,0,0\n0,0,0\n': /empty cell at line 1, column 1/,
+    ',,1\n1,,\n': /empty cell at line 1, column 1/,
     'O,0,0\n0,0,0\n': /"O".*line 1, column 1/,
     '#DIV/0!,0,0\n0,0,0\n': /"#DIV\/0!".*line 1/,
     '0,0\n0,0\nnan,nan\n': /"nan".*line 3/,

@@ -16,16 +16,24 @@ export const ARRAY_START = new RegExp(
   String.raw`^\s*(?:${COMMENT}\s*)*(?:${OPENING}\[\s*(?:\[|${COMMENT})|\[\s*(?:[\]"{]|-?\d))`,
 );
 
+/** A comma that ends a list, and the point of `1.` or `1.e+03`. */
+const SURPLUS = /,(?=\s*\])|(?<=\d)\.(?!\d)/g;
+
+const INFINITY = /Infinity|(?:np\.|math\.)?inf\b|float\(.inf.\)/g;
+
+/** The end of a value or a row that another follows with no comma, as numpy prints them. */
+const UNSEPARATED = /[\de\]](?=\s+[-\dtf[])/g;
+
 /** Lines keep their numbers. */
 export function asJson(literal: string): string {
   const json = literal
     .replace(new RegExp(COMMENT, 'g'), lineEndsOf)
     .replace(new RegExp(String.raw`^\s*${OPENING}`), lineEndsOf)
     .replace(CLOSING, ']')
-    .replace(/,(?=\s*\])|\.(?=[\s,\]])/g, '')
-    .replace(/Infinity|(?:np\.|math\.)?inf\b|float\(.inf.\)/g, '1e999');
-  // numpy prints an array with no commas at all.
-  return json.includes(',') ? json : json.replace(/([\d\]])(?=\s+[-\d[])/g, '$1,');
+    .replace(SURPLUS, '')
+    .replace(INFINITY, '1e999')
+    .replace(/true|false/gi, (word) => word.toLowerCase());
+  return json.includes(',') ? json : json.replace(UNSEPARATED, '$&,');
 }
 
 function lineEndsOf(text: string): string {

@@ -1,11 +1,11 @@
 import { overLimit } from '../../base/limits.js';
-import { quote } from '../../contract/quote.js';
 import type { Warning } from '../../grid/grid-map.js';
+import { captionWarnings } from '../captions.js';
 import type { Reader } from '../reader.js';
 import { type Line, linesOf, singleRowWarnings, textOf } from '../text.js';
 import { NumberGrid, notANumber } from './number-grid.js';
 import { Sheet } from './sheet.js';
-import { type Mark, markIn, numberIn, TWO_WAY } from './spelling.js';
+import { type Mark, markIn, TWO_WAY, type Value, valueIn } from './spelling.js';
 
 /** Room for a number as numpy writes it, with quotes and padding. */
 const LONGEST_CELL = 32;
@@ -21,24 +21,29 @@ export const reader: Reader = {
       throw overLimit(upload.limits, 'side', `The file has ${long.text.length} characters in line ${long.number}`);
     const sheet = new Sheet(lines);
     const { mark, warnings } = decimalMarkOf(sheet);
-    const firstColumn: number[] = [];
+    const firstColumn: Value[] = [];
     for (const line of sheet.rows) {
-      const values = numbersOf(line, sheet, mark);
+      const values = valuesOf(line, sheet, mark);
       if (grid.height === 0) warnings.push(...headingWarnings(values, `Line ${line.number}`));
       grid.add(values, `line ${line.number}`);
       firstColumn.push(values[0]);
     }
     warnings.push(...headingWarnings(firstColumn, `Column ${sheet.margin + 1}`));
-    return grid.finish('csv', [...singleRowWarnings(lines), ...proseWarnings(sheet), ...warnings]);
+    return grid.finish('csv', [
+      ...singleRowWarnings(lines),
+      ...captionWarnings(sheet.captions),
+      ...sideWarnings(sheet),
+      ...warnings,
+    ]);
   },
 };
 
-function numbersOf(line: Line, sheet: Sheet, mark: Mark | undefined): number[] {
+function valuesOf(line: Line, sheet: Sheet, mark: Mark | undefined): Value[] {
   return sheet
     .cellsOf(line)
     .slice(sheet.margin)
     .map((cell, x) => {
-      const value = numberIn(cell, mark);
+      const value = valueIn(cell, mark);
       if (Number.isNaN(value)) throw notANumber(cell, `line ${line.number}`, sheet.margin + x + 1);
       return value;
     });
@@ -59,15 +64,15 @@ function decimalMarkOf(sheet: Sheet): { mark?: Mark; warnings: Warning[] } {
   return { warnings: [{ code: 'AMBIGUOUS_NUMBERS', message }] };
 }
 
-function headingWarnings(values: readonly number[], place: string): Warning[] {
+function headingWarnings(values: readonly Value[], place: string): Warning[] {
   const countsUp = values.length > 2 && [0, 1].some((start) => values.every((value, x) => value === start + x));
   const message = `${place} counts up like headings, but was read as cells. If it is headings, remove it.`;
   return countsUp ? [{ code: 'AMBIGUOUS_HEADING', message }] : [];
 }
 
-function proseWarnings({ prose }: Sheet): Warning[] {
-  if (prose.length === 0) return [];
-  const [{ number, text }] = prose;
-  const message = `Lines of text around the grid were skipped: ${prose.length} in all. The first is line ${number}, ${quote(text)}.`;
-  return [{ code: 'SKIPPED_LINES', message }];
+function sideWarnings({ hasLabels, hasEmptySide, margin }: Sheet): Warning[] {
+  const labels = `Column ${margin} was taken for the rows' labels, and skipped. If it is cells, remove the headings.`;
+  const empty = 'Empty columns at the sides of the grid were skipped. If they are cells, give each a number.';
+  const messages = [...(hasLabels ? [labels] : []), ...(hasEmptySide ? [empty] : [])];
+  return messages.map((message) => ({ code: 'SKIPPED_COLUMNS', message }));
 }

@@ -7,6 +7,7 @@ import type { Reader } from '../reader.js';
 import { textOf } from '../text.js';
 import { asJson } from './array-literal.js';
 import { NumberGrid, notANumber } from './number-grid.js';
+import type { Value } from './spelling.js';
 
 export const reader: Reader = {
   subject: 'a JSON grid',
@@ -21,16 +22,16 @@ export const reader: Reader = {
         throw unreadable(`A JSON grid is an array of rows, such as [[0,1],[0,0]], but ${place} is ${quote(row)}.`);
       }
       ensureSizeWithin(upload.limits, row.length, rows.length);
-      grid.add(numbersOf(row, place), place);
+      grid.add(valuesOf(row, place), place);
     }
     return grid.finish('json', []);
   },
 };
 
-function numbersOf(row: readonly unknown[], place: string): number[] {
+function valuesOf(row: readonly unknown[], place: string): Value[] {
   return row.map((cell, x) => {
     const value = typeof cell === 'string' ? decimal(cell) : cell;
-    if (typeof value !== 'number' || Number.isNaN(value)) throw notANumber(cell, place, x + 1);
-    return value;
+    if (typeof value === 'boolean' || (typeof value === 'number' && !Number.isNaN(value))) return value;
+    throw notANumber(cell, place, x + 1);
   });
 }

@@ -1,13 +1,20 @@
 import { invalid, unreadable } from '../../base/refusal.js';
-import { decimal } from '../../contract/decimal.js';
 import { quote } from '../../contract/quote.js';
 import { ensureSizeWithin, type Warning } from '../../grid/grid-map.js';
 import { GREATEST_COST, LEAST_COST, OPEN, WALL } from '../../grid/terrain.js';
 import type { Reading, Upload } from '../reader.js';
 import { TerrainTable } from '../terrain-table.js';
 import { quoteAll } from '../wording.js';
+import { type Value, valueIn } from './spelling.js';
 
 const MOST_TALLIED = 1024;
+
+const FALSE_IS_FLOOR: Warning = {
+  code: 'AMBIGUOUS_NUMBERS',
+  message:
+    'false was read as floor, and true as wall. If true is the floor, use walkable=true. ' +
+    'To keep this reading and drop this warning, use walkable=false.',
+};
 
 /** Collects the rows of a grid of numbers, whatever file they come from, and gives each number its meaning. */
 export class NumberGrid {
@@ -15,13 +22,14 @@ export class NumberGrid {
   private readonly declared: Map<number, number>;
   private readonly floor: Set<number> | 'cost';
   private readonly rows: Uint8Array[] = [];
-  private readonly tally = new Map<number, { readonly code: number; cells: number }>();
+  private readonly tally = new Map<Value, { readonly code: number; cells: number }>();
 
   constructor(private readonly upload: Upload) {
     const { options, limits } = upload;
     this.table = new TerrainTable(limits);
     this.declared = this.table.declare(options, numbersIn);
-    this.floor = options.walkable === 'cost' ? 'cost' : new Set(numbersIn(options.walkable ?? '0', 'walkable'));
+    const { walkable = '0' } = options;
+    this.floor = walkable.toLowerCase() === 'cost' ? 'cost' : new Set(numbersIn(walkable, 'walkable'));
   }
 
   get height(): number {
@@ -29,7 +37,7 @@ export class NumberGrid {
   }
 
   /** `place` is "line 3" or "row 3". */
-  add(values: ArrayLike<number>, place: string): void {
+  add(values: ArrayLike<Value>, place: string): void {
     const width = this.rows[0]?.length ?? values.length;
     if (values.length !== width) {
       throw unreadable(
@@ -65,8 +73,8 @@ export class NumberGrid {
     };
   }
 
-  private enter(value: number, place: string): { code: number; cells: number } {
-    const code = this.declared.get(value) ?? this.meaningOf(value);
+  private enter(value: Value, place: string): { code: number; cells: number } {
+    const code = this.declared.get(Number(value)) ?? this.meaningOf(Number(value));
     if (code === undefined) {
       throw unreadable(
         `The cost ${value} at ${place} must be from ${LEAST_COST} to ${GREATEST_COST}, or 0 for a wall.`,
@@ -83,8 +91,9 @@ export class NumberGrid {
   }
 
   /** Programs disagree on whether 0 is floor or wall. Several kinds of wall, or more wall than floor, suggest the other. */
-  private doubts(byFrequency: readonly number[]): Warning[] {
-    const walls = byFrequency.filter((value) => value !== 0 && !this.declared.has(value));
+  private doubts(byFrequency: readonly Value[]): Warning[] {
+    if (byFrequency.includes(true)) return [FALSE_IS_FLOOR];
+    const walls = byFrequency.filter((value) => Number(value) !== 0 && !this.declared.has(Number(value)));
     if (walls.length < 2 && !walls.includes(byFrequency[0])) return [];
     const message =
       `0 was read as floor, and ${quoteAll(walls.slice(0, 5))} as wall. If the numbers are costs and 0 is a wall, use ` +
@@ -94,7 +103,7 @@ export class NumberGrid {
 }
 
 function numbersIn(list: string, option: string): number[] {
-  const numbers = list.split(',').map(decimal);
+  const numbers = list.split(',').map((item) => Number(valueIn(item)));
   if (!numbers.some(Number.isNaN)) return numbers;
   const word = option === 'walkable' ? ', or the word cost' : '';
   throw invalid(`For a grid of numbers, option ${option} takes numbers such as 0,2${word}, not ${quote(list)}.`);
