@@ -1,7 +1,7 @@
 import { ensureWithin, type Limits } from '../base/limits.js';
 import type { Link, Zone } from '../grid/features.js';
 import type { Frame } from '../grid/frame.js';
-import { ensureSizeWithin, type GridMap, type Moves, type Provenance } from '../grid/grid-map.js';
+import { ensureSizeWithin, type GridMap, type Moves, type Provenance, suitsGrid } from '../grid/grid-map.js';
 import type { GridKind } from '../grid/lattice.js';
 import { NAME_PATTERN } from '../grid/name.js';
 import type { Point } from '../grid/point.js';
@@ -63,9 +63,8 @@ function frameOf({ frame }: MapMessage): Frame {
 }
 
 function movesOf(moves: number, kind: GridKind): Moves {
-  const fits = kind === 'square' ? moves === 4 || moves === 8 : moves === 6;
-  ensure(fits, `${moves} moves on a ${kind} grid`);
-  return moves as Moves;
+  ensure(suitsGrid(moves, kind), `${moves} moves on a ${kind} grid`);
+  return moves;
 }
 
 function sourceOf({ source }: MapMessage): Provenance {

@@ -7,7 +7,7 @@ import type { GridMap } from '../grid/grid-map.js';
 import type { Found } from '../import/folder.js';
 import type { Imported } from '../import/import-map.js';
 import { limitsFrom } from '../settings/settings.js';
-import { importFound, printWarnings } from './map-file.js';
+import { importFile, printWarnings } from './map-file.js';
 import { ProgressBar } from './progress-bar.js';
 import { type UploadFlags, withUploadFlags } from './upload-flags.js';
 
@@ -49,7 +49,7 @@ async function bakeEach(maps: readonly Found[], flags: Flags, limits: Limits): P
         bar.update((done + share * sizes[index]) / total, `${found.id} (${index + 1} of ${maps.length})`);
       onProgress(0);
       try {
-        const imported = await importFound(found, flags, limits, onProgress);
+        const imported = await importFile(found.path, flags, limits, onProgress);
         const target = await save(imported.map, flags.out, found.id);
         bar.clear();
         report(found, imported, target);

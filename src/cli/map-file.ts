@@ -1,13 +1,12 @@
 import type { Limits } from '../base/limits.js';
 import { UploadOptionsSchema } from '../contract/upload-options.js';
 import type { GridMap } from '../grid/grid-map.js';
-import type { Found } from '../import/folder.js';
 import type { Imported } from '../import/import-map.js';
 import type { UploadFlags } from './upload-flags.js';
 
 /** Reads a map from disk, with the files that it uses and its `.options` file, and tells how far it has got. */
-export async function importFound(
-  found: Found,
+export async function importFile(
+  path: string,
   flags: UploadFlags,
   limits: Limits,
   onProgress?: (share: number) => void,
@@ -17,7 +16,7 @@ export async function importFound(
     import('../import/folder.js'),
     import('../import/import-map.js'),
   ]);
-  const { files, options } = await readFound(found, limits);
+  const { files, options } = await readFound({ path }, limits);
   const names = Object.keys(UploadOptionsSchema.properties) as (keyof UploadFlags)[];
   const given = names.flatMap((name) => (flags[name] ?? []).map((value) => [name, value] as const));
   const kept = options.filter(([name]) => !given.some(([flag]) => flag === name));

@@ -64,7 +64,12 @@ function closeWhenAsked(app: FastifyInstance, graceMs: number): void {
     else app.log.info('stopping once the requests in flight are answered');
     await app.close();
   });
-  new Promise((resolve) => skip.map((signal) => process.on(signal, resolve))).then(() => grace.close());
+  let isClosing = false;
+  const closeOnce = (): void => {
+    if (!isClosing) grace.close();
+    isClosing = true;
+  };
+  for (const signal of skip) process.on(signal, closeOnce);
 }
 
 /** The channel to the supervisor would keep a process that failed to start alive. */

@@ -5,6 +5,9 @@ import type { Settings } from '../settings/settings.js';
 
 const RESTART_AFTER_MS = 1000;
 
+/** The supervisor has no logger, so it writes its one line as the service's would. */
+const LOG_LEVEL_ERROR = 50;
+
 /**
  * Runs the service as several processes on one port, and replaces any that dies. The first starts alone, so that the
  * store is made and the maps folder baked once, and a start that cannot work fails once.
@@ -15,7 +18,9 @@ export async function supervise({ processes, dataDir, databaseUrl }: Settings): 
   }
   let stopping = false;
   let everListened = false;
-  const start = (): void => void (stopping || cluster.fork());
+  const start = (): void => {
+    if (!stopping) cluster.fork();
+  };
 
   gatherMetricsOfCluster();
   cluster.once('listening', () => {
@@ -29,7 +34,14 @@ export async function supervise({ processes, dataDir, databaseUrl }: Settings): 
     }
     const { pid, signalCode } = worker.process;
     console.log(
-      JSON.stringify({ level: 50, time: Date.now(), pid, code, signalCode, msg: 'replacing a process that ended' }),
+      JSON.stringify({
+        level: LOG_LEVEL_ERROR,
+        time: Date.now(),
+        pid,
+        code,
+        signalCode,
+        msg: 'replacing a process that ended',
+      }),
     );
     setTimeout(start, RESTART_AFTER_MS);
   });

@@ -2,12 +2,16 @@ import { ensureWithin, type Limits } from '../base/limits.js';
 import { sharedArray } from '../base/shared-memory.js';
 import type { Link, Zone } from './features.js';
 import type { Frame, Units, YAxis } from './frame.js';
-import { type GridSize, Lattice } from './lattice.js';
+import { type GridKind, type GridSize, Lattice } from './lattice.js';
 import type { Point } from './point.js';
 import type { Terrain } from './terrain.js';
 
 export const MOVES = [4, 6, 8] as const;
 export type Moves = (typeof MOVES)[number];
+
+export function suitsGrid(moves: number, kind: GridKind): moves is Moves {
+  return kind === 'square' ? moves === 4 || moves === 8 : moves === 6;
+}
 
 export const CORNERS = ['avoid', 'cut', 'squeeze'] as const;
 export type Corners = (typeof CORNERS)[number];

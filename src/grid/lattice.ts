@@ -3,6 +3,10 @@ import { type Point, TOUCH } from './point.js';
 export const GRID_KINDS = ['square', 'hex-odd-r', 'hex-even-r', 'hex-odd-q', 'hex-even-q'] as const;
 export type GridKind = (typeof GRID_KINDS)[number];
 
+export function withOtherParity(kind: GridKind): GridKind {
+  return kind.replace(/odd|even/, (parity) => (parity === 'odd' ? 'even' : 'odd')) as GridKind;
+}
+
 export interface GridSize {
   readonly width: number;
   readonly height: number;

@@ -1,8 +1,7 @@
-import { readFile, stat } from 'node:fs/promises';
-import { dirname, extname, resolve } from 'node:path';
-import { ensureWithin, type Limits } from '../base/limits.js';
-import { invalid } from '../base/refusal.js';
+import { dirname, resolve } from 'node:path';
+import type { Limits } from '../base/limits.js';
 import { baseNameOf } from './companions.js';
+import { firstFile, withoutExtension } from './disk.js';
 import type { Format } from './formats.js';
 import type { UploadFile } from './reader.js';
 
@@ -39,13 +38,8 @@ export async function filesUsedBy(path: string, file: UploadFile, format: Format
     if (found !== undefined) used.push({ name, path: found, isNeeded });
   };
   if (format === 'ros') {
-    // Maps get renamed in pairs, and the YAML file keeps the picture's old name.
-    const { image = 'map.pgm' } = (await import('./ros-settings.js')).readRosSettings(file.bytes);
-    await seek(
-      image,
-      true,
-      PICTURE_EXTENSIONS.map((extension) => resolve(`${withoutExtension(path)}.${extension}`)),
-    );
+    const { image } = (await import('./ros-settings.js')).readRosSettings(file.bytes);
+    await seek(image, true, namesakePictures(path));
   } else if (format.startsWith('tiled-')) {
     const { needed, pictures } = (await import('./tiled/references.js')).referencesOf(file, limits);
     for (const name of needed) await seek(name, true);
@@ -54,25 +48,7 @@ export async function filesUsedBy(path: string, file: UploadFile, format: Format
   return used;
 }
 
-export function withoutExtension(path: string): string {
-  return path.slice(0, path.length - extname(path).length);
-}
-
-export async function firstFile(paths: readonly string[]): Promise<string | undefined> {
-  for (const path of paths) {
-    if ((await stat(path).catch(() => undefined))?.isFile()) return path;
-  }
-  return undefined;
-}
-
-export async function readWithin(path: string, limits: Limits): Promise<Uint8Array> {
-  ensureWithin(limits, 'uploadBytes', (await stat(path).catch(cannotRead(path))).size, `bytes in ${path}`);
-  return readFile(path).catch(cannotRead(path));
-}
-
-export function cannotRead(path: string): (error: NodeJS.ErrnoException) => never {
-  return ({ code, message }) => {
-    if (code === 'EISDIR') throw invalid(`${path} is a folder. Name a file in it.`);
-    throw invalid(code === 'ENOENT' ? `There is no file or folder ${path}.` : `Cannot read ${path}: ${message}.`);
-  };
+/** Where a ROS picture may be once it was renamed along with its YAML file, which keeps the old name inside. */
+export function namesakePictures(path: string): string[] {
+  return PICTURE_EXTENSIONS.map((extension) => resolve(`${withoutExtension(path)}.${extension}`));
 }

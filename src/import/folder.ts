@@ -1,9 +1,9 @@
-import { readdir, stat } from 'node:fs/promises';
-import { basename, extname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, extname, relative, resolve, sep } from 'node:path';
 import { BAKED_EXTENSION } from '../baked/baked-map.js';
 import { type Limits, STANDARD_LIMITS } from '../base/limits.js';
 import { invalid, Refusal } from '../base/refusal.js';
-import { cannotRead, filesUsedBy, firstFile, PICTURE_EXTENSIONS, readWithin, withoutExtension } from './files-used.js';
+import { filesBelow, firstFile, isFolder, readWithin, withoutExtension } from './disk.js';
+import { filesUsedBy, namesakePictures, PICTURE_EXTENSIONS } from './files-used.js';
 import { type Format, formatOf } from './formats.js';
 import type { OptionPairs } from './options.js';
 import type { UploadFile } from './reader.js';
@@ -20,22 +20,15 @@ const MAP_EXTENSIONS = [...PICTURE_EXTENSIONS, 'txt', 'map', 'csv', 'tsv', BAKED
 /** Files that may name others, or be no map at all. Their bytes tell. */
 const DOCUMENT_EXTENSIONS = ['yaml', 'yml', 'json', 'xml', 'tmx', 'tmj', 'tsx', 'tsj', 'tx', 'tj'];
 
+const MAP_DOCUMENTS: readonly Format[] = ['ros', 'json-grid', 'tiled-xml', 'tiled-json'];
+
 const PROSE = /^(readme|licen[cs]e|copying|credits|notes|changelog)\.txt$/i;
 
 /** The map in a file, or the maps in a folder and those below it, by id. The baked files in `output` are left out. */
 export async function findMaps(path: string, limits: Limits = STANDARD_LIMITS, output?: string): Promise<Found[]> {
-  if (!(await stat(path).catch(cannotRead(path))).isDirectory()) return [{ id: idOf(basename(path)), path }];
-  const candidates: string[] = [];
-  const used = new Set<string>();
-  for await (const file of walk(path)) {
-    if (output !== undefined && resolve(file) === resolve(output, basename(withoutExtension(file)) + BAKED_EXTENSION))
-      continue;
-    const extension = extname(file).slice(1).toLowerCase();
-    if (MAP_EXTENSIONS.includes(extension) && !PROSE.test(basename(file))) candidates.push(file);
-    if (DOCUMENT_EXTENSIONS.includes(extension) && (await inspect(file, used, limits))) candidates.push(file);
-  }
-  const found = candidates
-    .filter((file) => !used.has(resolve(file)))
+  if (!(await isFolder(path))) return [{ id: idOf(basename(path)), path }];
+  const found = (await mapFilesBelow(path, limits))
+    .filter((file) => output === undefined || !isBakedInto(output, file))
     .map((file) => ({ id: idOf(relative(path, file)), path: file }))
     .sort((one, other) => (one.id < other.id ? -1 : Number(one.id > other.id)));
   const clash = found.findIndex(({ id }, index) => id === found[index + 1]?.id);
@@ -47,7 +40,7 @@ export async function findMaps(path: string, limits: Limits = STANDARD_LIMITS, o
 
 /** A map's file, the files that it needs, and the options in its `.options` file. */
 export async function readFound(
-  { path }: Found,
+  { path }: Pick<Found, 'path'>,
   limits: Limits,
 ): Promise<{ files: UploadFile[]; options: OptionPairs }> {
   const file = { name: basename(path), bytes: await readWithin(path, limits) };
@@ -69,6 +62,24 @@ function pairsIn(text: string): OptionPairs {
   return [...new URLSearchParams(query)].filter(([name]) => name !== 'wait' && name !== 'force');
 }
 
+async function mapFilesBelow(folder: string, limits: Limits): Promise<string[]> {
+  const candidates: string[] = [];
+  const used = new Set<string>();
+  for await (const file of filesBelow(folder)) {
+    const extension = extname(file).slice(1).toLowerCase();
+    if (MAP_EXTENSIONS.includes(extension) && !PROSE.test(basename(file))) candidates.push(file);
+    if (!DOCUMENT_EXTENSIONS.includes(extension)) continue;
+    const { isMap, uses } = await inspect(file, limits);
+    if (isMap) candidates.push(file);
+    for (const other of uses) used.add(other);
+  }
+  return candidates.filter((file) => !used.has(resolve(file)));
+}
+
+function isBakedInto(output: string, file: string): boolean {
+  return extname(file) === BAKED_EXTENSION && resolve(dirname(file)) === resolve(output);
+}
+
 /** `3/12.png` is `3.12`. What an id cannot hold becomes a dash. */
 function idOf(path: string): string {
   const dotted = withoutExtension(path).replaceAll(sep, '.').normalize('NFD').replace(/\p{M}/gu, '');
@@ -80,30 +91,18 @@ function idOf(path: string): string {
   );
 }
 
-/** Leaves out what is hidden. It follows links to files, but not to folders, which could lead in a circle. */
-async function* walk(folder: string): AsyncGenerator<string> {
-  for (const entry of await readdir(folder, { withFileTypes: true }).catch(cannotRead(folder))) {
-    const path = join(folder, entry.name);
-    if (entry.name.startsWith('.')) continue;
-    if (entry.isDirectory()) yield* walk(path);
-    else if (await firstFile([path])) yield path;
-  }
-}
-
-/** Notes the files that a document uses, and says whether it is a map. */
-async function inspect(path: string, used: Set<string>, limits: Limits): Promise<boolean> {
+/** Whether a document is a map, and the files that it uses. */
+async function inspect(path: string, limits: Limits): Promise<{ isMap: boolean; uses: string[] }> {
   let format: Format | undefined;
+  let uses: string[];
   try {
     const file = { name: basename(path), bytes: await readWithin(path, limits) };
     format = formatOf(file.bytes);
-    for (const other of await filesUsedBy(path, file, format, limits)) used.add(other.path);
+    uses = (await filesUsedBy(path, file, format, limits)).map((used) => used.path);
   } catch (error) {
     // A damaged map is reported when it is read, so that it does not stop the others.
     if (!(error instanceof Refusal)) throw error;
-    if (format === 'ros')
-      for (const extension of PICTURE_EXTENSIONS) used.add(resolve(`${withoutExtension(path)}.${extension}`));
+    uses = format === 'ros' ? namesakePictures(path) : [];
   }
-  return (
-    /\.tm[xj]$/i.test(path) || format === undefined || ['ros', 'json-grid', 'tiled-xml', 'tiled-json'].includes(format)
-  );
+  return { isMap: /\.tm[xj]$/i.test(path) || format === undefined || MAP_DOCUMENTS.includes(format), uses };
 }

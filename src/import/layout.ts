@@ -1,7 +1,7 @@
 import { invalid } from '../base/refusal.js';
 import type { Frame, YAxis } from '../grid/frame.js';
-import { type GridMap, type Moves, type Provenance, withBorder } from '../grid/grid-map.js';
-import type { GridKind, GridSize } from '../grid/lattice.js';
+import { type GridMap, type Moves, type Provenance, suitsGrid, withBorder } from '../grid/grid-map.js';
+import { type GridKind, type GridSize, withOtherParity } from '../grid/lattice.js';
 import type { Point } from '../grid/point.js';
 import { FARTHEST_COORDINATE } from '../grid/shape.js';
 import type { OptionName, UploadOptions } from './options.js';
@@ -47,7 +47,7 @@ export function layOut(reading: Reading, given: UploadOptions): GridMap {
 
 export function travelOf(kind: GridKind, options: UploadOptions, defaults: Travel): Travel {
   const { moves = defaults.moves, corners = defaults.corners, units = defaults.units } = options;
-  if ((kind === 'square') === (moves === 6)) {
+  if (!suitsGrid(moves, kind)) {
     throw invalid(`Option moves cannot be ${moves} on a ${kind} grid: square grids have 4 or 8, and hex grids 6.`);
   }
   if (kind !== 'square' && options.corners !== undefined) {
@@ -87,10 +87,6 @@ function kindOf({ kind, height }: Reading, asked: GridKind | undefined, yAxis: Y
     throw invalid(`Option grid is ${asked}, but the file says that its grid is ${own}. Leave the option out.`);
   }
   return own;
-}
-
-export function withOtherParity(kind: GridKind): GridKind {
-  return kind.replace(/odd|even/, (parity) => (parity === 'odd' ? 'even' : 'odd')) as GridKind;
 }
 
 function sourceOf({ source, height }: Reading, yAxis: YAxis): Provenance {

@@ -13,7 +13,7 @@ const MODES = ['trinary', 'scale', 'raw'] as const;
 const MOST_YAML_BYTES = 2 ** 16;
 
 export interface RosSettings {
-  readonly image?: string;
+  readonly image: string;
   readonly resolution: number;
   readonly origin: Point;
   readonly yaw: number;
@@ -31,7 +31,7 @@ export function readRosSettings(bytes: Uint8Array): RosSettings {
   if (mode === undefined) throw wrong(keys, 'mode', `one of ${MODES.join(', ')}`);
   const image = keys.get('image');
   return {
-    image: typeof image === 'string' ? image : undefined,
+    image: typeof image === 'string' ? image : 'map.pgm',
     resolution: numberOf(
       keys,
       'resolution',

@@ -5,8 +5,8 @@ import { OPEN, WALL } from '../grid/terrain.js';
 import { baseNameOf, findCompanion } from './companions.js';
 import { formatOf, isPicture, type PictureFormat } from './formats.js';
 import { classify } from './picture/classify.js';
-import { alphaOf, type Colour, greyOf } from './picture/colour.js';
-import { commonestColours, decodePixels } from './picture/pixels.js';
+import { alphaOf, type Color, greyOf } from './picture/color.js';
+import { commonestColors, decodePixels } from './picture/pixels.js';
 import type { Reader, Upload, UploadFile } from './reader.js';
 import { type RosSettings, readRosSettings } from './ros-settings.js';
 import { TerrainTable } from './terrain-table.js';
@@ -30,8 +30,8 @@ export const reader: Reader = {
     const { bytes } = pictureOf(upload, settings);
     const { limits, options } = upload;
     const pixels = await decodePixels(bytes, formatOf(bytes) as PictureFormat, limits, options.pixelsPerCell);
-    const rows = new Uint8Array(pixels.colours.length);
-    const counts = classify(pixels.colours, (colour) => gradeOf(colour, settings), rows);
+    const rows = new Uint8Array(pixels.colors.length);
+    const counts = classify(pixels.colors, (color) => gradeOf(color, settings), rows);
     const table = new TerrainTable(limits);
     const codes = codesByGrade(counts, table);
     for (let cell = 0; cell < rows.length; cell++) rows[cell] = codes[rows[cell]];
@@ -44,12 +44,12 @@ export const reader: Reader = {
       defaults: { moves: 8, cellSize: settings.resolution, origin: settings.origin, yaw: settings.yaw, yAxis: 'up' },
       source: { format: 'ros', rule: settings.mode },
       warnings: [...pixels.warnings, ...unseenWarnings(counts[UNSEEN_BUT_FREE], settings)],
-      describeContent: () => `${commonestColours(pixels)} Check negate, mode and free_thresh in the YAML file.`,
+      describeContent: () => `${commonestColors(pixels)} Check negate, mode and free_thresh in the YAML file.`,
     };
   },
 };
 
-function pictureOf({ companions }: Upload, { image = 'map.pgm' }: RosSettings): UploadFile {
+function pictureOf({ companions }: Upload, { image }: RosSettings): UploadFile {
   const pictures = companions.filter(({ bytes }) => isPicture(formatOf(bytes)));
   if (pictures.length === 0) {
     const name = /^[\w.-]{1,100}$/.test(baseNameOf(image)) ? baseNameOf(image) : 'map.pgm';
@@ -67,9 +67,9 @@ function pictureOf({ companions }: Upload, { image = 'map.pgm' }: RosSettings): 
   );
 }
 
-function gradeOf(colour: Colour, { mode, negate, free, occupied }: RosSettings): number {
-  if (alphaOf(colour) < 255) return UNKNOWN;
-  const grey = greyOf(colour);
+function gradeOf(color: Color, { mode, negate, free, occupied }: RosSettings): number {
+  if (alphaOf(color) < 255) return UNKNOWN;
+  const grey = greyOf(color);
   if (mode === 'raw') return Math.min(Math.round(grey), UNKNOWN);
   const occupancy = negate ? grey / 255 : 1 - grey / 255;
   if (occupancy >= occupied) return OCCUPIED;

@@ -37,7 +37,7 @@ export class HexLayout implements Layout {
 
   centerOf(cell: number): Point {
     const { lattice, corner, scale } = this;
-    const { x, y } = lattice.centerOf(lattice.xOf(cell), lattice.yOf(cell));
+    const { x, y } = lattice.centerOfCell(cell);
     return { x: (x - corner.x) * scale, y: this.upright((y - corner.y) * scale) };
   }
 

@@ -8,6 +8,8 @@ export const ANSWER_FIELDS = {
   revision: Type.Integer({ description: 'The revision of the map that the answer was computed on.' }),
 };
 
+export const ANSWER_EXAMPLE = { units: 'cells', revision: 1 };
+
 const StatusSchema = Choice(
   [
     'found',

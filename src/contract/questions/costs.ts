@@ -1,11 +1,10 @@
 import { Type } from '@sinclair/typebox';
 import { Choice, Nullable, Strict } from '../building-blocks.js';
 import { PointSchema } from '../geometry.js';
-import { ANSWER_FIELDS, OUTCOME_FIELDS, SnappedPointsSchema, UnusableSchema } from './answer-fields.js';
+import { ANSWER_EXAMPLE, ANSWER_FIELDS, OUTCOME_FIELDS, SnappedPointsSchema, UnusableSchema } from './answer-fields.js';
 import { TRAVELLER_FIELDS } from './traveller.js';
 
 const corner = { x: 0, y: 0 };
-const stamp = { units: 'cells', revision: 1 };
 
 export const MatrixRequestSchema = Strict(
   {
@@ -38,7 +37,9 @@ export const MatrixAnswerSchema = Type.Object(
   },
   {
     title: 'MatrixAnswer',
-    examples: [{ costs: [[10, null]], unusable: [{ list: 'targets', index: 1, reason: 'blocked' }], ...stamp }],
+    examples: [
+      { costs: [[10, null]], unusable: [{ list: 'targets', index: 1, reason: 'blocked' }], ...ANSWER_EXAMPLE },
+    ],
   },
 );
 
@@ -90,7 +91,7 @@ export const ReachAnswerSchema = Type.Object(
           { x: 1, y: 0, cost: 1 },
           { x: 0, y: 1, cost: 1 },
         ],
-        ...stamp,
+        ...ANSWER_EXAMPLE,
       },
     ],
   },
@@ -138,7 +139,7 @@ export const FlowAnswerSchema = Type.Object(
         directions: '/gICAgICAgMDA/8DAwMDAwP/AwICAwMD/wMDAwMCAwICAgI=',
         links: [],
         unusable: [],
-        ...stamp,
+        ...ANSWER_EXAMPLE,
       },
     ],
   },

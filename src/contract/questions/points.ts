@@ -1,11 +1,10 @@
 import { Type } from '@sinclair/typebox';
 import { Nullable, Strict } from '../building-blocks.js';
 import { PointSchema } from '../geometry.js';
-import { ANSWER_FIELDS, SnappedPointsSchema } from './answer-fields.js';
+import { ANSWER_EXAMPLE, ANSWER_FIELDS, SnappedPointsSchema } from './answer-fields.js';
 import { TRAVELLER_FIELDS } from './traveller.js';
 
 const west = { x: 1, y: 2 };
-const stamp = { units: 'cells', revision: 1 };
 
 export const CheckRequestSchema = Strict(
   { points: Type.Array(PointSchema, { minItems: 1, description: 'The line to check.' }), ...TRAVELLER_FIELDS },
@@ -22,7 +21,7 @@ export const CheckAnswerSchema = Type.Object(
     snapped: Type.Optional(SnappedPointsSchema),
     ...ANSWER_FIELDS,
   },
-  { title: 'CheckAnswer', examples: [{ clear: false, segment: 0, blockedAt: { x: 3, y: 2 }, ...stamp }] },
+  { title: 'CheckAnswer', examples: [{ clear: false, segment: 0, blockedAt: { x: 3, y: 2 }, ...ANSWER_EXAMPLE }] },
 );
 
 export const LocateRequestSchema = Strict(
@@ -71,7 +70,7 @@ export const LocateAnswerSchema = Type.Object(
             clearance: 1.5,
           },
         ],
-        ...stamp,
+        ...ANSWER_EXAMPLE,
       },
     ],
   },

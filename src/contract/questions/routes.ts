@@ -1,7 +1,7 @@
 import { type Static, type TObject, Type } from '@sinclair/typebox';
 import { Choice, Nullable, Strict } from '../building-blocks.js';
 import { PointSchema } from '../geometry.js';
-import { ANSWER_FIELDS, OUTCOME_FIELDS, UnusableSchema } from './answer-fields.js';
+import { ANSWER_EXAMPLE, ANSWER_FIELDS, OUTCOME_FIELDS, UnusableSchema } from './answer-fields.js';
 import { TRAVELLER_FIELDS } from './traveller.js';
 
 export const PathStyleSchema = Choice(['turns', 'cells', 'none', 'smooth'], {
@@ -92,7 +92,7 @@ const ROUTE_FIELDS = {
 
 const from = { x: 0, y: 0 };
 const to = { x: 6, y: 0 };
-const found = { status: 'found', cost: 6, length: 6, units: 'cells', revision: 1, algorithm: 'index' };
+const found = { status: 'found', cost: 6, length: 6, ...ANSWER_EXAMPLE, algorithm: 'index' };
 
 export const RouteRequestSchema = Strict(
   { ...ENDS, ...ROUTE_OPTIONS, ...TRAVELLER_FIELDS },
@@ -119,7 +119,7 @@ export const RoutesRequestSchema = Strict(
 
 export const RoutesAnswerSchema = Type.Object(
   { routes: Type.Array(RouteAnswerSchema, { description: 'One for each pair, in order.' }), ...ANSWER_FIELDS },
-  { title: 'RoutesAnswer', examples: [{ routes: [{ ...found, path: [] }], units: 'cells', revision: 1 }] },
+  { title: 'RoutesAnswer', examples: [{ routes: [{ ...found, path: [] }], ...ANSWER_EXAMPLE }] },
 );
 
 export const NearestRequestSchema = Strict(
@@ -152,8 +152,7 @@ export const NearestAnswerSchema = Type.Object(
         status: 'found',
         routes: [{ target: 1, ...found, path: [from, to] }],
         unusable: [],
-        units: 'cells',
-        revision: 1,
+        ...ANSWER_EXAMPLE,
       },
     ],
   },

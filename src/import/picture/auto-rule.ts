@@ -1,5 +1,5 @@
 import type { Warning } from '../../grid/grid-map.js';
-import { BLUE, type Colour, distance, greyOverWhite, isOpaque, WHITE } from './colour.js';
+import { BLUE, type Color, distance, greyOverWhite, isOpaque, WHITE } from './color.js';
 import { NEAR } from './floor-rule.js';
 
 // What `walkable=auto` wants to know of a pixel. The bits lie above a terrain code, so that one pass counts both.
@@ -18,12 +18,12 @@ const CLEAR_FLOOR: Warning = {
   message: 'Transparent pixels were taken for floor. If the floor is what is drawn, use walkable=opaque.',
 };
 
-export function traitsOf(colour: Colour, threshold: number): number {
+export function traitsOf(color: Color, threshold: number): number {
   return (
-    (distance(colour, BLUE) <= NEAR ? BLUISH : 0) |
-    (distance(colour, WHITE) <= NEAR ? WHITISH : 0) |
-    (isOpaque(colour) ? 0 : TRANSPARENT) |
-    (greyOverWhite(colour) < threshold ? DARK : 0)
+    (distance(color, BLUE) <= NEAR ? BLUISH : 0) |
+    (distance(color, WHITE) <= NEAR ? WHITISH : 0) |
+    (isOpaque(color) ? 0 : TRANSPARENT) |
+    (greyOverWhite(color) < threshold ? DARK : 0)
   );
 }
 

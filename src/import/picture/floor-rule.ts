@@ -1,4 +1,4 @@
-import { BLUE, type Colour, coloursIn, distance, greyOverWhite, isOpaque } from './colour.js';
+import { BLUE, type Color, colorsIn, distance, greyOverWhite, isOpaque } from './color.js';
 
 /** How far a colour may be from another and still look like it. */
 export const NEAR = 48;
@@ -12,24 +12,24 @@ export interface Sensitivity {
 export interface FloorRule {
   readonly name: string;
   /** The colours that it looks for, if it goes by colour. */
-  readonly wanted: readonly Colour[];
-  accepts(colour: Colour): boolean;
+  readonly wanted: readonly Color[];
+  accepts(color: Color): boolean;
 }
 
 export function floorRule(walkable: string, { threshold, tolerance }: Sensitivity): FloorRule {
   const name = walkable.toLowerCase();
   const tests = new Map<string, FloorRule['accepts']>([
-    ['light', (colour) => greyOverWhite(colour) >= threshold],
-    ['dark', (colour) => greyOverWhite(colour) < threshold],
+    ['light', (color) => greyOverWhite(color) >= threshold],
+    ['dark', (color) => greyOverWhite(color) < threshold],
     ['opaque', isOpaque],
-    ['transparent', (colour) => !isOpaque(colour)],
+    ['transparent', (color) => !isOpaque(color)],
   ]);
   const accepts = tests.get(name);
   if (accepts !== undefined) return { name, wanted: [], accepts };
-  const wanted = name === 'blue' ? [BLUE] : coloursIn(walkable, 'walkable');
+  const wanted = name === 'blue' ? [BLUE] : colorsIn(walkable, 'walkable');
   return {
     name: name === 'blue' ? name : 'colors',
     wanted,
-    accepts: (colour) => wanted.some((floor) => distance(colour, floor) <= tolerance),
+    accepts: (color) => wanted.some((floor) => distance(color, floor) <= tolerance),
   };
 }

@@ -1,5 +1,5 @@
 import type { Warning } from '../../grid/grid-map.js';
-import { type Colour, distance, fromHex, greyOf, isGrey, toHex, WHITE } from './colour.js';
+import { type Color, distance, fromHex, greyOf, isGrey, toHex, WHITE } from './color.js';
 import { NEAR } from './floor-rule.js';
 import type { Pixels } from './pixels.js';
 
@@ -10,19 +10,19 @@ const MOST_PATCHES = 2 ** 16;
 const SIZEABLE_SHARE = 0.01;
 
 /** What ROS saves for unknown, free and occupied. */
-const ROS_COLOURS = ['cdcdcd', 'fefefe', '000000'].map(fromHex);
+const ROS_COLORS = ['cdcdcd', 'fefefe', '000000'].map(fromHex);
 
 /** Warns where areas of mid grey, such as furniture, were taken for floor beside a white one. */
-export function greyFloorWarnings(pixels: Pixels, isFloor: (colour: Colour) => boolean): Warning[] {
-  const { colours } = pixels;
+export function greyFloorWarnings(pixels: Pixels, isFloor: (color: Color) => boolean): Warning[] {
+  const { colors } = pixels;
   const patches = samplePatches(pixels);
-  const floor = patches.filter((pixel) => isFloor(colours[pixel]));
-  const tinted = floor.filter((pixel) => distance(colours[pixel], WHITE) > NEAR);
-  const greys = tinted.filter((pixel) => isGrey(colours[pixel]) && isFlat(pixels, pixel)).map((at) => colours[at]);
+  const floor = patches.filter((pixel) => isFloor(colors[pixel]));
+  const tinted = floor.filter((pixel) => distance(colors[pixel], WHITE) > NEAR);
+  const greys = tinted.filter((pixel) => isGrey(colors[pixel]) && isFlat(pixels, pixel)).map((at) => colors[at]);
   if (greys.length <= SIZEABLE_SHARE * patches.length) return [];
 
   const lightest = greys.reduce((one, other) => (greyOf(other) > greyOf(one) ? other : one));
-  const looksLikeRos = lightest === ROS_COLOURS[0] && ROS_COLOURS.every((colour) => colours.includes(colour));
+  const looksLikeRos = lightest === ROS_COLORS[0] && ROS_COLORS.every((color) => colors.includes(color));
   // Where little was explored, most of a ROS map is grey.
   if (tinted.length * 2 >= floor.length && !looksLikeRos) return [];
   const share = Math.round((100 * greys.length) / patches.length);
@@ -44,10 +44,10 @@ function samplePatches({ width, height }: Pixels): number[] {
   return patches;
 }
 
-function isFlat({ width, colours }: Pixels, first: number): boolean {
+function isFlat({ width, colors }: Pixels, first: number): boolean {
   for (let y = 0; y < PATCH; y++) {
     for (let x = 0; x < PATCH; x++) {
-      if (distance(colours[first + y * width + x], colours[first]) > SAME_SHADE) return false;
+      if (distance(colors[first + y * width + x], colors[first]) > SAME_SHADE) return false;
     }
   }
   return true;

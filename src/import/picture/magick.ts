@@ -8,7 +8,7 @@ import {
   MagickReadSettings,
 } from '@imagemagick/magick-wasm';
 import { inspectNetpbm } from './netpbm.js';
-import { asColours, type Decoder } from './pixels.js';
+import { asColors, type Decoder } from './pixels.js';
 
 await initializeImageMagick(
   await readFile(createRequire(import.meta.url).resolve('@imagemagick/magick-wasm/magick.wasm')),
@@ -33,7 +33,7 @@ export const decode: Decoder = async (file, format, checkSize) => {
   return ImageMagick.read(bytes, settings, (image) => {
     const { width, height } = image;
     const rgba = image.getPixels((pixels) => pixels.toByteArray(0, 0, width, height, 'RGBA'));
-    return { width, height, colours: asColours(rgba as Uint8Array), lossy: false, warnings: [] };
+    return { width, height, colors: asColors(rgba as Uint8Array), lossy: false, warnings: [] };
   });
 };
 

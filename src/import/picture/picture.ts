@@ -4,10 +4,10 @@ import { formatOf, type PictureFormat } from '../formats.js';
 import type { UploadOptions } from '../options.js';
 import type { Reader } from '../reader.js';
 import { TerrainTable } from '../terrain-table.js';
-import { coloursIn } from './colour.js';
-import { ColourKey } from './colour-key.js';
+import { colorsIn } from './color.js';
+import { ColorKey } from './color-key.js';
 import { floorRule, NEAR } from './floor-rule.js';
-import { commonestColours, decodePixels } from './pixels.js';
+import { commonestColors, decodePixels } from './pixels.js';
 import { openThinWalls } from './thin-walls.js';
 
 const MID_GREY = 128;
@@ -17,7 +17,7 @@ export const reader: Reader = {
   options: ['walkable', 'threshold', 'tolerance', 'terrain', 'minWallPixels', 'pixelsPerCell'],
   async read({ file, options, limits }) {
     const table = new TerrainTable(limits);
-    const declared = table.declare(options, coloursIn);
+    const declared = table.declare(options, colorsIn);
     const walkable = options.walkable ?? (options.preset === 'unity' ? 'blue' : 'auto');
     // Every colour of a photograph is compared with each of these.
     ensureWithin(limits, 'terrains', declared.size + walkable.split(',').length - 1, 'colours in the options');
@@ -26,7 +26,7 @@ export const reader: Reader = {
     const format = formatOf(file.bytes) as PictureFormat;
     const pixels = await decodePixels(file.bytes, format, limits, options.pixelsPerCell);
     const { threshold = MID_GREY, tolerance = pixels.lossy ? NEAR : 0, minWallPixels = 1 } = options;
-    const { rows, rule, warnings } = new ColourKey(declared, { threshold, tolerance }).apply(pixels, walkable);
+    const { rows, rule, warnings } = new ColorKey(declared, { threshold, tolerance }).apply(pixels, walkable);
     const cells = { width: pixels.width, height: pixels.height, rows, terrains: table.terrains };
     if (minWallPixels > 1) openThinWalls(cells, minWallPixels);
     return {
@@ -34,7 +34,7 @@ export const reader: Reader = {
       source: { format, rule },
       warnings: [...pixels.warnings, ...warnings],
       describeContent: () =>
-        `The rule was ${rule}. ${commonestColours(pixels)} Name the floor with walkable=RRGGBB, light or dark, ` +
+        `The rule was ${rule}. ${commonestColors(pixels)} Name the floor with walkable=RRGGBB, light or dark, ` +
         `or ${options.pixelsPerCell === undefined ? 'raise tolerance' : 'lower pixelsPerCell'}.`,
     };
   },

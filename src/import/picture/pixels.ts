@@ -3,13 +3,13 @@ import { Refusal, unreadable } from '../../base/refusal.js';
 import { ensureSizeWithin, type Warning } from '../../grid/grid-map.js';
 import type { PictureFormat } from '../formats.js';
 import { CURL_HINT, causeOf, commonest } from '../wording.js';
-import { toHex } from './colour.js';
+import { toHex } from './color.js';
 
 export interface Pixels {
   readonly width: number;
   readonly height: number;
-  /** A `Colour` for each pixel, row by row from the top. */
-  readonly colours: Int32Array;
+  /** A `Color` for each pixel, row by row from the top. */
+  readonly colors: Int32Array;
   /** The file's compression moves colours. */
   readonly lossy: boolean;
   readonly warnings: readonly Warning[];
@@ -42,10 +42,10 @@ export async function decodePixels(
   }
 }
 
-export function asColours(rgba: Uint8Array): Int32Array {
+export function asColors(rgba: Uint8Array): Int32Array {
   return new Int32Array(rgba.buffer, rgba.byteOffset, rgba.length / 4);
 }
 
-export function commonestColours({ colours }: Pixels): string {
-  return `The commonest colours are ${commonest(colours.length, (pixel) => colours[pixel], toHex)}.`;
+export function commonestColors({ colors }: Pixels): string {
+  return `The commonest colours are ${commonest(colors.length, (pixel) => colors[pixel], toHex)}.`;
 }

@@ -1,7 +1,7 @@
 import sharp, { type FailOnOptions, type OutputInfo, type Sharp } from 'sharp';
 import type { Warning } from '../../grid/grid-map.js';
 import type { PictureFormat } from '../formats.js';
-import { asColours, type Decoder } from './pixels.js';
+import { asColors, type Decoder } from './pixels.js';
 
 // libvips would keep the pixels of recent uploads for a second look that never comes.
 sharp.cache(false);
@@ -24,11 +24,11 @@ export const decode: Decoder = async (file, format, checkSize) => {
     warnings.push(FLAWED);
     return rgbaOf(open('error'));
   });
-  return { width: info.width, height: info.height, colours: asColours(data), lossy: isLossy(file, format), warnings };
+  return { width: info.width, height: info.height, colors: asColors(data), lossy: isLossy(file, format), warnings };
 };
 
 function rgbaOf(picture: Sharp): Promise<{ data: Buffer; info: OutputInfo }> {
-  return picture.toColourspace('srgb').ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+  return picture.toColorspace('srgb').ensureAlpha().raw().toBuffer({ resolveWithObject: true });
 }
 
 /** A decoder's warning usually means damage, but scanners write odd TIFF tags, and cameras pad a JPEG's header. */

@@ -7,7 +7,7 @@ import { findLayers, isNamed, type Layer } from './layers.js';
 import { missingFile, sendAlso } from './missing-files.js';
 import { isTrue, type Properties } from './part.js';
 import type { Templates } from './templates.js';
-import type { Library, Tile } from './tilesets.js';
+import type { Library } from './tilesets.js';
 
 const COLLISION_LAYERS = ['collision', 'collisions', 'walls'];
 const COLLISION_PROPERTIES = ['collides', 'collision', 'solid'];
@@ -84,7 +84,7 @@ class Contents {
     if (named.length > 0) return { name: 'layer', layers: new Set(named) };
     const rule = { ...this.byProperties(COLLISION_PROPERTIES), heedsShapes: true };
     if (this.properties().some(rule.marks)) return rule;
-    return this.library.tiles.some(({ hasShape }: Tile) => hasShape) ? { ...rule, name: 'shapes' } : undefined;
+    return this.library.tiles.some(({ hasShape }) => hasShape) ? { ...rule, name: 'shapes' } : undefined;
   }
 
   describe(): string {

@@ -1,8 +1,7 @@
 import { Refusal } from '../../base/refusal.js';
 import { quote } from '../../contract/quote.js';
-import { type GridKind, HEX_PITCH, Lattice } from '../../grid/lattice.js';
+import { type GridKind, HEX_PITCH, Lattice, withOtherParity } from '../../grid/lattice.js';
 import type { Point } from '../../grid/point.js';
-import { withOtherParity } from '../layout.js';
 import type { Area } from './chunks.js';
 import type { Part } from './part.js';
 
