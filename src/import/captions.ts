@@ -4,6 +4,7 @@ import { type Line, trimLines } from './text.js';
 
 const FENCE = /^\s*```\w*\s*$/;
 const WORD = /\p{L}{3}/u;
+const SAMPLE_LENGTH = 256;
 
 /** Two of a drawing's own symbols in a row, which prose does not have. */
 const DRAWN = /[.#]{2}/;
@@ -13,8 +14,10 @@ const DRAWN = /[.#]{2}/;
  * symbols lack a name, so they stay. `symbols` are those that the options name.
  */
 export function withoutCaptions(all: readonly Line[], symbols = ''): { lines: Line[]; warnings: Warning[] } {
-  const hasWords = (text: string): boolean =>
-    WORD.test(text) && !DRAWN.test(text) && WORD.test([...text].filter((one) => !symbols.includes(one)).join(''));
+  const hasWords = (text: string): boolean => {
+    const unnamed = [...text.slice(0, SAMPLE_LENGTH)].filter((symbol) => !symbols.includes(symbol));
+    return WORD.test(unnamed.join('')) && !DRAWN.test(text);
+  };
   const inked = all.filter(({ text }) => /\S/.test(text));
   const width = inked.find(({ text }) => !FENCE.test(text) && !hasWords(text))?.text.trim().length;
   if (width === undefined) return { lines: [...all], warnings: [] };
