@@ -5,8 +5,10 @@ import { joinNodes } from './build/corner-graph.js';
 import { giveUpIf, Hopeless, limitedTo } from './build/effort.js';
 import { findNodes } from './build/find-nodes.js';
 import { labelCore } from './build/labelling.js';
+import { measureLeaps } from './build/measure-leaps.js';
 import { renumber } from './build/renumber.js';
 import { Axes } from './corners/axes.js';
+import { NO_LEAPS } from './corners/sight.js';
 import { entriesWithin, type IndexParts, LARGEST_CORE, packIndex } from './index-format.js';
 
 const BYTES_PER_CELL = 128;
@@ -18,21 +20,29 @@ const MOST_ENTRIES = 5_000_000;
 const MOST_WORK = 8e8;
 /** When the labels would not fit, the next try aims to fill this much of their room. */
 const AIM = 0.9;
+/** Leaps may take this much of the budget. Labels make better use of the rest. */
+const SHARE_FOR_LEAPS = 1 / 8;
 
-/**
- * An index of at most `maxBytes`, or nothing when the surface is too intricate for one. docs/engine.md explains it.
- * Tests lower `largestCore`, to have small maps contracted.
- */
+/** What the choice of methods goes by. Tests change it, to try on small maps what only large ones need. */
+export interface Thresholds {
+  readonly largestCore: number;
+  /** With fewer nodes in sight of each, on average, leaps would save too little for their bytes. */
+  readonly sightForLeaps: number;
+}
+
+const STANDARD: Thresholds = { largestCore: LARGEST_CORE, sightForLeaps: 16 };
+
+/** An index of at most `maxBytes`, or nothing when the surface is too intricate for one. docs/engine.md explains it. */
 export function buildIndex(
   surface: Surface,
   maxBytes: number,
   meter: Meter,
-  largestCore = LARGEST_CORE,
+  thresholds: Partial<Thresholds> = {},
 ): SharedArrayBuffer | undefined {
   const { width, height } = surface.lattice;
   const budget = Math.min(maxBytes, Math.max(BYTES_PER_CELL * width * height, LEAST_BUDGET));
   try {
-    return packIndex(buildParts(surface, budget, largestCore, limitedTo(MOST_WORK, meter)));
+    return packIndex(buildParts(surface, budget, { ...STANDARD, ...thresholds }, limitedTo(MOST_WORK, meter)));
   } catch (error) {
     if (error instanceof Hopeless) return undefined;
     throw error;
@@ -40,15 +50,18 @@ export function buildIndex(
 }
 
 /** Labels answer faster than contraction does, so no more nodes are contracted than it takes for the labels to fit. */
-function buildParts(surface: Surface, budget: number, largestCore: number, meter: Meter): Partial<IndexParts> {
+function buildParts(surface: Surface, budget: number, thresholds: Thresholds, meter: Meter): Partial<IndexParts> {
   const axes = new Axes(surface.lattice, surface.moves);
   giveUpIf(axes.size * axes.moves > budget);
   const nodes = findNodes(surface, axes, meter);
   const graph = joinNodes(surface, axes, nodes, meter);
+  const isOpen = graph.forward.count >= thresholds.sightForLeaps * nodes.cells.length;
+  const hasLeaps = isOpen && nodes.runs.length <= budget * SHARE_FOR_LEAPS;
+  const leaps = hasLeaps ? measureLeaps(axes, nodes, graph.turns, meter) : NO_LEAPS;
   const contraction = new Contraction(graph, meter);
-  contraction.shrinkTo(largestCore);
+  contraction.shrinkTo(thresholds.largestCore);
   for (;;) {
-    const { parts, core } = renumber(axes, nodes, graph, contraction);
+    const { parts, core } = renumber(axes, nodes, leaps, graph, contraction);
     const room = Math.min(entriesWithin(budget, parts, core.size), MOST_ENTRIES);
     giveUpIf(room < 0);
     const labelled = labelCore(core, room, meter);

@@ -4,11 +4,12 @@ import type { Surface } from '../movement/surface.js';
 import { findDetour } from './detour/find-detour.js';
 import { type Patch, patchFor } from './detour/patch.js';
 import { findArc, HOP, IN_SIGHT } from './graph/arcs.js';
-import { NO_NODE } from './graph/taut-search.js';
+import { NO_NODE } from './graph/node-costs.js';
 import { unpackIndex } from './index-format.js';
-import { ascents, NO_ENTRY, type Summit } from './query/ascent.js';
+import { ascents } from './query/ascent.js';
 import { Hierarchy } from './query/hierarchy.js';
 import { costMatrix } from './query/matrix.js';
+import { meet } from './query/meeting.js';
 import { Trail } from './query/trail.js';
 import type { RouteIndex } from './route-index.js';
 
@@ -20,30 +21,19 @@ export function openIndex(buffer: SharedArrayBuffer, surface: Surface): RouteInd
 }
 
 class OpenIndex implements RouteIndex {
-  /** Where the last query's two ends met. `NO_NODE` stands for a route that passes none. */
-  private readonly summit: Summit = { cost: Infinity, node: NO_NODE, entry: NO_ENTRY };
   private readonly patches = new WeakMap<Surface, Patch | 'too large'>();
 
   constructor(private readonly hierarchy: Hierarchy) {}
 
   cost(from: number, to: number, meter: Meter): number {
-    const { hierarchy, summit } = this;
-    summit.cost = hierarchy.plainCost(from, to);
-    summit.node = NO_NODE;
-    if (summit.cost < Infinity && hierarchy.surface.costAt(to) === hierarchy.leastRate) return summit.cost;
-    const [start, goal] = ascents.withRoom(hierarchy.nodeCount, meter);
-    start.climb(hierarchy, hierarchy.forward, from, meter);
-    start.reachHubs(meter);
-    goal.climb(hierarchy, hierarchy.backward, to, meter);
-    goal.meet(start, summit, meter);
-    return summit.cost;
+    return meet(this.hierarchy, from, to, meter).cost;
   }
 
   route(from: number, to: number, meter: Meter): CellRoute | undefined {
-    const cost = this.cost(from, to, meter);
+    const { cost, node } = meet(this.hierarchy, from, to, meter);
     if (cost === Infinity) return undefined;
     const trail = new Trail(this.hierarchy.axes, this.hierarchy.surface, from);
-    if (this.summit.node !== NO_NODE) this.crossSummit(trail, meter);
+    if (node !== NO_NODE) this.crossSummit(trail, node, meter);
     trail.walkToCell(to);
     const route = trail.asRoute(cost);
     meter.spend(route.waypoints.length / WAYPOINTS_PER_UNIT);
@@ -60,13 +50,12 @@ class OpenIndex implements RouteIndex {
     return patch === 'too large' ? 'unaided' : findDetour(patch, from, to, meter);
   }
 
-  private crossSummit(trail: Trail, meter: Meter): void {
-    const { node, entry } = this.summit;
+  private crossSummit(trail: Trail, node: number, meter: Meter): void {
     const [start, goal] = ascents.withRoom(this.hierarchy.nodeCount, meter);
-    const top = start.traceWay(node, start.entries[node]);
+    const top = start.traceWay(node);
     trail.walkToCell(this.hierarchy.cellOf(start.way[0]));
     this.followWay(trail, start.way, 0, top);
-    this.followWay(trail, goal.way, goal.traceWay(node, entry), 0);
+    this.followWay(trail, goal.way, goal.traceWay(node), 0);
   }
 
   private followWay(trail: Trail, way: Int32Array, first: number, last: number): void {

@@ -101,23 +101,25 @@ t.test('a tighter budget gives a smaller index with the same answers, and then n
 
 t.test('a surface gives the same bytes every time', async (t) => {
   const { surface } = noise(40);
-  const [one, other] = [0, 1].map(() => Buffer.from(buildIndex(surface, ROOMY, UNMETERED, 100)));
+  const [one, other] = [0, 1].map(() => Buffer.from(buildIndex(surface, ROOMY, UNMETERED, { largestCore: 100 })));
   t.ok(one.equals(other));
 });
 
 t.test('a build stops when its meter throws, at any stage', async (t) => {
   const { surface } = noise(40);
   const whole = counting();
-  buildIndex(surface, ROOMY, whole, 100);
+  buildIndex(surface, ROOMY, whole, { largestCore: 100 });
   for (const share of [0, 0.01, 0.3, 0.95]) {
-    t.throws(() => buildIndex(surface, ROOMY, counting(share * whole.spent), 100), { message: 'stopped' });
+    t.throws(() => buildIndex(surface, ROOMY, counting(share * whole.spent), { largestCore: 100 }), {
+      message: 'stopped',
+    });
   }
 });
 
 t.test('a query that its meter stops leaves the next one right', async (t) => {
   const { surface, ends } = noise(40);
   const narrowed = noise(40, { zones: [door({ x: 3, y: 20 }, { x: 39, y: 20 })] }).surface;
-  const index = openIndex(buildIndex(surface, ROOMY, UNMETERED, 100), surface);
+  const index = openIndex(buildIndex(surface, ROOMY, UNMETERED, { largestCore: 100 }), surface);
   const queries = [
     (meter) => index.route(...ends, meter),
     (meter) => index.costs(ends, ends, meter),

@@ -9,8 +9,12 @@ import { RandomWorld, seeds } from '../support/random-world.js';
 
 const ROOMY = 2 ** 30;
 
-/** Every node labelled, a mixture, and every node contracted. */
-const CORE_SIZES = [undefined, 12, 0];
+/** Every node labelled, a mixture, and every node contracted; with leaps and without. */
+const THRESHOLDS = [
+  { sightForLeaps: 0 },
+  { largestCore: 12, sightForLeaps: Infinity },
+  { largestCore: 0, sightForLeaps: 0 },
+];
 
 const agree = (one, other) => one === other || Math.abs(one - other) <= 1e-9 * Math.min(one, other);
 
@@ -97,7 +101,7 @@ function property(name, runs, faultsOf) {
 }
 
 function indexesOf(surface) {
-  return CORE_SIZES.map((coreSize) => openIndex(buildIndex(surface, ROOMY, UNMETERED, coreSize), surface));
+  return THRESHOLDS.map((thresholds) => openIndex(buildIndex(surface, ROOMY, UNMETERED, thresholds), surface));
 }
 
 function withDoors(random, world) {
@@ -146,12 +150,43 @@ property('on maps wider than the longest stored run, routes and detours cost wha
   Object.assign(world, { rows: world.rows.map((row) => row.replace(/[^.]/g, '#')), zones: [] });
   const surface = surfaceFor(world);
   const narrowed = surfaceFor(withDoors(random, world));
-  const index = openIndex(buildIndex(surface, ROOMY, UNMETERED), surface);
+  const index = openIndex(buildIndex(surface, ROOMY, UNMETERED, { sightForLeaps: 0 }), surface);
   const [from, ...targets] = usableCells(random, narrowed, 12);
   const faultIn = (route, ground, to) =>
     agree(route?.cost ?? Infinity, astar(ground, from, to, UNMETERED)?.cost ?? Infinity) ? undefined : 'A* disagrees';
   for (const to of targets) {
     yield faultIn(index.route(from, to, UNMETERED), surface, to);
     yield faultIn(index.detour(narrowed, from, to, UNMETERED), narrowed, to);
+  }
+});
+
+/** Open ground with a few buildings that stand askew, so that their walls are stairs of corners. */
+function slantedWorld(random, side) {
+  const buildings = Array.from({ length: 1 + random.int(8) }, () => {
+    const [x, y, length, breadth] = [side, side, side / 3, side / 6].map((most) => random.int(most));
+    return { x, y, length, breadth, angle: (random.int(48) * Math.PI) / 48 };
+  });
+  const isWall = (column, row) =>
+    buildings.some(({ x, y, length, breadth, angle }) => {
+      const [cos, sin, across, down] = [Math.cos(angle), Math.sin(angle), column - x, row - y];
+      return Math.abs(across * cos + down * sin) <= length && Math.abs(down * cos - across * sin) <= breadth + 0.5;
+    });
+  const line = [...Array(side).keys()];
+  const rows = line.map((row) => line.map((column) => (isWall(column, row) ? '#' : '.')).join(''));
+  return { ...random.world, rows, zones: [] };
+}
+
+property('leaping over dead ends changes no cost, in the open or in a nook of a slanting wall', 30, function* (random) {
+  const surface = surfaceFor(slantedWorld(random, random.pick([20, 40, 40, 400])));
+  const [leaping, sweeping] = [0, Infinity].map((sightForLeaps) =>
+    openIndex(buildIndex(surface, ROOMY, UNMETERED, { sightForLeaps }), surface),
+  );
+  const cells = usableCells(random, surface, 80);
+  for (const [place, from] of cells.entries()) {
+    const isRight = (to) => agree(leaping.cost(from, to, UNMETERED), sweeping.cost(from, to, UNMETERED));
+    yield cells.every(isRight) ? undefined : 'sweeping finds another cost';
+    if (place % 16 > 0) continue;
+    const cost = astar(surface, from, cells.at(-1), UNMETERED)?.cost ?? Infinity;
+    yield agree(leaping.cost(from, cells.at(-1), UNMETERED), cost) ? undefined : 'A* disagrees';
   }
 });

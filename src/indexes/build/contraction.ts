@@ -1,8 +1,9 @@
 import type { Meter } from '../../base/meter.js';
-import { ALL_BEARINGS } from '../corners/turns.js';
-import { bearingPair, farBearing, nearBearing } from '../graph/arcs.js';
+import { ALL_BEARINGS, onwardBearings } from '../corners/turns.js';
+import { bearingPair, farBearing, nearBearing, ROUNDING } from '../graph/arcs.js';
 import { MinHeap } from '../graph/min-heap.js';
-import { NO_NODE, onwardBearings, ROUNDING, TautSearch } from '../graph/taut-search.js';
+import { NO_NODE } from '../graph/node-costs.js';
+import { TautSearch } from '../graph/taut-search.js';
 import type { ArcLists } from './arc-lists.js';
 import type { CornerGraph } from './corner-graph.js';
 import { giveUpIf } from './effort.js';

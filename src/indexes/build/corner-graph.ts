@@ -3,9 +3,9 @@ import type { Surface } from '../../movement/surface.js';
 import type { Axes } from '../corners/axes.js';
 import { Sight } from '../corners/sight.js';
 import { rankOfSpot } from '../corners/spot-set.js';
+import type { Turns } from '../corners/turns.js';
 import { tautTurns } from '../corners/turns.js';
 import { bearingPair, HOP, IN_SIGHT } from '../graph/arcs.js';
-import type { Turns } from '../graph/taut-search.js';
 import { ArcLists } from './arc-lists.js';
 import { giveUpIf } from './effort.js';
 import type { Nodes } from './find-nodes.js';
@@ -30,7 +30,7 @@ export function joinNodes(surface: Surface, axes: Axes, nodes: Nodes, meter: Met
     sight.look(axes.spotOf(cells[node]));
     meter.spend(sight.effort / 8 + sight.count);
     for (let seen = 0; seen < sight.count; seen++) {
-      const head = rankOfSpot(spots, sight.spots[seen]);
+      const head = rankOfSpot(spots.nodes, sight.spots[seen]);
       // The cells between two nodes in sight are plain, so they all cost what the last one does.
       const cost = sight.distances[seen] * surface.costAt(cells[head]);
       const there = sight.bearings[seen];
@@ -41,7 +41,7 @@ export function joinNodes(surface: Surface, axes: Axes, nodes: Nodes, meter: Met
     giveUpIf(forward.count > MOST_ARCS);
   }
   for (const { from, to, cost } of surface.hops) {
-    const [entry, exit] = [from, to].map((cell) => rankOfSpot(spots, axes.spotOf(cell)));
+    const [entry, exit] = [from, to].map((cell) => rankOfSpot(spots.nodes, axes.spotOf(cell)));
     forward.offer(entry, exit, cost, HOP, 0);
     backward.offer(exit, entry, cost, HOP, 0);
   }

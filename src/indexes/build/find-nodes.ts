@@ -2,10 +2,10 @@ import type { Meter } from '../../base/meter.js';
 import type { Surface } from '../../movement/surface.js';
 import type { Axes } from '../corners/axes.js';
 import { isCorner, isSeam } from '../corners/node-rules.js';
-import { type SpotSet, spotSetOf } from '../corners/spot-set.js';
+import { spotSetOf } from '../corners/spot-set.js';
 import { ANY_TURN } from '../corners/turns.js';
 import { giveUpIf } from './effort.js';
-import { measureRuns } from './measure-runs.js';
+import { measureRuns, type Spots } from './measure-runs.js';
 
 /** More nodes than this would take gigabytes. */
 const MOST_NODES = 1_500_000;
@@ -17,7 +17,7 @@ const WIDEST_COST_RATIO = 1e5;
 export interface Nodes {
   readonly cells: Int32Array;
   readonly shapes: Uint8Array;
-  readonly spots: SpotSet;
+  readonly spots: Spots;
   readonly runs: Uint8Array;
   /** True when every route costs the same both ways. */
   readonly isSymmetric: boolean;
@@ -53,15 +53,13 @@ export function findNodes(surface: Surface, axes: Axes, meter: Meter): Nodes {
     giveUpIf(cells.length > MOST_NODES);
   }
 
-  const spots = spotSetOf(
-    cells.map((cell) => axes.spotOf(cell)),
-    axes.size,
-  );
+  const nodeSpots = cells.map((cell) => axes.spotOf(cell));
+  const spots = { spokes: spokesBySpot, nodes: spotSetOf(nodeSpots, axes.size) };
   return {
     cells: Int32Array.from(cells),
     shapes: Uint8Array.from(shapes),
     spots,
-    runs: measureRuns(axes, spokesBySpot, spots, meter),
+    runs: measureRuns(axes, spots, meter),
     isSymmetric: !hasSeams && hopsGoBothWays(surface),
   };
 }

@@ -1,7 +1,8 @@
 import type { Meter } from '../../base/meter.js';
-import { ALL_BEARINGS } from '../corners/turns.js';
-import { type Arcs, farBearing } from '../graph/arcs.js';
-import { NO_NODE, ROUNDING, TautSearch, type Turns } from '../graph/taut-search.js';
+import { ALL_BEARINGS, type Turns } from '../corners/turns.js';
+import { type Arcs, farBearing, ROUNDING } from '../graph/arcs.js';
+import { NO_NODE } from '../graph/node-costs.js';
+import { TautSearch } from '../graph/taut-search.js';
 import type { Labels } from '../index-format.js';
 import { LabelDraft } from './label-draft.js';
 import { SampleForest } from './sample-forest.js';

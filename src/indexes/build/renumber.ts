@@ -16,6 +16,7 @@ export interface Renumbered {
 export function renumber(
   axes: Axes,
   nodes: Nodes,
+  leaps: Uint8Array,
   graph: CornerGraph,
   { isContracted, coreSize }: Contraction,
 ): Renumbered {
@@ -35,7 +36,7 @@ export function renumber(
   const lists = [...new Set([graph.forward, graph.backward])];
   const [forwardArcs, backwardArcs] = lists.map((list) => list.compact(order, numbers, coreSize, count));
   const [forward, backward = forward] = lists.map((list) => gapless(list.compact(order, numbers, 0, coreSize)));
-  const ground = { runs: nodes.runs, nodeSpots: nodes.spots, nodesByRank: numbers, places, shapes };
+  const ground = { runs: nodes.runs, leaps, nodeSpots: nodes.spots.nodes, nodesByRank: numbers, places, shapes };
   return {
     parts: { ground, forwardArcs, backwardArcs },
     core: { size: coreSize, forward, backward, turns: { shapes, taut: graph.turns.taut } },

@@ -1,5 +1,5 @@
 import { MinHeap } from '../graph/min-heap.js';
-import { NO_NODE } from '../graph/taut-search.js';
+import { NO_NODE } from '../graph/node-costs.js';
 
 /** The forest is grown to this many twigs for each node, and grown again when this share of them is left. */
 const TWIGS_PER_NODE = 10;

@@ -10,6 +10,9 @@ const COMPASS = [0, 4, 1, 5, 2, 6, 3, 7];
  */
 export const BEARINGS = 16;
 
+/** The Manhattan, hex and octile lengths of a vector are each a weighted sum of `|q| + |r|`, `|q + r|` and `|q - r|`. */
+const WEIGHTS = { 4: [1, 0, 0], 6: [0.5, 0.5, 0], 8: [Math.SQRT2 - 1, 1 - Math.SQRT1_2, 1 - Math.SQRT1_2] };
+
 /** A direction of movement. Spokes are numbered round the circle. */
 export class Spoke {
   next: Spoke = this;
@@ -51,6 +54,9 @@ export class Axes {
   private readonly firstCell: number;
   private readonly lean: 0 | 1;
   private readonly leansEarly: 0 | 1;
+  private readonly axisWeight: number;
+  private readonly sumWeight: number;
+  private readonly differenceWeight: number;
   private readonly spokesBySigns: Spoke[];
 
   constructor(
@@ -64,6 +70,7 @@ export class Axes {
     this.firstCell = lattice.cellAt(0, 0);
     this.lean = lattice.isHex ? 1 : 0;
     this.leansEarly = lattice.oddShift < 0 ? 1 : 0;
+    [this.axisWeight, this.sumWeight, this.differenceWeight] = WEIGHTS[moves];
     this.spokes = Array.from({ length: moves }, (_, number) => this.makeSpoke(number));
     this.spokesBySigns = Array.from({ length: 3 ** 4 }, () => this.spokes[0]);
     for (const spoke of this.spokes) {
@@ -104,8 +111,10 @@ export class Axes {
   }
 
   lengthOf(q: number, r: number): number {
-    const spoke = this.spokeOf(q, r);
-    return spoke.next.movesBesides(q, r) * spoke.length + spoke.movesBesides(q, r) * spoke.next.length;
+    const sum = Math.abs(q + r);
+    return (
+      (Math.abs(q) + Math.abs(r)) * this.axisWeight + sum * this.sumWeight + Math.abs(q - r) * this.differenceWeight
+    );
   }
 
   reverse(bearing: number): number {

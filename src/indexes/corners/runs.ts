@@ -10,6 +10,8 @@ export const AT_NODE = 1;
 export const FIRST_ROUNDED = 192;
 const ROUNDED_BITS = 5;
 
+const BAND = 64;
+
 export function byteOf(run: number): number {
   return run < FIRST_ROUNDED ? run : Math.min(FIRST_ROUNDED + ((run - FIRST_ROUNDED) >> ROUNDED_BITS), 255);
 }
@@ -31,8 +33,8 @@ export class RunLayout {
   /** The length of all tables together. */
   readonly size: number;
   /** By spoke: how far apart the spots are whose runs are neighbours, and how many of them follow each other. */
-  readonly strides: Int32Array;
-  readonly lineLengths: Int32Array;
+  private readonly strides: Int32Array;
+  private readonly lineLengths: Int32Array;
   private readonly tableSize: number;
 
   constructor({ spokes, size }: Axes) {
@@ -47,5 +49,19 @@ export class RunLayout {
     const stride = this.strides[number];
     const along = (spot / stride) | 0;
     return number * this.tableSize + (spot - along * stride) * this.lineLengths[number] + along;
+  }
+
+  /** Puts a byte for each spot in a spoke's table. It goes in bands, to read and write a cache line at a time. */
+  store(bySpot: Uint8Array, spoke: Spoke, tables: Uint8Array): void {
+    const stride = this.strides[spoke.number];
+    const lineLength = this.lineLengths[spoke.number];
+    const table = tables.subarray(this.placeOf(0, spoke));
+    for (let first = 0; first < lineLength; first += BAND) {
+      const end = Math.min((first + BAND) * stride, bySpot.length);
+      for (let line = 0; line < stride; line++) {
+        let place = line * lineLength + first;
+        for (let spot = first * stride + line; spot < end; spot += stride) table[place++] = bySpot[spot];
+      }
+    }
   }
 }

@@ -3,6 +3,8 @@ import type { Axes, Spoke } from './axes.js';
 import { AT_NODE, FIRST_ROUNDED, leastByteFor, RunLayout, runOf } from './runs.js';
 import { ALL_BEARINGS } from './turns.js';
 
+export const NO_LEAPS = new Uint8Array(0);
+
 const UNLIMITED = 2 ** 16;
 const NO_BYTE = 2 ** 8;
 
@@ -24,13 +26,15 @@ export class Sight {
   constructor(
     protected readonly axes: Axes,
     private readonly runs: Uint8Array,
+    private readonly leaps: Uint8Array = NO_LEAPS,
   ) {
     this.layout = new RunLayout(axes);
   }
 
-  /** Looks along a set of bearings. */
-  look(spot: number, bearings = ALL_BEARINGS): void {
+  /** Looks along a set of bearings. `skipsDeadEnds` lets it leave out nodes that lead to no node and no open cell. */
+  look(spot: number, bearings = ALL_BEARINGS, skipsDeadEnds = false): void {
     const { axes } = this;
+    const mayLeap = skipsDeadEnds && this.leaps.length > 0;
     this.count = 0;
     this.effort = 0;
     let spineRun = this.run(spot, axes.spokes[0], UNLIMITED);
@@ -41,8 +45,10 @@ export class Sight {
       const bearing = 2 * spine.number;
       if (spineRun & AT_NODE & (bearings >> bearing))
         this.see(spine.from(spot, moves + 1), (moves + 1) * spine.length, bearing);
-      if (moves > 0 && ribRun > AT_NODE && (bearings >> (bearing + 1)) & 1)
-        this.sweep(spot, place, spine, moves, ribRun >> 1);
+      if (moves > 0 && ribRun > AT_NODE && (bearings >> (bearing + 1)) & 1) {
+        if (mayLeap) this.leap(spot, place, spine, ribRun >> 1);
+        else this.sweep(spot, place, spine, moves, ribRun >> 1);
+      }
       spineRun = ribRun;
     }
   }
@@ -89,7 +95,6 @@ export class Sight {
    */
   private sweep(spot: number, firstPlace: number, spine: Spoke, spineMoves: number, firstWidth: number): void {
     const { runs } = this;
-    const rib = spine.next;
     const way = spine.offset > 0 ? 1 : -1;
     const lastPlace = firstPlace + spineMoves * way;
     const isAsStored = this.isAsStored();
@@ -98,16 +103,33 @@ export class Sight {
       place += way;
       const longEnough = isAsStored ? leastByteFor(width) : NO_BYTE;
       while (runs[place] >= longEnough && place !== lastPlace) place += way;
-      const moves = Math.imul(place - firstPlace, way);
-      const joint = spine.from(spot, moves);
-      const run = this.runAt(place, joint, rib, width);
-      if (run >> 1 >= width) continue;
-      width = run >> 1;
-      if (run & AT_NODE) {
-        this.see(rib.from(joint, width + 1), moves * spine.length + (width + 1) * rib.length, 2 * spine.number + 1);
-      }
+      width = this.lookAlongRib(spot, place, spine, Math.imul(place - firstPlace, way), width);
     }
     this.effort += Math.abs(place - firstPlace);
+  }
+
+  /** A sweep that passes over the ribs that end at a wall or a dead end. */
+  private leap(spot: number, firstPlace: number, spine: Spoke, firstWidth: number): void {
+    const { leaps } = this;
+    const way = spine.offset > 0 ? 1 : -1;
+    for (let place = firstPlace, moves = 0, width = firstWidth; leaps[place] !== 0; this.effort++) {
+      moves += leaps[place];
+      place = firstPlace + Math.imul(moves, way);
+      width = this.lookAlongRib(spot, place, spine, moves, width);
+    }
+  }
+
+  /** Sees the node at the end of the rib so many moves out, unless it is hidden. Returns the width that is left. */
+  private lookAlongRib(spot: number, place: number, spine: Spoke, moves: number, width: number): number {
+    const rib = spine.next;
+    const joint = spine.from(spot, moves);
+    const run = this.runAt(place, joint, rib, width);
+    const length = run >> 1;
+    if (length >= width) return width;
+    if (run & AT_NODE) {
+      this.see(rib.from(joint, length + 1), moves * spine.length + (length + 1) * rib.length, 2 * spine.number + 1);
+    }
+    return length;
   }
 
   private see(spot: number, distance: number, bearing: number): void {

@@ -7,6 +7,17 @@ export const ANY_TURN = 0;
 /** A set of bearings has a bit for each. */
 export const ALL_BEARINGS = 2 ** BEARINGS - 1;
 
+/** Each node's shape, and the table of taut turns for each shape. */
+export interface Turns {
+  readonly shapes: Uint8Array;
+  readonly taut: Uint16Array;
+}
+
+/** The bearings along which a route may go on from a node, when it came from this one. */
+export function onwardBearings({ shapes, taut }: Turns, node: number, bearing: number): number {
+  return taut[shapes[node] * BEARINGS + bearing];
+}
+
 const tables = new Map<Moves, Uint16Array>();
 
 /**

@@ -1,7 +1,7 @@
 import type { Meter } from '../../base/meter.js';
 import { BEARINGS } from '../corners/axes.js';
 import type { TautSearch } from '../graph/taut-search.js';
-import { ascents } from '../query/ascent.js';
+import { ascend } from '../query/meeting.js';
 import type { Patch } from './patch.js';
 
 /** Stands for `Infinity` in the memo, where that means "not known yet". */
@@ -25,10 +25,7 @@ export class Estimates {
     private readonly meter: Meter,
   ) {
     const { hierarchy } = patch;
-    const [ascent] = ascents.withRoom(hierarchy.nodeCount, meter);
-    ascent.climb(hierarchy, hierarchy.backward, goal, meter);
-    ascent.reachHubs(meter);
-    this.descents = ascent.search.costs;
+    this.descents = ascend(hierarchy, hierarchy.backward, goal, meter).costs;
     memo.clear();
   }
 

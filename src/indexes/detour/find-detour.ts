@@ -1,8 +1,9 @@
 import type { Meter } from '../../base/meter.js';
 import type { CellRoute } from '../../movement/cell-route.js';
 import { ALL_BEARINGS } from '../corners/turns.js';
-import { HOP, IN_SIGHT } from '../graph/arcs.js';
-import { NO_NODE, ROUNDING, TautSearch } from '../graph/taut-search.js';
+import { HOP, IN_SIGHT, ROUNDING } from '../graph/arcs.js';
+import { NO_NODE } from '../graph/node-costs.js';
+import { TautSearch } from '../graph/taut-search.js';
 import { Scratch } from '../query/scratch.js';
 import { Trail } from '../query/trail.js';
 import { Estimates } from './estimates.js';

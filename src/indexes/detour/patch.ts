@@ -3,8 +3,8 @@ import { forEachRestricted } from '../../movement/overlay.js';
 import { findRegions, type Regions, regionOf } from '../../movement/regions.js';
 import type { Surface } from '../../movement/surface.js';
 import { isCorner, isSeam } from '../corners/node-rules.js';
-import { ALL_BEARINGS } from '../corners/turns.js';
-import { NO_NODE, onwardBearings } from '../graph/taut-search.js';
+import { ALL_BEARINGS, onwardBearings } from '../corners/turns.js';
+import { NO_NODE } from '../graph/node-costs.js';
 import type { Hierarchy } from '../query/hierarchy.js';
 import { type Edge, NarrowedSight } from './narrowed-sight.js';
 

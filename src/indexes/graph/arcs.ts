@@ -4,6 +4,9 @@ import type { UpwardArcs } from '../index-format.js';
 export const IN_SIGHT = -1;
 export const HOP = -2;
 
+/** A way that is dearer by no more than this share is as good: the difference is rounding. */
+export const ROUNDING = 1 + 1e-13;
+
 /** The arcs that leave each node or, read backward, those that enter it. A node's are `starts[node]` up to `ends[node]`. */
 export interface Arcs {
   readonly starts: Int32Array;

@@ -16,7 +16,8 @@ export class MinHeap {
       this.keys = doubled(this.keys);
       this.items = doubled(this.items);
     }
-    this.raise(this.size++, key, item);
+    this.keys[this.size] = key;
+    this.raise(this.size++, item);
   }
 
   /** Sinks the hole to the bottom and raises the last item from there, which takes half the comparisons. */
@@ -31,12 +32,15 @@ export class MinHeap {
       items[hole] = items[child];
       hole = child;
     }
-    this.raise(hole, keys[last], items[last]);
+    keys[hole] = keys[last];
+    this.raise(hole, items[last]);
     return least;
   }
 
-  private raise(from: number, key: number, item: number): void {
+  /** The key is at `from`, because a fraction that is passed to a call is allocated. */
+  private raise(from: number, item: number): void {
     const { keys, items } = this;
+    const key = keys[from];
     let hole = from;
     for (let parent = (hole - 1) >> 1; hole > 0 && keys[parent] > key; parent = (hole - 1) >> 1) {
       keys[hole] = keys[parent];

@@ -1,67 +1,36 @@
-import { BEARINGS } from '../corners/axes.js';
+import { onwardBearings, type Turns } from '../corners/turns.js';
 import { type Arcs, farBearing, nearBearing } from './arcs.js';
 import { MinHeap } from './min-heap.js';
-
-export const NO_NODE = -1;
-
-/** While building, a way that is dearer by no more than this share is as good: the difference is rounding. */
-export const ROUNDING = 1 + 1e-13;
-
-/** Each node's shape, and the table of taut turns for each shape. */
-export interface Turns {
-  readonly shapes: Uint8Array;
-  readonly taut: Uint16Array;
-}
-
-/** The bearings along which a route may go on from a node, when it came from this one. */
-export function onwardBearings({ shapes, taut }: Turns, node: number, bearing: number): number {
-  return taut[shapes[node] * BEARINGS + bearing];
-}
+import { NO_NODE, NodeCosts } from './node-costs.js';
 
 /** Dijkstra's search over taut turns only, a step at a time so that each caller can prune it in its own way. */
-export class TautSearch {
-  static readonly BYTES_PER_NODE = 22;
+export class TautSearch extends NodeCosts {
+  static override readonly BYTES_PER_NODE = NodeCosts.BYTES_PER_NODE + 10;
 
-  /** By node. `costs` is `Infinity` where the search has not been, and the others are then stale. */
-  readonly costs: Float64Array;
+  /** By node. They are stale where the search has not been. */
   readonly parents: Int32Array;
   readonly arcs: Int32Array;
   readonly onward: Uint16Array;
-  /** The nodes that have a cost. */
-  readonly reached: Int32Array;
-  count = 0;
   private readonly queue = new MinHeap();
-  private firstQueued = 0;
 
   constructor(nodeCount: number) {
-    this.costs = new Float64Array(nodeCount).fill(Infinity);
+    super(nodeCount);
     this.parents = new Int32Array(nodeCount);
     this.arcs = new Int32Array(nodeCount);
     this.onward = new Uint16Array(nodeCount);
-    this.reached = new Int32Array(nodeCount);
   }
 
-  /** Starts again. Nodes below `firstQueued` will be reached but never settled. */
-  clear(firstQueued = 0): void {
-    const { costs, reached } = this;
-    for (let index = 0; index < this.count; index++) costs[reached[index]] = Infinity;
-    this.count = 0;
+  override clear(): void {
+    super.clear();
     this.queue.size = 0;
-    this.firstQueued = firstQueued;
   }
 
-  /** Lowers a node's cost, and does not queue it. */
-  lower(node: number, cost: number): void {
-    if (this.costs[node] === Infinity) this.reached[this.count++] = node;
-    this.costs[node] = cost;
-  }
-
-  /** Reaches a node more cheaply than before. */
+  /** Reaches a node more cheaply than before, and queues it. */
   reach(node: number, cost: number, onward: number, parent: number): void {
     this.lower(node, cost);
     this.onward[node] = onward;
     this.parents[node] = parent;
-    if (node >= this.firstQueued) this.queue.push(cost, node);
+    this.queue.push(cost, node);
   }
 
   /** The cheapest node not yet settled, or `NO_NODE`. */
@@ -73,14 +42,6 @@ export class TautSearch {
       if (cost === costs[node]) return node;
     }
     return NO_NODE;
-  }
-
-  /** Whether one of the arcs into a node gives a cheaper way to it than the search has found. */
-  hasShorterWay(node: number, { starts, ends, heads, costs: arcCosts }: Arcs): boolean {
-    const { costs } = this;
-    const bound = costs[node] / ROUNDING;
-    for (let arc = starts[node]; arc < ends[node]; arc++) if (costs[heads[arc]] + arcCosts[arc] < bound) return true;
-    return false;
   }
 
   /** Follows a node's arcs as far as they stay within `bound`, and returns how many it has. */

@@ -1,144 +1,123 @@
 import type { Meter } from '../../base/meter.js';
 import { BEARINGS } from '../corners/axes.js';
-import { rankOfSpot } from '../corners/spot-set.js';
-import { ALL_BEARINGS } from '../corners/turns.js';
-import { NO_NODE, onwardBearings, TautSearch } from '../graph/taut-search.js';
+import { ALL_BEARINGS, onwardBearings } from '../corners/turns.js';
+import { farBearing, nearBearing, ROUNDING } from '../graph/arcs.js';
+import { MinHeap } from '../graph/min-heap.js';
+import { NO_NODE, NodeCosts } from '../graph/node-costs.js';
 import type { Hierarchy, Slope } from './hierarchy.js';
 import { Scratch } from './scratch.js';
 
-/** The way to a node that was reached by arcs alone. */
-export const NO_ENTRY = -1;
+/** The way to a node that was reached by sight and arcs alone. */
+const NO_ENTRY = -1;
 
 const ARCS_PER_UNIT = 16;
 const ENTRIES_PER_UNIT = 48;
 
-/** Where the two ends of a cheapest route meet, and the label entry by which the second got there. */
-export interface Summit {
-  cost: number;
-  node: number;
-  entry: number;
+/** The cheapest meeting of two ascents so far. */
+export class Summit {
+  cost = Infinity;
+  node = NO_NODE;
 }
 
-/** One end of a query: the way from a cell to the nodes in sight, up the contracted ones, and on to the hubs. */
-export class Ascent {
-  readonly search: TautSearch;
-  /** The label entry that gave each reached node its cost. */
-  readonly entries: Int32Array;
+/**
+ * One end of a query: from a cell to the nodes in sight, up the contracted ones, and through the labels of the core to
+ * their hubs. It goes on first from the node that promises the cheapest route to the other end, as A* does.
+ */
+export class Ascent extends NodeCosts {
+  static override readonly BYTES_PER_NODE = NodeCosts.BYTES_PER_NODE + 24;
+
   readonly way: Int32Array;
-  /** Set by `climb`. */
+  /** By node: the node and arc by which it was climbed to. */
+  private readonly parents: Int32Array;
+  private readonly arcs: Int32Array;
+  /** By node: the label entry that gave it its cost, and the node whose label that is. */
+  private readonly entries: Int32Array;
+  private readonly owners: Uint16Array;
+  /** By node: the bearings along which it is still to be left. */
+  private readonly onward: Uint16Array;
+  private readonly queue = new MinHeap();
+  /** Set by `begin`. */
   private hierarchy!: Hierarchy;
   private slope!: Slope;
+  private other!: Ascent;
+  private summit!: Summit;
   private q = 0;
   private r = 0;
-  /** The first so many reached nodes were reached by the climb. */
-  private climbed = 0;
 
   constructor(room: number) {
-    this.search = new TautSearch(room);
-    this.entries = new Int32Array(room);
+    super(room);
     this.way = new Int32Array(2 * room);
+    this.parents = new Int32Array(room);
+    this.arcs = new Int32Array(room);
+    this.entries = new Int32Array(room);
+    this.owners = new Uint16Array(room);
+    this.onward = new Uint16Array(room);
   }
 
-  /** Goes up from a cell as far as the core. */
-  climb(hierarchy: Hierarchy, slope: Slope, cell: number, meter: Meter): void {
-    const { search } = this;
+  /** Whether going on may yet give a cheaper meeting. */
+  get isPromising(): boolean {
+    return this.queue.size > 0 && this.queue.leastKey < this.summit.cost;
+  }
+
+  /** Forgets the last query. Both ends begin before either enters. */
+  begin(hierarchy: Hierarchy, slope: Slope, cell: number, other: Ascent, summit: Summit): void {
+    this.clear();
+    this.queue.size = 0;
     this.hierarchy = hierarchy;
     this.slope = slope;
+    this.other = other;
+    this.summit = summit;
     this.q = hierarchy.axes.qOf(cell);
     this.r = hierarchy.axes.rOf(cell);
-    search.clear(hierarchy.coreSize);
-    const downward = (slope === hierarchy.forward ? hierarchy.backward : hierarchy.forward).arcs;
-    let work = this.enter(cell);
-    for (let node = search.settle(); node !== NO_NODE; node = search.settle()) {
-      if (!search.hasShorterWay(node, downward)) work += search.expand(node, slope.arcs, hierarchy.turns);
-    }
-    this.climbed = search.count;
-    meter.spend(search.count / 2 + work / ARCS_PER_UNIT);
   }
 
-  /** Goes on to the hubs of each core node that the climb reached. */
-  reachHubs(meter: Meter): void {
-    const { search, entries } = this;
-    const { costs, reached, onward: onwards } = search;
-    const { sectors, bearings, hubs, costs: hubCosts } = this.slope.labels;
-    const { climbed } = this;
-    const { coreSize } = this.hierarchy;
-    for (let index = 0; index < climbed; index++) entries[reached[index]] = NO_ENTRY;
-    let work = 0;
-    for (let index = 0; index < climbed; index++) {
-      const node = reached[index];
-      // A node that another's label reached more cheaply lies on no cheapest route by way of the climb.
-      if (node >= coreSize || entries[node] !== NO_ENTRY) continue;
-      const soFar = costs[node];
-      for (let onward = onwards[node] & bearings[node]; onward !== 0; onward = withoutLowestBits(onward)) {
-        const end = sectors[node * BEARINGS + afterLowestBits(onward)];
-        let entry = sectors[node * BEARINGS + lowestBit(onward)];
-        for (work += end - entry; entry < end; entry++) {
-          const hub = hubs[entry];
-          const cost = soFar + hubCosts[entry];
-          if (cost >= costs[hub]) continue;
-          search.lower(hub, cost);
-          entries[hub] = entry;
-        }
-      }
+  /** Reaches the nodes in sight of the cell. */
+  enter(cell: number, skipsDeadEnds: boolean, meter: Meter): void {
+    const { hierarchy } = this;
+    const { axes, sight, turns } = hierarchy;
+    const spot = axes.spotOf(cell);
+    if (hierarchy.isNode(spot)) {
+      this.reach(hierarchy.nodeAt(spot), 0, ALL_BEARINGS, NO_NODE);
+      return;
     }
-    meter.spend(work / ENTRIES_PER_UNIT);
+    const rate = hierarchy.surface.costAt(cell);
+    sight.look(spot, ALL_BEARINGS, skipsDeadEnds);
+    const { spots, distances, bearings, count } = sight;
+    meter.spend(count / 2 + sight.effort / ARCS_PER_UNIT);
+    for (let seen = 0; seen < count; seen++) {
+      const node = hierarchy.nodeAt(spots[seen]);
+      this.reach(node, distances[seen] * rate, onwardBearings(turns, node, axes.reverse(bearings[seen])), NO_NODE);
+    }
   }
 
-  /** Lowers the summit to the cheapest meeting of this climb with an ascent that has reached its hubs. */
-  meet(other: Ascent, summit: Summit, meter: Meter): void {
-    const { climbed } = this;
-    const { coreSize } = this.hierarchy;
-    const { reached, costs, onward: onwards } = this.search;
-    const otherCosts = other.search.costs;
-    const { sectors, bearings, hubs, costs: hubCosts } = this.slope.labels;
-    let { cost: best, node: bestNode, entry: bestEntry } = summit;
-    let work = 0;
-    for (let index = 0; index < climbed; index++) {
-      const node = reached[index];
-      const soFar = costs[node];
-      if (soFar + otherCosts[node] < best) {
-        best = soFar + otherCosts[node];
-        bestNode = node;
-        bestEntry = NO_ENTRY;
-      }
-      let onward = node < coreSize ? onwards[node] & bearings[node] : 0;
-      if (onward === 0 || soFar + this.hierarchy.leastCost(node, other.q, other.r) >= best) continue;
-      for (; onward !== 0; onward = withoutLowestBits(onward)) {
-        const end = sectors[node * BEARINGS + afterLowestBits(onward)];
-        let entry = sectors[node * BEARINGS + lowestBit(onward)];
-        for (work += end - entry; entry < end; entry++) {
-          const cost = soFar + hubCosts[entry] + otherCosts[hubs[entry]];
-          if (cost >= best) continue;
-          best = cost;
-          bestNode = hubs[entry];
-          bestEntry = entry;
-        }
-      }
-    }
-    summit.cost = best;
-    summit.node = bestNode;
-    summit.entry = bestEntry;
-    meter.spend(work / ENTRIES_PER_UNIT);
+  /** Goes on from the most promising node, and returns the units of work that took. */
+  step(): number {
+    const node = this.queue.pop();
+    const onward = this.onward[node];
+    if (onward === 0) return 0;
+    this.onward[node] = 0;
+    if (node < this.hierarchy.coreSize) return 1 + ((this.readLabel(node, onward) / ENTRIES_PER_UNIT) | 0);
+    return this.hasShorterWay(node) ? 1 : 2 + ((this.climbFrom(node, onward) / ARCS_PER_UNIT) | 0);
   }
 
   /**
    * Fills `way` with the nodes from the first in sight up to `top`, and the middle of each arc between them. Returns
    * where `top` stands in it.
    */
-  traceWay(top: number, topEntry: number): number {
-    const { way } = this;
-    const { parents, arcs } = this.search;
+  traceWay(top: number): number {
+    const { way, parents, arcs } = this;
     const { twigs, roots, trees } = this.slope.labels;
+    const entry = this.entries[top];
+    const foot = entry === NO_ENTRY ? top : this.owners[top];
     let last = 0;
-    way[0] = topEntry === NO_ENTRY ? top : this.ownerOf(topEntry);
-    for (let node = way[0]; parents[node] !== NO_NODE; node = parents[node]) {
-      way[++last] = this.slope.arcs.middles[arcs[node]];
-      way[++last] = parents[node];
+    for (let node = foot; parents[node] !== NO_NODE; node = parents[node]) last += 2;
+    way[last] = foot;
+    for (let at = last; at > 0; at -= 2) {
+      way[at - 1] = this.slope.arcs.middles[arcs[way[at]]];
+      way[at - 2] = parents[way[at]];
     }
-    if (last > 0) way.subarray(0, last + 1).reverse();
-    if (topEntry === NO_ENTRY) return last;
-    for (let place = twigs[topEntry], root = roots[top]; place !== 0; ) {
+    if (entry === NO_ENTRY) return last;
+    for (let place = twigs[entry], root = roots[top]; place !== 0; ) {
       const step = trees[2 * (root + place)];
       way[++last] = trees[2 * (root + place) + 1];
       way[++last] = step & 0xffff;
@@ -147,42 +126,75 @@ export class Ascent {
     return last;
   }
 
-  private enter(cell: number): number {
-    const { hierarchy, search } = this;
-    const { axes, sight, turns } = hierarchy;
-    const spot = axes.spotOf(cell);
-    if (hierarchy.isNode(spot)) {
-      search.reach(hierarchy.nodeAt(spot), 0, ALL_BEARINGS, NO_NODE);
-      return 0;
-    }
-    const cost = hierarchy.surface.costAt(cell);
-    sight.look(spot);
-    const { spots, distances, bearings, count } = sight;
-    const { nodeSpots, nodesByRank } = hierarchy.ground;
-    for (let seen = 0; seen < count; seen++) {
-      const node = nodesByRank[rankOfSpot(nodeSpots, spots[seen])];
-      search.reach(node, distances[seen] * cost, onwardBearings(turns, node, axes.reverse(bearings[seen])), NO_NODE);
-    }
-    return sight.effort;
+  private reach(node: number, cost: number, onward: number, parent: number): void {
+    const { hierarchy, other } = this;
+    this.arrive(node, cost, NO_ENTRY);
+    this.parents[node] = parent;
+    this.onward[node] = node < hierarchy.coreSize ? onward & this.slope.labels.bearings[node] : onward;
+    if (this.onward[node] === 0) return;
+    const promise = cost + hierarchy.leastCost(node, other.q, other.r);
+    if (promise < this.summit.cost) this.queue.push(promise, node);
   }
 
-  /** The core node whose label holds an entry that this ascent read. */
-  private ownerOf(entry: number): number {
-    const { sectors } = this.slope.labels;
-    const { coreSize } = this.hierarchy;
-    const { reached } = this.search;
-    for (let index = 0; ; index++) {
-      const node = reached[index];
-      if (node < coreSize && sectors[node * BEARINGS] <= entry && entry < sectors[(node + 1) * BEARINGS]) return node;
+  private arrive(node: number, cost: number, entry: number): void {
+    const { summit } = this;
+    this.lower(node, cost);
+    this.entries[node] = entry;
+    const through = cost + this.other.costs[node];
+    if (through >= summit.cost) return;
+    summit.cost = through;
+    summit.node = node;
+  }
+
+  /** Whether one of the arcs into a node gives a cheaper way to it, so that no cheapest route climbs through it. */
+  private hasShorterWay(node: number): boolean {
+    const { costs, hierarchy } = this;
+    const { starts, ends, heads, costs: arcCosts } = hierarchy.against(this.slope).arcs;
+    const bound = costs[node] / ROUNDING;
+    for (let arc = starts[node]; arc < ends[node]; arc++) if (costs[heads[arc]] + arcCosts[arc] < bound) return true;
+    return false;
+  }
+
+  private climbFrom(node: number, onward: number): number {
+    const { costs } = this;
+    const { starts, ends, heads, costs: arcCosts, bearings } = this.slope.arcs;
+    const { turns } = this.hierarchy;
+    const soFar = costs[node];
+    for (let arc = starts[node], end = ends[node]; arc < end; arc++) {
+      if (((onward >> nearBearing(bearings[arc])) & 1) === 0) continue;
+      const head = heads[arc];
+      const cost = soFar + arcCosts[arc];
+      if (cost >= costs[head]) continue;
+      this.arcs[head] = arc;
+      this.reach(head, cost, onwardBearings(turns, head, farBearing(bearings[arc])), node);
     }
+    return ends[node] - starts[node];
+  }
+
+  /** A hub's own label is not read: this one covers every route that goes on from there. */
+  private readLabel(node: number, onward: number): number {
+    const { costs } = this;
+    const { sectors, hubs, costs: hubCosts } = this.slope.labels;
+    const soFar = costs[node];
+    let read = 0;
+    for (let left = onward; left !== 0; left = withoutLowestBits(left)) {
+      const end = sectors[node * BEARINGS + afterLowestBits(left)];
+      let entry = sectors[node * BEARINGS + lowestBit(left)];
+      for (read += end - entry; entry < end; entry++) {
+        const hub = hubs[entry];
+        const cost = soFar + hubCosts[entry];
+        if (cost >= costs[hub]) continue;
+        this.arrive(hub, cost, entry);
+        this.owners[hub] = node;
+        this.onward[hub] = 0;
+      }
+    }
+    return read;
   }
 }
 
 /** One for each end of a route. */
-export const ascents = new Scratch(2 * (TautSearch.BYTES_PER_NODE + 12), (room) => [
-  new Ascent(room),
-  new Ascent(room),
-]);
+export const ascents = new Scratch(2 * Ascent.BYTES_PER_NODE, (room) => [new Ascent(room), new Ascent(room)]);
 
 // Neighbouring bearings have neighbouring entries, so each unbroken stretch of bits is read in one loop.
 

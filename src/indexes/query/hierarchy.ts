@@ -2,9 +2,9 @@ import type { Surface } from '../../movement/surface.js';
 import { Axes, BEARINGS } from '../corners/axes.js';
 import { Sight } from '../corners/sight.js';
 import { hasSpot, rankOfSpot } from '../corners/spot-set.js';
+import type { Turns } from '../corners/turns.js';
 import { tautTurns } from '../corners/turns.js';
 import { type Arcs, gapless } from '../graph/arcs.js';
-import type { Turns } from '../graph/taut-search.js';
 import type { Ground, IndexParts, Labels } from '../index-format.js';
 
 /** The hierarchy as one end of a route sees it: forward from the start, or backward from the goal. */
@@ -33,7 +33,7 @@ export class Hierarchy {
   ) {
     this.ground = parts.ground;
     this.axes = new Axes(surface.lattice, surface.moves);
-    this.sight = new Sight(this.axes, this.ground.runs);
+    this.sight = new Sight(this.axes, this.ground.runs, this.ground.leaps);
     this.turns = { shapes: this.ground.shapes, taut: tautTurns(surface.moves) };
     this.forward = { arcs: gapless(parts.forwardArcs), labels: parts.forwardLabels };
     const isSymmetric = parts.backwardArcs.starts.length === 0;
@@ -41,6 +41,16 @@ export class Hierarchy {
     this.leastRate = surface.hops.length === 0 ? surface.leastCost : 0;
     this.nodeCount = this.ground.shapes.length;
     this.coreSize = ((parts.forwardLabels.sectors.length - 1) / BEARINGS) | 0;
+  }
+
+  /** The slope of a route's other end. */
+  against(slope: Slope): Slope {
+    return slope === this.forward ? this.backward : this.forward;
+  }
+
+  /** Whether a cell is plain and has no wall beside it. Such a cell lies behind no dead end. */
+  isInTheOpen(cell: number): boolean {
+    return this.surface.movesFrom(cell) === (1 << this.axes.moves) - 1 && !this.isNode(this.axes.spotOf(cell));
   }
 
   isNode(spot: number): boolean {

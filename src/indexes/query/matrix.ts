@@ -1,6 +1,7 @@
 import type { Meter } from '../../base/meter.js';
-import { type Ascent, ascents } from './ascent.js';
-import type { Hierarchy, Slope } from './hierarchy.js';
+import type { NodeCosts } from '../graph/node-costs.js';
+import type { Hierarchy } from './hierarchy.js';
+import { ascend } from './meeting.js';
 
 const MEETINGS_PER_UNIT = 48;
 const PAIRS_PER_UNIT = 4;
@@ -23,43 +24,37 @@ export function costMatrix(
   meter: Meter,
 ): Float64Array {
   meter.spend((sources.length * targets.length) / PAIRS_PER_UNIT);
-  const [ascent] = ascents.withRoom(hierarchy.nodeCount, meter);
-  const ascend = (slope: Slope, cell: number): Ascent => {
-    ascent.climb(hierarchy, slope, cell, meter);
-    ascent.reachHubs(meter);
-    meter.spend(ascent.search.count / 2);
-    return ascent;
-  };
   const buckets = new Map<number, Bucket>();
-  for (const [target, cell] of targets.entries()) leaveCosts(ascend(hierarchy.backward, cell), target, buckets);
+  for (const [target, cell] of targets.entries())
+    leaveCosts(ascend(hierarchy, hierarchy.backward, cell, meter), target, buckets);
 
   const matrix = new Float64Array(sources.length * targets.length);
   for (const [source, cell] of sources.entries()) {
     const row = matrix.subarray(source * targets.length, (source + 1) * targets.length);
     for (let target = 0; target < row.length; target++) row[target] = hierarchy.plainCost(cell, targets[target]);
-    meter.spend(findCosts(ascend(hierarchy.forward, cell), buckets, row) / MEETINGS_PER_UNIT);
+    meter.spend(findCosts(ascend(hierarchy, hierarchy.forward, cell, meter), buckets, row) / MEETINGS_PER_UNIT);
   }
   return matrix;
 }
 
-function leaveCosts({ search }: Ascent, target: number, buckets: Map<number, Bucket>): void {
-  for (let index = 0; index < search.count; index++) {
-    const node = search.reached[index];
+function leaveCosts(above: NodeCosts, target: number, buckets: Map<number, Bucket>): void {
+  for (let index = 0; index < above.count; index++) {
+    const node = above.reached[index];
     const bucket = buckets.get(node);
     bucket?.targets.push(target);
-    bucket?.costs.push(search.costs[node]);
-    if (bucket === undefined) buckets.set(node, { targets: [target], costs: [search.costs[node]] });
+    bucket?.costs.push(above.costs[node]);
+    if (bucket === undefined) buckets.set(node, { targets: [target], costs: [above.costs[node]] });
   }
 }
 
 /** Lowers each cost in the row to the cheapest meeting, and returns how many there were. */
-function findCosts({ search }: Ascent, buckets: ReadonlyMap<number, Bucket>, row: Float64Array): number {
+function findCosts(above: NodeCosts, buckets: ReadonlyMap<number, Bucket>, row: Float64Array): number {
   let meetings = 0;
-  for (let index = 0; index < search.count; index++) {
-    const bucket = buckets.get(search.reached[index]);
+  for (let index = 0; index < above.count; index++) {
+    const bucket = buckets.get(above.reached[index]);
     if (bucket === undefined) continue;
     const { targets, costs } = bucket;
-    const soFar = search.costs[search.reached[index]];
+    const soFar = above.costs[above.reached[index]];
     for (let slot = 0; slot < targets.length; slot++) {
       if (soFar + costs[slot] < row[targets[slot]]) row[targets[slot]] = soFar + costs[slot];
     }
