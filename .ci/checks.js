@@ -8,6 +8,7 @@ import { createInterface } from 'node:readline';
 import { eventually } from '../test/support/eventually.js';
 import { freePort } from '../test/support/free-port.js';
 import { startPostgres } from '../test/support/postgres.js';
+import { passes } from '../test/system/running.js';
 
 const CHECK_TIMEOUT_MS = 45 * 60_000;
 const PASSED = { passed: 1, failed: 0 };
@@ -53,12 +54,7 @@ async function acceptance(settings) {
   });
   const exited = once(service, 'exit');
   try {
-    await eventually('the service is ready', () =>
-      fetch(`${url}/readyz`).then(
-        ({ ok }) => ok,
-        () => false,
-      ),
-    );
+    await eventually('the service is ready', () => passes(`${url}/readyz`));
     const { ok, lines } = await run([process.execPath, '../shared/accept/run.mjs', url]);
     const [, passed = 0, failed = 0] = lines.at(-1)?.match(/^(\d+) passed, (\d+) failed$/) ?? [];
     return tally(ok, Number(passed), Number(failed));

@@ -9,7 +9,7 @@ import t from 'tap';
 import { eventually } from '../test/support/eventually.js';
 import { freePort } from '../test/support/free-port.js';
 import { query, startPostgres } from '../test/support/postgres.js';
-import { ACROSS, callerOf, door, newFolder, WALLED } from '../test/system/running.js';
+import { ACROSS, callerOf, door, newFolder, passes, WALLED } from '../test/system/running.js';
 import { buildPlainImage } from './plain-image.js';
 
 const PASSWORD = 'p@ss/w:rd #1';
@@ -30,12 +30,7 @@ async function startProcess(t, [program, ...args], options, port) {
   };
   t.teardown(() => stop('SIGKILL'));
   const url = `http://127.0.0.1:${port}`;
-  const isUp = () =>
-    fetch(`${url}/healthz`).then(
-      ({ ok }) => ok,
-      () => false,
-    );
-  await eventually(`${program} answers`, isUp, 120_000);
+  await eventually(`${program} answers`, () => passes(`${url}/healthz`), 120_000);
   return { ...callerOf(url), url, stop };
 }
 

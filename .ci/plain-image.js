@@ -35,15 +35,12 @@ const INSTRUCTIONS = {
     }
   },
   RUN: (stage, command) => execFileSync('sh', ['-c', rooted(stage, command)], { cwd: stage.cwd }),
-  ENV: (stage, text) =>
-    Object.assign(
-      stage.env,
-      Object.fromEntries(
-        rooted(stage, text)
-          .split(' ')
-          .map((pair) => pair.split('=')),
-      ),
-    ),
+  ENV(stage, text) {
+    for (const pair of rooted(stage, text).split(' ')) {
+      const [name, value] = pair.split('=');
+      stage.env[name] = value;
+    }
+  },
   USER(stage, text) {
     [stage.uid, stage.gid] = text.split(':').map(Number);
   },

@@ -11,6 +11,9 @@ const run = promisify(execFile);
 const isInstalled = (program) => spawnSync(program, ['--version']).status === 0;
 const curlBlocksOf = (page) => blocksOf(page, 'sh').filter(({ code }) => code.includes('curl'));
 
+// Every thread of every service would otherwise start by loading tap's loaders.
+delete process.env.NODE_OPTIONS;
+
 const SAMPLES = join(ROOT, 'maps');
 const baked = t.testdir();
 

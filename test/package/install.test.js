@@ -1,7 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
@@ -10,27 +9,23 @@ import { build } from 'esbuild';
 import t from 'tap';
 import { atPortOf, blocksOf, promisedBy, ROOT } from '../support/manual.js';
 import { needs } from '../support/needs.js';
+import { newFolder, withoutLoaders } from '../system/running.js';
 
 const EXAMPLES = blocksOf('docs/clients.md', 'ts').map(({ code }) => code);
 
 // What `npm test`, tap and git's hooks put in the environment would tie the commands to this checkout.
 const env = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^(NODE_OPTIONS|npm_config_(local_)?prefix|_?TAP|GIT_|PATHBAKE_)/.test(name),
-  ),
+  Object.entries(process.env).filter(([name]) => !/^(npm_config_(local_)?prefix|_?TAP|GIT_|PATHBAKE_)/.test(name)),
 );
-const run = async (cwd, program, ...args) => (await promisify(execFile)(program, args, { cwd, env })).stdout.trim();
 
-/** Outside the checkout, so that nothing can be found in its node_modules. */
-function emptyFolder(t) {
-  const folder = mkdtempSync(join(tmpdir(), 'pathbake-package-'));
-  t.teardown(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+async function run(cwd, ...command) {
+  const { stdout } = await promisify(execFile)(...withoutLoaders(...command), { cwd, env });
+  return stdout.trim();
 }
 
 /** A repository of the files as they are now, committed or not, with nothing installed or built. */
 async function freshClone(t) {
-  const clone = emptyFolder(t);
+  const clone = newFolder(t);
   const files = await run(ROOT, 'git', 'ls-files', '--cached', '--others', '--exclude-standard');
   for (const file of files.split('\n').filter((file) => existsSync(join(ROOT, file)))) {
     cpSync(join(ROOT, file), join(clone, file));
@@ -42,8 +37,9 @@ async function freshClone(t) {
   return clone;
 }
 
+/** Into a folder outside the checkout, so that nothing can be found in its node_modules. */
 async function install(t, source) {
-  const folder = emptyFolder(t);
+  const folder = newFolder(t);
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
   await run(folder, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', source);
   return folder;
@@ -51,7 +47,7 @@ async function install(t, source) {
 
 async function serve(t, cwd) {
   const args = ['--no', 'pathbake', 'serve', '--port', '0', '--maps', 'node_modules/pathbake/maps'];
-  const npx = spawn('npx', args, { cwd, env, stdio: ['ignore', 'pipe', 'inherit'] });
+  const npx = spawn(...withoutLoaders('npx', ...args), { cwd, env, stdio: ['ignore', 'pipe', 'inherit'] });
   for await (const line of createInterface(npx.stdout)) {
     const { msg, pid } = JSON.parse(line);
     if (!msg.includes('listening at')) continue;
@@ -115,7 +111,7 @@ async function checkTypes(t, folder) {
 t.setTimeout(1_200_000);
 
 t.test('the tarball', async (t) => {
-  const packed = emptyFolder(t);
+  const packed = newFolder(t);
   // Without its scripts, which would write dist/ anew under the tests that are running from it.
   const report = await run(ROOT, 'npm', 'pack', '--json', '--ignore-scripts', '--pack-destination', packed);
   const folder = await install(t, join(packed, JSON.parse(report)[0].filename));

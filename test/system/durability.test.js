@@ -8,7 +8,18 @@ import t from 'tap';
 import { openDatabase } from '#src/store/open-store.js';
 import { eventually } from '../support/eventually.js';
 import { needs } from '../support/needs.js';
-import { ACROSS, door, furnish, furnishings, newFolder, openField, pathbake, serve, WALLED } from './running.js';
+import {
+  ACROSS,
+  door,
+  furnish,
+  furnishings,
+  newFolder,
+  openField,
+  passes,
+  pathbake,
+  serve,
+  WALLED,
+} from './running.js';
 
 t.setTimeout(600_000);
 
@@ -58,12 +69,7 @@ t.test('SIGTERM finishes an upload that is still arriving', async (t) => {
   await once(upload, 'continue');
   upload.write(WALLED.slice(0, 9));
   const stopped = service.stop('SIGTERM');
-  await eventually('the port is closed', () =>
-    fetch(`${service.url}/healthz`).then(
-      () => false,
-      () => true,
-    ),
-  );
+  await eventually('the port is closed', async () => !(await passes(`${service.url}/healthz`)));
   const [reply] = await once(upload.end(WALLED.slice(9)), 'response');
   t.has(await json(reply), { id: 'late', revision: 1 });
   t.equal(await stopped, 0);

@@ -53,12 +53,21 @@ export function newFolder(t) {
   return folder;
 }
 
+/** As arguments for `spawn`. tap puts its loaders into every child's NODE_OPTIONS, which slows each Node process down. */
+export const withoutLoaders = (...command) => ['env', ['-u', 'NODE_OPTIONS', ...command]];
+
 export function pathbake(args, env = {}) {
   return new Promise((resolve) => {
-    execFile(process.execPath, [MAIN, ...args], { env }, (error, stdout, stderr) =>
+    execFile(...withoutLoaders(process.execPath, MAIN, ...args), { env }, (error, stdout, stderr) =>
       resolve({ status: error?.code ?? 0, stdout, stderr }),
     );
   });
+}
+
+/** Whether a probe, such as `/healthz`, answers well. A closed port is a no. */
+export async function passes(probeUrl) {
+  const response = await fetch(probeUrl).catch(() => undefined);
+  return response?.ok ?? false;
 }
 
 /** Gives a service one of everything that is stored: sources, an edit, a zone, a link, an index and a deleted id. */
