@@ -4,7 +4,8 @@
 # Other containers call http://pathbake:8080 or http://proxy:8080.
 name: pathbake
 
-x-settings: &settings # Without keys, anyone who can reach the port may read and write: this machine, and containers on this network.
+# Without keys, anyone who can reach the port may read and write: this machine, and containers on this network.
+x-settings: &settings
   PATHBAKE_OPEN: "true"
   PATHBAKE_READ_KEYS: ${PATHBAKE_READ_KEYS:-}
   PATHBAKE_WRITE_KEYS: ${PATHBAKE_WRITE_KEYS:-}
