@@ -3,6 +3,7 @@ import { cpSync, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import t from 'tap';
+import { HTTP_STATUS } from '#src/base/refusal.js';
 import { atPortOf, blocksOf, PAGES, promisedBy, ROOT, textOf } from '../support/manual.js';
 import { needs } from '../support/needs.js';
 import { startApp } from '../support/service.js';
@@ -85,6 +86,12 @@ t.test('the Python example prints what it says', needs(isInstalled('python3'), '
   const { url } = await startWithSamples(t);
   const [{ code }] = blocksOf('docs/clients.md', 'python');
   t.equal((await run('python3', ['-c', atPortOf(url, code)])).stdout.trim(), promisedBy(code));
+});
+
+t.test('every error code is listed with its status', async (t) => {
+  const rows = [...textOf('docs/clients.md').matchAll(/^\| (\d{3}) \| (.*?) \|/gm)];
+  const listed = rows.flatMap(([, status, codes]) => codes.match(/\w+/g).map((code) => [code, Number(status)]));
+  t.strictSame(Object.fromEntries(listed), HTTP_STATUS);
 });
 
 t.test('links between pages lead somewhere', async (t) => {
