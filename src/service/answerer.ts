@@ -4,6 +4,7 @@ import { Refusal } from '../base/refusal.js';
 import type { ImageRequest } from '../contract/image-view.js';
 import { QUESTIONS, type QuestionKind, type QuestionRequests } from '../contract/questions.js';
 import { readBody } from '../contract/validate.js';
+import { answerJson } from '../questions/answer-json.js';
 import { ask } from '../questions/ask.js';
 import { ensureRevision } from '../workers/ensure-revision.js';
 import { wantedProfiles } from '../workers/findings.js';
@@ -88,7 +89,7 @@ export class Answerer {
     ensureRevision(request.revision, snapshot.revision);
     try {
       const answer = ask(snapshot.atlas, kind, request, { meter: new InlineMeter(limits.searchBytes), limits });
-      const body = JSON.stringify(answer);
+      const body = answerJson(kind, answer);
       this.record(kind, algorithmOf(answer), startedAt);
       return { revision: snapshot.revision, body };
     } catch (error) {

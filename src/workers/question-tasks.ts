@@ -1,6 +1,7 @@
 import type { ImageRequest } from '../contract/image-view.js';
 import { QUESTIONS, type QuestionKind } from '../contract/questions.js';
 import { readBody } from '../contract/validate.js';
+import { answerJson } from '../questions/answer-json.js';
 import { type AskContext, ask } from '../questions/ask.js';
 import { sketch } from '../questions/sketch.js';
 import { ensureRevision } from './ensure-revision.js';
@@ -28,7 +29,7 @@ export function answer({ parcel, kind, body }: Question, context: AskContext): R
   ensureRevision(request.revision, parcel.revision);
   const { atlas, findings } = openParcel(parcel);
   const given = ask(atlas, kind, request, context);
-  return { body: utf8.encode(JSON.stringify(given)), algorithm: algorithmOf(given), findings };
+  return { body: utf8.encode(answerJson(kind, given)), algorithm: algorithmOf(given), findings };
 }
 
 export async function draw(

@@ -12,7 +12,7 @@ export interface Renumbered {
   readonly core: Core;
 }
 
-/** Numbers the core's nodes first. Both kinds keep their order, so that neighbours on the map stay near in memory. */
+/** Numbers the core's nodes first. Both kinds go in Z order, so that neighbours on the map are near in memory. */
 export function renumber(
   axes: Axes,
   nodes: Nodes,
@@ -25,7 +25,9 @@ export function renumber(
   const numbers = new Int32Array(count);
   const places = new Int16Array(2 * count);
   const shapes = new Uint8Array(count);
-  for (let old = 0, nextInCore = 0, nextContracted = coreSize; old < count; old++) {
+  let nextInCore = 0;
+  let nextContracted = coreSize;
+  for (const old of inZOrder(axes, nodes.cells)) {
     const node = isContracted[old] ? nextContracted++ : nextInCore++;
     order[node] = old;
     numbers[old] = node;
@@ -41,4 +43,17 @@ export function renumber(
     parts: { ground, forwardArcs, backwardArcs },
     core: { size: coreSize, forward, backward, turns: { shapes, taut: graph.turns.taut } },
   };
+}
+
+/** The places of the cells in their list, ordered by their coordinates' bits taken in turn. */
+function inZOrder(axes: Axes, cells: Int32Array): Int32Array {
+  const codeOf = (cell: number): number => spreadBits(axes.qOf(cell)) + 2 * spreadBits(axes.rOf(cell));
+  const keys = Float64Array.from(cells, (cell, place) => codeOf(cell) * cells.length + place);
+  return Int32Array.from(keys.sort(), (key) => key % cells.length);
+}
+
+function spreadBits(whole: number): number {
+  let spread = 0;
+  for (let bit = 0; bit < 16; bit++) spread |= ((whole >> bit) & 1) << (2 * bit);
+  return spread;
 }
