@@ -1,5 +1,6 @@
 import multipart from '@fastify/multipart';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyServerOptions } from 'fastify';
+import { rehearse } from '../service/rehearsal.js';
 import { openService, type Service } from '../service/service.js';
 import type { Settings } from '../settings/settings.js';
 import { downloadEndpoints } from './api/downloads.js';
@@ -31,6 +32,7 @@ export async function appFor(settings: Settings): Promise<FastifyInstance> {
   });
   const service = await openService(settings, app.log);
   drainOnClose(app);
+  app.addHook('onListen', async () => rehearse());
   app.addHook('onClose', () => service.close());
   app.setErrorHandler((error, _request, reply) => refuse(error, reply));
   app.setNotFoundHandler((request, reply) => refuse(noSuchCall(request), reply));

@@ -6,17 +6,17 @@ import type { IndexStatus } from '../contract/maps.js';
 import { indexKey } from '../indexes/index-key.js';
 import { baseProfile, type Profile } from '../movement/profile.js';
 import type { Pool } from '../workers/pool.js';
+import { type BaseIndexes, NO_INDEX } from './base-indexes.js';
 import { type Build, BuildQueue } from './build-queue.js';
 import type { Library } from './library.js';
 import type { Log } from './log.js';
 import type { Metrics } from './metrics.js';
 import { baseKeyOf, type Outline } from './outline.js';
 import type { Snapshot } from './snapshot.js';
-import { NO_INDEX, type StoredIndexes } from './stored-indexes.js';
 
 export interface IndexerParts {
   readonly library: Library;
-  readonly indexes: StoredIndexes;
+  readonly indexes: BaseIndexes;
   readonly pool: Pool;
   readonly metrics: Metrics;
   readonly log: Log;

@@ -1,3 +1,4 @@
+import { endOfTurn } from '../base/end-of-turn.js';
 import { type Limits, MIB } from '../base/limits.js';
 import { Refusal } from '../base/refusal.js';
 import type { Profile } from '../movement/profile.js';
@@ -5,16 +6,16 @@ import { DamagedData, type MapHead, type Store, type StoreWatcher } from '../sto
 import { decode } from '../workers/map-tasks.js';
 import type { Pool } from '../workers/pool.js';
 import { Turnstile } from '../workers/turnstile.js';
+import type { BaseIndexes } from './base-indexes.js';
 import { GridShelf } from './grid-shelf.js';
 import type { Log } from './log.js';
 import { MapCache } from './map-cache.js';
 import { mapNotFound, type Outline, outlineOf } from './outline.js';
 import { Snapshot, type SnapshotKeeper } from './snapshot.js';
-import type { StoredIndexes } from './stored-indexes.js';
 
 export interface LibraryParts {
   readonly store: Store;
-  readonly indexes: StoredIndexes;
+  readonly indexes: BaseIndexes;
   readonly pool: Pool;
   readonly limits: Limits;
   readonly log: Log;
@@ -130,7 +131,10 @@ export class Library implements StoreWatcher, SnapshotKeeper {
     const outline = outlineOf(stored);
     if (stored.grid === undefined) return previous?.renewed(outline);
 
-    const [codes, index] = await Promise.all([this.cellsIn(stored.grid), this.parts.indexes.load(outline)]);
+    const [index, codes] = await Promise.all([
+      this.parts.indexes.read(outline, stored.index),
+      this.cellsIn(stored.grid),
+    ]);
     const snapshot = new Snapshot(outline, codes, new GridShelf(), this);
     if (index) this.shelve(snapshot, snapshot.baseKey, index);
     return snapshot;
@@ -138,6 +142,8 @@ export class Library implements StoreWatcher, SnapshotKeeper {
 
   private async cellsIn(grid: Uint8Array): Promise<Uint8Array> {
     const { pool, limits } = this.parts;
+    // The queries for the index go out first, so that the database works meanwhile.
+    await endOfTurn();
     try {
       if (grid.byteLength <= DECODED_INLINE_BYTES) return decode(grid).codes;
       return (await pool.run('decode', grid, AbortSignal.timeout(limits.writeMs))).codes;

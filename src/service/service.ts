@@ -2,6 +2,7 @@ import type { Settings } from '../settings/settings.js';
 import { openStore } from '../store/open-store.js';
 import { Pool } from '../workers/pool.js';
 import { Answerer } from './answerer.js';
+import { BaseIndexes } from './base-indexes.js';
 import { FeatureWriter } from './feature-writer.js';
 import { BUILDS_AT_ONCE, Indexer } from './indexer.js';
 import { Library } from './library.js';
@@ -11,7 +12,6 @@ import { MapWriter } from './map-writer.js';
 import { Metrics } from './metrics.js';
 import { Reviser } from './reviser.js';
 import { seedMaps } from './seed.js';
-import { StoredIndexes } from './stored-indexes.js';
 
 /** The use cases, which know nothing of HTTP. */
 export interface Service {
@@ -36,7 +36,7 @@ export async function openService(settings: Settings, log: Log): Promise<Service
   const store = await openStore({ dataDir, databaseUrl, log });
   const pools = startPools(settings);
   const metrics = new Metrics(settings.processes);
-  const indexes = new StoredIndexes(store, limits);
+  const indexes = new BaseIndexes(store, limits);
   const common = { store, indexes, metrics, limits, log };
   const library: Library = new Library({
     ...common,

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import { batchesOf, type Database, type Sql, unavailable } from './database.js';
 import { DamagedData } from './store.js';
-import type { BlobRow, ChunkRow } from './tables.js';
+import type { BlobHandle, BlobRow, ChunkRow } from './tables.js';
 
 /** Part of the stored format. A blob holds the event loop or the write lock for one chunk's worth at a time. */
 export const CHUNK_BYTES = 2 ** 19;
@@ -102,7 +102,7 @@ export function liveBlobs(db: Sql, mapId: string, role: BlobRow['role']): Promis
     .execute();
 }
 
-export function nameOf(blob: BlobRow): string {
+export function nameOf(blob: BlobHandle): string {
   return JSON.parse(blob.name);
 }
 
@@ -110,7 +110,7 @@ export function damaged({ map_id, role }: Pick<BlobRow, 'map_id' | 'role'>, faul
   return new DamagedData(`The stored ${role} of map "${map_id}" is damaged: ${fault}.`);
 }
 
-async function fetchChunk(db: Sql, blob: BlobRow, position: number): Promise<ChunkRow> {
+async function fetchChunk(db: Sql, blob: BlobHandle, position: number): Promise<ChunkRow> {
   const query = db.selectFrom('chunks').selectAll().where('blob_id', '=', blob.id).where('position', '=', position);
   const chunk = await query.executeTakeFirst().catch((error) => {
     throw error instanceof DamagedData ? damaged(blob, `chunk ${position} is unreadable`) : error;
@@ -121,7 +121,7 @@ async function fetchChunk(db: Sql, blob: BlobRow, position: number): Promise<Chu
 }
 
 /** Yields a blob's chunks in order, each checked, while the database fetches the next ones. */
-export async function* chunksOf(db: Sql, blob: BlobRow): AsyncGenerator<ChunkRow> {
+export async function* chunksOf(db: Sql, blob: BlobHandle): AsyncGenerator<ChunkRow> {
   const count = Math.ceil(blob.size / CHUNK_BYTES);
   const ahead: Promise<ChunkRow>[] = [];
   for (let position = 0; position < count; position++) {
@@ -135,7 +135,7 @@ export async function* chunksOf(db: Sql, blob: BlobRow): AsyncGenerator<ChunkRow
 }
 
 /** `undefined` when the blob was replaced and swept away meanwhile: look again at what is live. */
-export async function readBlob(db: Sql, blob: BlobRow): Promise<Uint8Array<SharedArrayBuffer> | undefined> {
+export async function readBlob(db: Sql, blob: BlobHandle): Promise<Uint8Array<SharedArrayBuffer> | undefined> {
   const whole = new Uint8Array(new SharedArrayBuffer(blob.size));
   let filled = 0;
   try {
@@ -151,11 +151,11 @@ export async function readBlob(db: Sql, blob: BlobRow): Promise<Uint8Array<Share
   }
 }
 
-async function isLive(db: Sql, { id }: BlobRow): Promise<boolean> {
+async function isLive(db: Sql, { id }: BlobHandle): Promise<boolean> {
   const row = await db.selectFrom('blobs').select('state').where('id', '=', id).executeTakeFirst();
   return row?.state === 'live';
 }
 
-export async function dropBlob(db: Sql, { id }: BlobRow): Promise<void> {
+export async function dropBlob(db: Sql, { id }: BlobHandle): Promise<void> {
   await db.updateTable('blobs').set({ state: 'dead' }).where('id', '=', id).execute();
 }

@@ -1,7 +1,7 @@
 import { damaged, liveBlobs, nameOf, readBlob } from './blobs.js';
 import { batchesOf, type Database, inSnapshot, type Sql } from './database.js';
 import type { MapHead, Page, Store, StoredFeature, StoredMap } from './store.js';
-import type { MapRow } from './tables.js';
+import type { BlobHandle, MapRow } from './tables.js';
 
 export function headOf(row: MapRow): MapHead {
   return {
@@ -51,40 +51,62 @@ export async function readRevisions(db: Sql, ids: readonly string[]): Promise<Ma
   return revisions;
 }
 
-function readFeatures(db: Sql, id: string): Promise<StoredFeature[]> {
-  const features = db.selectFrom('features').select(['kind', 'name', 'json']).where('map_id', '=', id);
-  return features.orderBy('kind').orderBy('name').execute();
+/** The head of a map that exists, with its grid's and its index's blobs. */
+async function readHeadAndBlobs(db: Sql, id: string): Promise<{ head: MapHead; blobs: BlobHandle[] } | undefined> {
+  const rows = await db
+    .selectFrom('maps')
+    .leftJoin('blobs', (join) =>
+      join.onRef('map_id', '=', 'maps.id').on('state', '=', 'live').on('role', '!=', 'source'),
+    )
+    .selectAll('maps')
+    .select(['blobs.id as blob_id', 'role', 'name', 'size'])
+    .where('maps.id', '=', id)
+    .execute();
+  if (rows[0]?.deleted !== 0) return undefined;
+  const blobs = rows.map(({ blob_id, role, name, size }) => ({ id: blob_id, map_id: id, role, name, size }));
+  return { head: headOf(rows[0]), blobs: blobs.filter((blob): blob is BlobHandle => blob.id !== null) };
 }
 
-/** Reads the rest in the same moment as the head of a map that exists. */
-function withHead<Rest>(
-  database: Database,
+/** The features, and the revision that they belong to. */
+async function readFeatures(db: Sql, id: string): Promise<{ revision?: number; features: StoredFeature[] }> {
+  const rows = await db
+    .selectFrom('maps')
+    .leftJoin('features', 'map_id', 'id')
+    .select(['revision', 'kind', 'name', 'json'])
+    .where('id', '=', id)
+    .orderBy('kind')
+    .orderBy('name')
+    .execute();
+  const features = rows.map(({ revision, ...feature }) => feature);
+  return { revision: rows[0]?.revision, features: features.filter((row): row is StoredFeature => row.kind !== null) };
+}
+
+/**
+ * Both queries go out at once, and again if a write falls between them. A transaction would take five round trips,
+ * which is most of what a small map takes to load.
+ */
+export async function readMap(
+  db: Sql,
   id: string,
-  read: (snapshot: Sql) => Promise<Rest>,
-): Promise<(Rest & { head: MapHead }) | undefined> {
-  return inSnapshot(database, async (snapshot) => {
-    const head = await readHead(snapshot, id);
-    return head && !head.deleted ? { head, ...(await read(snapshot)) } : undefined;
-  });
-}
-
-export async function readMap(database: Database, id: string, knownGrid?: number): Promise<StoredMap | undefined> {
-  const found = await withHead(database, id, async (snapshot) => ({
-    features: await readFeatures(snapshot, id),
-    blob: (await liveBlobs(snapshot, id, 'grid')).at(0),
-  }));
+  knownGrid?: number,
+): Promise<(Omit<StoredMap, 'index'> & { index?: BlobHandle }) | undefined> {
+  const [found, { revision, features }] = await Promise.all([readHeadAndBlobs(db, id), readFeatures(db, id)]);
   if (!found) return undefined;
-  const { head, features, blob } = found;
-  if (head.gridRevision === knownGrid) return { head, features, grid: undefined };
-  if (!blob) throw damaged({ map_id: id, role: 'grid' }, 'it is missing');
-  const grid = await readBlob(database.reader, blob);
-  return grid ? { head, features, grid } : readMap(database, id, knownGrid);
+  const { head, blobs } = found;
+  if (revision !== head.revision) return readMap(db, id, knownGrid);
+  const [gridBlob, index] = ['grid', 'index'].map((role) => blobs.find((blob) => blob.role === role));
+  if (head.gridRevision === knownGrid) return { head, features, index, grid: undefined };
+  if (!gridBlob) throw damaged({ map_id: id, role: 'grid' }, 'it is missing');
+  const grid = await readBlob(db, gridBlob);
+  return grid ? { head, features, index, grid } : readMap(db, id, knownGrid);
 }
 
 export async function readSource(database: Database, id: string, name?: string): ReturnType<Store['source']> {
-  const found = await withHead(database, id, async (snapshot) => ({ blobs: await liveBlobs(snapshot, id, 'source') }));
-  if (!found) return undefined;
-  const { head, blobs } = found;
+  const { head, blobs } = await inSnapshot(database, async (snapshot) => ({
+    head: await readHead(snapshot, id),
+    blobs: await liveBlobs(snapshot, id, 'source'),
+  }));
+  if (!head || head.deleted) return undefined;
   const names = blobs.map(nameOf);
   const at = name === undefined ? 0 : names.indexOf(name);
   if (!blobs[at]) return { head, names };

@@ -1,5 +1,5 @@
 import { Refusal } from '../base/refusal.js';
-import { dropBlob, readBlob } from './blobs.js';
+import { dropBlob, nameOf, readBlob } from './blobs.js';
 import { type Database, type Release, reasonOf, type StoreLog } from './database.js';
 import { listHeads, readHead, readMap, readRevisions, readSource } from './read-maps.js';
 import {
@@ -9,11 +9,13 @@ import {
   type MapHead,
   type Page,
   type Store,
+  type StoredIndex,
   type StoredMap,
   type StoreWatcher,
 } from './store.js';
-import { findIndex, writeIndex } from './stored-indexes.js';
+import { findIndexBlob, writeIndex } from './stored-indexes.js';
 import { Sweeper } from './sweeper.js';
+import type { BlobHandle } from './tables.js';
 import type { Watchers } from './watchers.js';
 import { writeRevision } from './write-maps.js';
 
@@ -45,8 +47,9 @@ export class SqlStore implements Store {
     return this.call(() => readRevisions(this.database.reader, ids));
   }
 
-  load(id: string, knownGridRevision?: number): Promise<StoredMap | undefined> {
-    return this.call(() => readMap(this.database, id, knownGridRevision));
+  async load(id: string, knownGridRevision?: number): Promise<StoredMap | undefined> {
+    const map = await this.call(() => readMap(this.database.reader, id, knownGridRevision));
+    return map && { ...map, index: map.index && this.indexIn(map.index) };
   }
 
   source(id: string, name?: string): ReturnType<Store['source']> {
@@ -61,23 +64,9 @@ export class SqlStore implements Store {
     }
   }
 
-  loadIndex(address: IndexAddress): Promise<SharedArrayBuffer | undefined> {
-    return this.call(async () => {
-      const blob = await findIndex(this.database.reader, address);
-      if (!blob) return undefined;
-      try {
-        return (await readBlob(this.database.reader, blob))?.buffer;
-      } catch (error) {
-        if (!(error instanceof DamagedData)) throw error;
-        this.log.warn({ map: address.id, reason: error.message }, 'dropped a damaged index');
-        await dropBlob(this.database.writer, blob);
-        return undefined;
-      }
-    });
-  }
-
-  indexBytes(address: IndexAddress): Promise<number | undefined> {
-    return this.call(async () => (await findIndex(this.database.reader, address))?.size);
+  async findIndex(id: string, gridRevision: number): Promise<StoredIndex | undefined> {
+    const blob = await this.call(() => findIndexBlob(this.database.reader, id, gridRevision));
+    return blob && this.indexIn(blob);
   }
 
   saveIndex(address: IndexAddress, index: SharedArrayBuffer): Promise<void> {
@@ -108,6 +97,21 @@ export class SqlStore implements Store {
   close(): Promise<void> {
     this.closing ??= Promise.allSettled([...this.calls, this.sweeper.stop()]).then(() => this.database.close());
     return this.closing;
+  }
+
+  private indexIn(blob: BlobHandle): StoredIndex {
+    return { key: nameOf(blob), bytes: blob.size, read: () => this.call(() => this.readIndex(blob)) };
+  }
+
+  private async readIndex(blob: BlobHandle): Promise<SharedArrayBuffer | undefined> {
+    try {
+      return (await readBlob(this.database.reader, blob))?.buffer;
+    } catch (error) {
+      if (!(error instanceof DamagedData)) throw error;
+      this.log.warn({ map: blob.map_id, reason: error.message }, 'dropped a damaged index');
+      await dropBlob(this.database.writer, blob);
+      return undefined;
+    }
   }
 
   /** Runs one call so that `close` waits for it, and so that a failure of the database is noted. */

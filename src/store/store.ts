@@ -31,6 +31,16 @@ export interface StoredMap {
   readonly grid: Uint8Array | undefined;
   /** By kind and name. */
   readonly features: readonly StoredFeature[];
+  readonly index: StoredIndex | undefined;
+}
+
+/** A map's one index, not yet read. */
+export interface StoredIndex {
+  readonly key: string;
+  /** 0 records that no index fits. */
+  readonly bytes: number;
+  /** `undefined` when it has been replaced since. A damaged one is dropped, and reads the same. */
+  read(): Promise<SharedArrayBuffer | undefined>;
 }
 
 export type Change =
@@ -88,9 +98,7 @@ export interface Store {
    */
   commit(id: string, base: number, change: Change): Promise<MapHead | undefined>;
 
-  /** An empty buffer records that no index fits. A damaged index is dropped and reads as missing. */
-  loadIndex(address: IndexAddress): Promise<SharedArrayBuffer | undefined>;
-  indexBytes(address: IndexAddress): Promise<number | undefined>;
+  findIndex(id: string, gridRevision: number): Promise<StoredIndex | undefined>;
   /** Replaces the map's one stored index. Does nothing when the grid has changed since. */
   saveIndex(address: IndexAddress, index: SharedArrayBuffer): Promise<void>;
   /**

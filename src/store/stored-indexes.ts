@@ -1,16 +1,15 @@
-import { type NewBlob, nameOf, replaceBlobs, withStagedBlobs } from './blobs.js';
+import { type NewBlob, replaceBlobs, withStagedBlobs } from './blobs.js';
 import type { Database, Sql } from './database.js';
 import type { IndexAddress } from './store.js';
 import type { BlobRow } from './tables.js';
 
-export async function findIndex(db: Sql, { id, gridRevision, key }: IndexAddress): Promise<BlobRow | undefined> {
-  const blob = await db
+export function findIndexBlob(db: Sql, id: string, gridRevision: number): Promise<BlobRow | undefined> {
+  return db
     .selectFrom('blobs')
     .innerJoin('maps', 'maps.id', 'blobs.map_id')
     .selectAll('blobs')
     .where((is) => is.and({ state: 'live', map_id: id, role: 'index', grid_revision: gridRevision }))
     .executeTakeFirst();
-  return blob && nameOf(blob) === key ? blob : undefined;
 }
 
 export async function writeIndex(database: Database, address: IndexAddress, index: SharedArrayBuffer): Promise<void> {

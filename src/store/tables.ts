@@ -32,6 +32,9 @@ export interface BlobRow {
   staged_at: string;
 }
 
+/** All that it takes to read a blob. */
+export type BlobHandle = Pick<BlobRow, 'id' | 'map_id' | 'role' | 'name' | 'size'>;
+
 export interface ChunkRow {
   blob_id: string;
   position: number;

@@ -72,7 +72,10 @@ export async function fill(store) {
 /** All that `fill` wrote, as read back. */
 export async function contentsOf(store) {
   const digest = (bytes) => createHash('sha256').update(new Uint8Array(bytes)).digest('hex');
-  const [{ head, grid, features }, { names, file }] = [await store.load('town'), await store.source('town', 'a.pgm')];
-  const blobs = [grid, file.bytes, await store.loadIndex(FILLED_INDEX)].map(digest);
-  return { head, features, names, blobs, gone: await store.head('gone') };
+  const [{ head, grid, features, index }, { names, file }] = [
+    await store.load('town'),
+    await store.source('town', 'a.pgm'),
+  ];
+  const blobs = [grid, file.bytes, await index.read()].map(digest);
+  return { head, features, key: index.key, names, blobs, gone: await store.head('gone') };
 }

@@ -108,23 +108,22 @@ function indexTests(t, newPlace) {
     await store.commit('town', 0, gridChange());
     await store.saveIndex(INDEX, sharedPattern(LARGE));
     await store.commit('town', 1, putZone('door'));
-    const index = await store.loadIndex(INDEX);
-    t.ok(index instanceof SharedArrayBuffer && sameBytes(index, pattern(LARGE)));
-    t.equal(await store.indexBytes(INDEX), LARGE);
+    const found = await store.findIndex('town', 1);
+    for (const stored of [found, (await store.load('town')).index]) {
+      t.has(stored, { key: INDEX.key, bytes: LARGE });
+      const index = await stored.read();
+      t.ok(index instanceof SharedArrayBuffer && sameBytes(index, pattern(LARGE)));
+    }
     const other = { ...INDEX, key: '4' };
-    t.equal(await store.loadIndex(other), undefined);
     await store.saveIndex(other, new SharedArrayBuffer(0));
-    t.equal((await store.loadIndex(other)).byteLength, 0);
-    t.equal(await store.indexBytes(INDEX), undefined, 'a map has one index');
+    const replacement = await store.findIndex('town', 1);
+    t.has(replacement, { key: '4', bytes: 0 }, 'a map has one index');
+    t.equal((await replacement.read()).byteLength, 0);
 
     await store.commit('town', 2, gridChange());
     await store.saveIndex(other, sharedPattern(8));
-    t.equal(await store.loadIndex(other), undefined);
-    t.equal(
-      await store.loadIndex({ ...other, gridRevision: 3 }),
-      undefined,
-      'a late save is not taken for the new grid',
-    );
+    t.equal(await store.findIndex('town', 1), undefined);
+    t.equal((await store.load('town')).index, undefined, 'a late save is not taken for the new grid');
   });
 
   t.test('a door toggle and a read pass a large save', async (t) => {
@@ -134,7 +133,7 @@ function indexTests(t, newPlace) {
     const others = store.commit('town', 1, putZone('door')).then(() => store.load('town'));
     t.has(await Promise.race([saving, others]), { head: { revision: 2 } });
     await saving;
-    t.equal(await store.indexBytes(INDEX), 64 * CHUNK_BYTES);
+    t.has(await store.findIndex('town', 1), { bytes: 64 * CHUNK_BYTES });
   });
 
   t.test('one process at a time holds a claim, which ends with it', async (t) => {
@@ -259,8 +258,8 @@ function upkeepTests(t, newPlace) {
 
     await t.rejects(store.load('flipped'), { name: 'DamagedData', message: /"flipped".*fails its checksum/ });
     await t.rejects(store.load('cut'), { name: 'DamagedData', message: /"cut".*is missing/ });
-    t.equal(await store.loadIndex(INDEX), undefined);
-    t.equal(await store.indexBytes(INDEX), undefined, 'the damaged index is dropped');
+    t.equal(await (await store.findIndex('town', 1)).read(), undefined);
+    t.equal(await store.findIndex('town', 1), undefined, 'the damaged index is dropped');
     t.ok(sameBytes((await store.load('town')).grid, pattern(LARGE)));
     await store.commit('flipped', 1, gridChange());
     t.equal((await store.load('flipped')).grid.length, 10, 'a new upload mends a damaged map');

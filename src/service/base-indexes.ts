@@ -1,5 +1,5 @@
 import type { Limits } from '../base/limits.js';
-import type { IndexAddress, Store } from '../store/store.js';
+import type { IndexAddress, Store, StoredIndex } from '../store/store.js';
 import { baseKeyOf, type Outline } from './outline.js';
 
 export const NO_INDEX = new SharedArrayBuffer(0);
@@ -8,7 +8,7 @@ export const NO_INDEX = new SharedArrayBuffer(0);
 const GRIDS_OF_ROOM = 2;
 
 /** The base index of each map as the store has it, seen through this process's budgets. */
-export class StoredIndexes {
+export class BaseIndexes {
   constructor(
     private readonly store: Store,
     private readonly limits: Limits,
@@ -22,17 +22,18 @@ export class StoredIndexes {
 
   /** 0 when none fits, and `undefined` while it is still to be built. */
   async bytes(outline: Outline): Promise<number | undefined> {
-    const budget = this.budget(outline);
-    if (budget === 0) return 0;
-    const bytes = await this.store.indexBytes(this.address(outline));
-    if (bytes === undefined) return this.store.indexBytes(this.addressOfNone(outline));
-    return bytes <= budget ? bytes : 0;
+    return this.usableBytes(outline, await this.find(outline));
   }
 
   async load(outline: Outline): Promise<SharedArrayBuffer | undefined> {
-    const bytes = await this.bytes(outline);
+    return this.read(outline, await this.find(outline));
+  }
+
+  /** As `load`, for an index that came with its map. */
+  async read(outline: Outline, stored: StoredIndex | undefined): Promise<SharedArrayBuffer | undefined> {
+    const bytes = this.usableBytes(outline, stored);
     if (bytes === undefined) return undefined;
-    return bytes === 0 ? NO_INDEX : this.store.loadIndex(this.address(outline));
+    return bytes === 0 ? NO_INDEX : stored?.read();
   }
 
   save(outline: Outline, index: SharedArrayBuffer): Promise<void> {
@@ -41,6 +42,17 @@ export class StoredIndexes {
 
   claim(outline: Outline): ReturnType<Store['claimIndex']> {
     return this.store.claimIndex(this.address(outline));
+  }
+
+  private find({ head }: Outline): Promise<StoredIndex | undefined> {
+    return this.store.findIndex(head.id, head.gridRevision);
+  }
+
+  private usableBytes(outline: Outline, stored: StoredIndex | undefined): number | undefined {
+    const budget = this.budget(outline);
+    if (budget === 0 || stored?.key === this.addressOfNone(outline).key) return 0;
+    if (stored?.key !== baseKeyOf(outline)) return undefined;
+    return stored.bytes <= budget ? stored.bytes : 0;
   }
 
   private address(outline: Outline): IndexAddress {

@@ -1,0 +1,60 @@
+import { decodeBaked, encodeBaked } from '../baked/baked-map.js';
+import { STANDARD_LIMITS } from '../base/limits.js';
+import { UNMETERED } from '../base/meter.js';
+import { QUESTIONS } from '../contract/questions.js';
+import { readBody } from '../contract/validate.js';
+import { PLAIN_FRAME } from '../grid/frame.js';
+import { type GridMap, withBorder } from '../grid/grid-map.js';
+import { BASIC_TERRAINS, OPEN, WALL } from '../grid/terrain.js';
+import { buildIndex } from '../indexes/build-index.js';
+import { indexKey } from '../indexes/index-key.js';
+import { laySurface } from '../movement/lay-surface.js';
+import { defaultProfile } from '../movement/profile.js';
+import { answerJson } from '../questions/answer-json.js';
+import { ask } from '../questions/ask.js';
+import { Atlas } from '../questions/atlas.js';
+import { InlineMeter } from './inline-meter.js';
+
+const SIDE = 40;
+const LOADS = 20;
+
+/**
+ * Loads a small map and asks it for routes, so that the schema and the code are compiled before a caller needs them.
+ * Otherwise the first question after a start would take a tenth of a second longer.
+ */
+export function rehearse(): void {
+  const limits = STANDARD_LIMITS;
+  const map = hallOfPillars();
+  const profile = defaultProfile(map);
+  const index = buildIndex(laySurface(map, profile, new Map(), UNMETERED), limits.indexBytes, UNMETERED);
+  const shelf = new Map(index && [[indexKey(profile), index]]);
+  const baked = encodeBaked(map);
+  for (let load = 0; load < LOADS; load++) {
+    const atlas = new Atlas(decodeBaked(baked, limits), 1, shelf, () => {});
+    for (let y = 0; y < SIDE; y += 4) {
+      const body = Buffer.from(JSON.stringify({ from: { x: load, y: 0 }, to: { x: SIDE - 1, y } }));
+      const meter = new InlineMeter(limits.searchBytes, Infinity);
+      answerJson('route', ask(atlas, 'route', readBody(QUESTIONS.route.request, body), { meter, limits }));
+    }
+  }
+}
+
+function hallOfPillars(): GridMap {
+  const size = { width: SIDE, height: SIDE, kind: 'square' } as const;
+  const isPillar = (along: number): boolean => along % 13 > 8;
+  const cells = new Uint8Array(SIDE ** 2).map((_, at) => (isPillar(at % SIDE) && isPillar(at / SIDE) ? WALL : OPEN));
+  return {
+    ...size,
+    codes: withBorder(size, cells),
+    terrains: BASIC_TERRAINS,
+    frame: PLAIN_FRAME,
+    moves: 8,
+    corners: 'avoid',
+    units: 'cells',
+    source: { format: 'text', rule: 'symbols' },
+    warnings: [],
+    edited: false,
+    zones: [],
+    links: [],
+  };
+}
