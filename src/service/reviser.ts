@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { tooLate, within } from '../base/deadline.js';
 import type { Limits } from '../base/limits.js';
 import type { Change, MapHead, Store } from '../store/store.js';
@@ -91,14 +92,26 @@ export class Reviser {
     drafter: Drafter<Drafted>,
   ): Promise<{ before: Outline | undefined; draft: Drafted; head: MapHead }> {
     const { store, library, metrics } = this.parts;
-    for (;;) {
-      const { revision, outline: before } = await library.lookUp(id);
+    const draftOnLatest = async () => {
+      const { revision: base, outline: before } = await library.lookUp(id);
       const draft = await drafter(before);
       signal.throwIfAborted();
-      const head = await store.commit(id, revision, draft.change);
+      return { base, before, draft };
+    };
+    for (;;) {
+      let attempt = await draftOnLatest();
+      const { change } = attempt.draft;
+      // After a change to a zone or link, new cells are drafted as before, and their stored bytes serve again.
+      const head = await store.commit(id, attempt.base, change, async () => {
+        // A failure comes up again on starting over, where the store cannot take it for its own.
+        const next = await draftOnLatest().catch(() => undefined);
+        if (!next || !isDeepStrictEqual(next.draft.change, change)) return undefined;
+        attempt = next;
+        return next.base;
+      });
       if (head === undefined) continue;
-      metrics.writes.inc({ change: draft.change.type });
-      return { before, draft, head };
+      metrics.writes.inc({ change: change.type });
+      return { ...attempt, head };
     }
   }
 }

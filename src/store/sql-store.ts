@@ -8,6 +8,7 @@ import {
   type IndexAddress,
   type MapHead,
   type Page,
+  type Rebase,
   type Store,
   type StoredIndex,
   type StoredMap,
@@ -16,7 +17,7 @@ import {
 import { findIndexBlob, writeIndex } from './stored-indexes.js';
 import { Sweeper } from './sweeper.js';
 import type { BlobHandle } from './tables.js';
-import type { Watchers } from './watchers.js';
+import type { Notice, Watchers } from './watchers.js';
 import { writeRevision } from './write-maps.js';
 
 /** The store, on either database. */
@@ -56,9 +57,10 @@ export class SqlStore implements Store {
     return this.call(() => readSource(this.database, id, name));
   }
 
-  async commit(id: string, base: number, change: Change): Promise<MapHead | undefined> {
+  async commit(id: string, base: number, change: Change, rebase?: Rebase): Promise<MapHead | undefined> {
+    const notices = this.noticesToTry(id, base, rebase);
     try {
-      return await this.call(() => writeRevision(this.database, this.watchers.noticeOf(id, base + 1), change));
+      return await this.call(() => writeRevision(this.database, id, change, notices));
     } finally {
       if (change.type === 'grid' || change.type === 'delete') this.sweeper.sweepSoon();
     }
@@ -111,6 +113,12 @@ export class SqlStore implements Store {
       this.log.warn({ map: blob.map_id, reason: error.message }, 'dropped a damaged index');
       await dropBlob(this.database.writer, blob);
       return undefined;
+    }
+  }
+
+  private async *noticesToTry(id: string, first: number, rebase: Rebase | undefined): AsyncGenerator<Notice> {
+    for (let base: number | undefined = first; base !== undefined; base = await rebase?.()) {
+      yield this.watchers.noticeOf(id, base + 1);
     }
   }
 

@@ -57,6 +57,9 @@ export type Change =
   | { readonly type: 'delete-feature'; readonly kind: StoredFeature['kind']; readonly name: string }
   | { readonly type: 'delete' };
 
+/** A later base for a change that lost a race, so that its bytes need not be stored again. Must not reject. */
+export type Rebase = () => Promise<number | undefined>;
+
 /** Names an index: it is good for one grid and one way of moving over it. */
 export interface IndexAddress {
   readonly id: string;
@@ -94,9 +97,9 @@ export interface Store {
 
   /**
    * Makes the next revision, atomically and durably, if `base` is still the latest (0 for an id never written).
-   * Otherwise it changes nothing and returns `undefined`.
+   * Otherwise it tries each base that `rebase` gives, and in the end changes nothing and returns `undefined`.
    */
-  commit(id: string, base: number, change: Change): Promise<MapHead | undefined>;
+  commit(id: string, base: number, change: Change, rebase?: Rebase): Promise<MapHead | undefined>;
 
   findIndex(id: string, gridRevision: number): Promise<StoredIndex | undefined>;
   /** Replaces the map's one stored index. Does nothing when the grid has changed since. */

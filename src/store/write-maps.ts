@@ -7,17 +7,27 @@ import type { Notice } from './watchers.js';
 
 type GridChange = Extract<Change, { type: 'grid' }>;
 
-/** Makes the revision that `notice` names, if the one before it is the latest. */
-export function writeRevision(database: Database, notice: Notice, change: Change): Promise<MapHead | undefined> {
-  const publish = (staged: readonly string[]): Promise<MapHead | undefined> =>
-    database.writer.transaction().execute(async (transaction) => {
-      const row = await advanceHead(transaction, notice, change);
-      if (!row) return undefined;
-      await apply(transaction, notice.id, change, staged);
-      await database.announce(transaction, notice);
-      return headOf(row);
-    });
-  return change.type === 'grid' ? withStagedBlobs(database, notice.id, blobsOf(change), publish) : publish([]);
+/** Makes the first of the revisions that `notices` name that follows on from the latest. */
+export function writeRevision(
+  database: Database,
+  id: string,
+  change: Change,
+  notices: AsyncIterable<Notice>,
+): Promise<MapHead | undefined> {
+  const publish = async (staged: readonly string[]): Promise<MapHead | undefined> => {
+    for await (const notice of notices) {
+      const head = await database.writer.transaction().execute(async (transaction) => {
+        const row = await advanceHead(transaction, notice, change);
+        if (!row) return undefined;
+        await apply(transaction, id, change, staged);
+        await database.announce(transaction, notice);
+        return headOf(row);
+      });
+      if (head) return head;
+    }
+    return undefined;
+  };
+  return change.type === 'grid' ? withStagedBlobs(database, id, blobsOf(change), publish) : publish([]);
 }
 
 function blobsOf({ grid, sources = [] }: GridChange): NewBlob[] {

@@ -17,7 +17,7 @@ function reviserOver(store, line) {
   const reviser = new Reviser({ store, library, limits: STANDARD_LIMITS, line, ...quiet });
   const write = () =>
     reviser.revise('a', new AbortController().signal, () => ({ change: {}, after: outlineAt(1), codes }));
-  return { library, write };
+  return { library, reviser, write };
 }
 
 t.test('a revision that a writer has read outdates what was cached meanwhile', async (t) => {
@@ -43,6 +43,34 @@ t.test('word of a later write is not forgotten while our own commit is on its wa
   const { library, write } = reviserOver(store, 1);
   await write();
   t.equal(library.cache.held('a'), undefined);
+});
+
+t.test('an overtaken write is handed to the store again only if its change is now another', async (t) => {
+  const overtakenTwice = async (changeAfter) => {
+    let [latest, commits] = [1, 0];
+    const { reviser } = reviserOver(
+      {
+        head: async () => headAt(latest),
+        load: async () => ({ head: headAt(latest), features: [] }),
+        async commit(_id, first, _change, rebase) {
+          commits++;
+          for (let base = first; base !== undefined; base = await rebase()) {
+            if (base === 3) return headAt(4);
+            latest++;
+          }
+        },
+      },
+      1,
+    );
+    const drafter = (before) => ({ change: changeAfter(before.head.revision), after: before });
+    const { before } = await reviser.revise('a', new AbortController().signal, drafter);
+    return { commits, base: before.head.revision };
+  };
+  t.same(await overtakenTwice(() => ({ type: 'grid', grid: codes })), { commits: 1, base: 3 });
+  t.same(await overtakenTwice((revision) => ({ type: 'grid', grid: Uint8Array.of(revision) })), {
+    commits: 3,
+    base: 3,
+  });
 });
 
 t.test('the line of writes to one map has an end', async (t) => {

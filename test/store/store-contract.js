@@ -73,6 +73,24 @@ function revisionTests(t, newPlace) {
     t.same((await store.source('town')).names, []);
   });
 
+  t.test('a change that lost a race is tried on a later base with the bytes that it has staged', async (t) => {
+    const place = await newPlace(t);
+    const [store, sql] = [await place.open(), await place.sql()];
+    const blobsThatAre = (state) => sql.selectFrom('blobs').select('id').where('state', '=', state).execute();
+    await store.commit('town', 0, gridChange(pattern(4)));
+    await store.commit('town', 1, putZone('door'));
+    let staged;
+    const head = await store.commit('town', 1, gridChange(pattern(LARGE)), async () => {
+      staged = await blobsThatAre('staged');
+      return 2;
+    });
+    t.has(head, { revision: 3, gridRevision: 3 });
+    t.same(await blobsThatAre('live'), staged);
+    const { grid, features } = await store.load('town');
+    t.ok(sameBytes(grid, pattern(LARGE)));
+    t.same(features, [zone('door')]);
+  });
+
   t.test('a revision never repeats, and a stale base changes nothing', async (t) => {
     const store = await (await newPlace(t)).open();
     t.equal(await store.commit('town', 0, putZone('door')), undefined);
