@@ -1,6 +1,6 @@
 import type { Meter } from '../../base/meter.js';
 import { BEARINGS } from '../corners/axes.js';
-import type { TautSearch } from '../graph/taut-search.js';
+import type { NodeCosts } from '../graph/node-costs.js';
 import { ascend } from '../query/meeting.js';
 import type { Patch } from './patch.js';
 
@@ -8,6 +8,7 @@ import type { Patch } from './patch.js';
 const NO_ROUTE = -1;
 
 const WORK_PER_UNIT = 32;
+const ARCS_PER_UNIT = 8;
 
 /**
  * What the route from each node to one goal cost before the change, which is the least that it can cost now. Each is
@@ -17,15 +18,19 @@ const WORK_PER_UNIT = 32;
 export class Estimates {
   /** The costs to the goal from the nodes and hubs above it. */
   private readonly descents: Float64Array;
+  private readonly goalQ: number;
+  private readonly goalR: number;
 
   constructor(
     private readonly patch: Patch,
     private readonly goal: number,
-    private readonly memo: TautSearch,
+    private readonly memo: NodeCosts,
     private readonly meter: Meter,
   ) {
     const { hierarchy } = patch;
     this.descents = ascend(hierarchy, hierarchy.backward, goal, meter).costs;
+    this.goalQ = hierarchy.axes.qOf(goal);
+    this.goalR = hierarchy.axes.rOf(goal);
     memo.clear();
   }
 
@@ -52,12 +57,28 @@ export class Estimates {
     return best;
   }
 
+  /** The arc that heads most nearly for the goal goes first, and its cost rules out most of the others unread. */
   private byArcs(node: number): number {
     const { starts, ends, heads, costs } = this.patch.hierarchy.forward.arcs;
-    this.meter.spend(1 + (ends[node] - starts[node]) / WORK_PER_UNIT);
-    let best = this.descents[node];
-    for (let arc = starts[node]; arc < ends[node]; arc++) best = Math.min(best, costs[arc] + this.at(heads[arc]));
+    this.meter.spend(1 + (ends[node] - starts[node]) / ARCS_PER_UNIT);
+    let likeliest = -1;
+    let least = this.descents[node];
+    for (let arc = starts[node]; arc < ends[node]; arc++) {
+      const bound = costs[arc] + this.leastFrom(heads[arc]);
+      if (bound >= least) continue;
+      least = bound;
+      likeliest = arc;
+    }
+    if (likeliest < 0) return least;
+    let best = Math.min(this.descents[node], costs[likeliest] + this.at(heads[likeliest]));
+    for (let arc = starts[node]; arc < ends[node]; arc++) {
+      if (costs[arc] + this.leastFrom(heads[arc]) < best) best = Math.min(best, costs[arc] + this.at(heads[arc]));
+    }
     return best;
+  }
+
+  private leastFrom(node: number): number {
+    return this.patch.hierarchy.leastCost(node, this.goalQ, this.goalR);
   }
 
   /** A new corner was a plain cell to the index. */

@@ -2,7 +2,7 @@ import type { Meter } from '../../base/meter.js';
 import type { CellRoute } from '../../movement/cell-route.js';
 import { ALL_BEARINGS } from '../corners/turns.js';
 import { HOP, IN_SIGHT, ROUNDING } from '../graph/arcs.js';
-import { NO_NODE } from '../graph/node-costs.js';
+import { NO_NODE, NodeCosts } from '../graph/node-costs.js';
 import { TautSearch } from '../graph/taut-search.js';
 import { Scratch } from '../query/scratch.js';
 import { Trail } from '../query/trail.js';
@@ -18,7 +18,10 @@ const UNITS_PER_NODE = 8;
 /** Finding the regions of this many cells takes about as long as expanding one node. */
 const CELLS_PER_NODE = 256;
 
-const searches = new Scratch(2 * TautSearch.BYTES_PER_NODE, (room) => [new TautSearch(room), new TautSearch(room)]);
+const searches = new Scratch(TautSearch.BYTES_PER_NODE + NodeCosts.BYTES_PER_NODE, (room) => ({
+  search: new TautSearch(room),
+  memo: new NodeCosts(room),
+}));
 
 /** A* over the patched corner graph. It goes straight for the goal wherever the change makes no difference. */
 export function findDetour(patch: Patch, from: number, to: number, meter: Meter): CellRoute | undefined {
@@ -36,7 +39,7 @@ class Detour {
     private readonly to: number,
     private readonly meter: Meter,
   ) {
-    const [search, memo] = searches.withRoom(patch.nodeCount, meter);
+    const { search, memo } = searches.withRoom(patch.nodeCount, meter);
     this.search = search;
     this.estimates = new Estimates(patch, to, memo, meter);
   }
