@@ -1,5 +1,5 @@
 import { CELLS_PER_UNIT, type Meter } from '../base/meter.js';
-import { sharedCopy } from '../base/shared-memory.js';
+import { sharedArray } from '../base/shared-memory.js';
 import type { Surface } from './surface.js';
 
 /**
@@ -23,34 +23,51 @@ export function regionOf(regions: Regions, cell: number): number {
 
 export function findRegions(surface: Surface, meter: Meter): Regions {
   meter.spend(surface.lattice.size / CELLS_PER_UNIT);
-  const { starts, ends } = findRuns(surface, meter);
-  const parents = starts.map((_, run) => run);
-  const rootOf = (member: number): number => {
-    let run = member;
-    while (parents[run] !== run) run = parents[run] = parents[parents[run]];
-    return run;
-  };
-  const join = (one: number, other: number): void => {
-    const first = rootOf(one);
-    const second = rootOf(other);
-    parents[Math.max(first, second)] = Math.min(first, second);
-  };
+  const runs = findRuns(surface, meter);
+  const parents = sharedArray(Int32Array, runs.starts.length);
+  joinRows(surface, runs, parents);
+  for (const { from, to } of surface.hops) join(parents, runOf(runs.starts, from), runOf(runs.starts, to));
+  return numberRegions(runs, parents);
+}
 
+/** Where each run starts, and the cell after its end. */
+interface Runs {
+  readonly starts: Int32Array;
+  readonly ends: Int32Array;
+}
+
+/** Joins each run to those that it touches in the row above. */
+function joinRows(surface: Surface, { starts, ends }: Runs, parents: Int32Array): void {
   const { stride } = surface.lattice;
   for (let run = 0, above = 0; run < starts.length; run++) {
+    parents[run] = run;
     const start = starts[run] - stride;
     const end = ends[run] - stride;
     while (ends[above] < start) above++;
     for (let other = above; starts[other] <= end; other++) {
       const touchesLeft = ends[other] === start;
-      if (!touchesLeft && starts[other] !== end) join(run, other);
+      if (!touchesLeft && starts[other] !== end) join(parents, run, other);
       else if (joinsDiagonally(surface, touchesLeft ? starts[run] : ends[run] - 1, touchesLeft ? start - 1 : end)) {
-        join(run, other);
+        join(parents, run, other);
       }
     }
   }
-  for (const { from, to } of surface.hops) join(runOf(starts, from), runOf(starts, to));
+}
 
+function join(parents: Int32Array, one: number, other: number): void {
+  const first = rootOf(parents, one);
+  const second = rootOf(parents, other);
+  parents[Math.max(first, second)] = Math.min(first, second);
+}
+
+function rootOf(parents: Int32Array, member: number): number {
+  let run = member;
+  while (parents[run] !== run) run = parents[run] = parents[parents[run]];
+  return run;
+}
+
+/** Replaces each run's parent by its region. */
+function numberRegions({ starts, ends }: Runs, parents: Int32Array): Regions {
   // A parent precedes its child, so it already holds its region when the child is reached.
   const sizes: number[] = [];
   let largest = 0;
@@ -60,16 +77,11 @@ export function findRegions(surface: Surface, meter: Meter): Regions {
     sizes[region] += ends[run] - starts[run];
     largest = Math.max(largest, sizes[region]);
   }
-  return {
-    runStarts: sharedCopy(Int32Array, starts),
-    runRegions: sharedCopy(Int32Array, parents),
-    count: sizes.length,
-    largest,
-  };
+  return { runStarts: starts, runRegions: parents, count: sizes.length, largest };
 }
 
-/** Where each run starts, and the cell after its end. The border keeps a run to its row. */
-function findRuns(surface: Surface, meter: Meter): { starts: Int32Array; ends: Int32Array } {
+/** The border keeps a run to its row. */
+function findRuns(surface: Surface, meter: Meter): Runs {
   const { size } = surface.lattice;
   // Sized for a chessboard; the pages that are never written cost nothing.
   const edges = new Int32Array(size + 1);
@@ -83,11 +95,11 @@ function findRuns(surface: Surface, meter: Meter): { starts: Int32Array; ends: I
     while (goesByCode && cell + 4 < size && words.getInt32(cell, true) === stretch) cell += 4;
     for (const end = Math.min(cell + 8, size); cell < end; cell++) {
       edges[count] = cell;
-      count += +surface.isUsable(cell) ^ (count & 1);
+      count += surface.usableBit(cell) ^ (count & 1);
     }
   }
   meter.spend(count / 8);
-  const starts = new Int32Array(count / 2);
+  const starts = sharedArray(Int32Array, count / 2);
   const ends = new Int32Array(count / 2);
   for (let run = 0; run < starts.length; run++) {
     starts[run] = edges[2 * run];

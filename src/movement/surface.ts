@@ -72,7 +72,14 @@ export class Surface {
   }
 
   isUsable(cell: number): boolean {
-    return this.costAt(cell) > 0;
+    return this.usableBit(cell) === 1;
+  }
+
+  /** `isUsable` as 1 or 0, without a branch that a maze would have the processor guess wrong. */
+  usableBit(cell: number): number {
+    const { overlay } = this;
+    const isOpen = this.isOpen[this.codes[cell]];
+    return overlay === undefined ? isOpen : isOpen & +(overlay.ranks[slotOf(overlay, cell)] !== CLOSED);
   }
 
   /** A bit for each direction in which a move may leave this usable cell. */
@@ -126,7 +133,7 @@ export class Surface {
     const offsets = this.lattice.offsetsAt(cell);
     let usable = 0;
     for (let direction = 0; direction < this.moves; direction++) {
-      usable |= +(this.costAt(cell + offsets[direction]) > 0) << direction;
+      usable |= this.usableBit(cell + offsets[direction]) << direction;
     }
     return usable;
   }

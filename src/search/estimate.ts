@@ -49,8 +49,8 @@ export class Estimate {
 
   at(cell: number): number {
     const { beacons, lattice } = this;
-    const x = lattice.xOf(cell);
     const y = lattice.yOf(cell);
+    const x = cell - lattice.cellAt(0, y);
     let least = this.ceiling;
     for (let i = 0; i < beacons.length; i += 3) {
       const cost = this.walk(x, y, beacons[i], beacons[i + 1]) * this.rate + beacons[i + 2];
@@ -80,12 +80,15 @@ export class Estimate {
 
   /** The length of the shortest walk between two cells over open ground. */
   private walk(x: number, y: number, toX: number, toY: number): number {
-    const { isHex, shiftsColumns, oddShift } = this.lattice;
-    if (!isHex) {
-      const across = Math.abs(x - toX);
-      const down = Math.abs(y - toY);
-      return across + down - this.diagonalSaving * Math.min(across, down);
-    }
+    if (this.lattice.isHex) return this.walkOverHexes(x, y, toX, toY);
+    const across = Math.abs(x - toX);
+    const down = Math.abs(y - toY);
+    // Twice the lesser of the two, without a branch.
+    return across + down - (this.diagonalSaving / 2) * (across + down - Math.abs(across - down));
+  }
+
+  private walkOverHexes(x: number, y: number, toX: number, toY: number): number {
+    const { shiftsColumns, oddShift } = this.lattice;
     const lines = Math.abs(shiftsColumns ? x - toX : y - toY);
     const along = shiftsColumns
       ? y - toY + ((x & 1) - (toX & 1)) * oddShift

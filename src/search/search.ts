@@ -1,5 +1,6 @@
 import { MIB } from '../base/limits.js';
 import type { Meter } from '../base/meter.js';
+import { SQUARE_STEPS } from '../grid/lattice.js';
 import type { CellRoute } from '../movement/cell-route.js';
 import type { Hop } from '../movement/hops.js';
 import type { Surface } from '../movement/surface.js';
@@ -22,6 +23,15 @@ const H_WEIGHT = 1 + 2 ** -32;
 
 /** A way that is cheaper only by rounding noise does not replace another. */
 const NOISE = 1 + 2 ** -44;
+
+const ANY_DIRECTION = new Uint8Array(AT_START + 1).fill(0xff);
+
+/** Among 8 moves, the three that lead back end at the parent or a straight move from it, which it has tried. */
+const AWAY_FROM_PARENT = ANY_DIRECTION.map((all, step) => {
+  if (step >= BY_LINK) return all;
+  const { x, y } = SQUARE_STEPS[step];
+  return SQUARE_STEPS.reduce((set, next, bit) => set | (+(next.x * x + next.y * y >= 0) << bit), 0);
+});
 
 const EXPANSIONS_PER_SPEND = 32;
 const KEPT_BYTES = 64 * MIB;
@@ -55,6 +65,8 @@ export class Search {
   private readonly tally: Tally;
   /** The low bits of a state hold its heading. */
   private readonly headingBits: number;
+  /** By the step to a node: the directions in which it may give a neighbour a cheaper way than its parent did. */
+  private readonly worthTrying: Uint8Array;
   private unspent = 0;
 
   constructor(
@@ -67,6 +79,7 @@ export class Search {
     this.backward = backward;
     this.tally = tally;
     this.headingBits = turnCost === 0 ? 0 : Math.ceil(Math.log2(surface.moves));
+    this.worthTrying = turnCost === 0 && surface.moves === 8 && !surface.hasBans ? AWAY_FROM_PARENT : ANY_DIRECTION;
     meter.spend(EXPANSIONS_PER_SPEND);
     this.nodes.reset(surface.lattice.size * 2 ** this.headingBits, meter);
   }
@@ -90,7 +103,7 @@ export class Search {
     const isFirst = this.turnCost === 0 || this.isFirstOfItsCell(node);
     if (isFirst && !this.tally.admit(cell)) return NO_NODE;
     // Turns and links were cheaper from the heading that settled first, so a later one only goes straight on.
-    this.move(node, cell, isFirst ? -1 : 1 << this.headingOf(node));
+    this.move(node, cell, isFirst ? this.worthTrying[nodes.steps[node]] : 1 << this.headingOf(node));
     if (isFirst && this.surface.hops.length > 0) this.hop(node, cell);
     return node;
   }
@@ -176,7 +189,6 @@ export class Search {
       const next = cell + offsets[direction];
       const other = nodes.nodeOf((next << headingBits) | (direction & headingMask), meter);
       const known = nodes.costs[other];
-      if (known <= spent) continue;
       const turn = direction === (node & headingMask) ? 0 : turnCost;
       const cost = spent + lengths[direction] * surface.costAt(backward ? cell : next) + turn;
       if (cost * NOISE >= known || nodes.isSettled(other)) continue;
