@@ -40,6 +40,6 @@ async function withScenario(path: string): Promise<BenchMap> {
 }
 
 async function readMap(path: string): Promise<GridMap> {
-  const { files, options } = await readFound({ id: basename(path), path }, STANDARD_LIMITS);
+  const { files, options } = await readFound({ path }, STANDARD_LIMITS);
   return (await importMap(files, options, STANDARD_LIMITS)).map;
 }

@@ -7,7 +7,7 @@ import { readBody } from '../contract/validate.js';
 import { answerJson } from '../questions/answer-json.js';
 import { ask } from '../questions/ask.js';
 import { ensureRevision } from '../workers/ensure-revision.js';
-import { wantedProfiles } from '../workers/findings.js';
+import { wantedProfiles } from '../workers/open-parcel.js';
 import type { Pool } from '../workers/pool.js';
 import { algorithmOf, type Reply } from '../workers/question-tasks.js';
 import { InlineMeter, TOO_LONG } from './inline-meter.js';

@@ -13,6 +13,8 @@ export interface PackedMap {
 
 /** What a task is given of a map. */
 export interface Parcel extends PackedMap {
+  /** Unique in the process, and the same until the revision or the shelf changes. */
+  readonly edition: number;
   readonly shelf: ReadonlyMap<string, object>;
 }
 
@@ -29,6 +31,6 @@ export function mapIn({ serial, codes, allButCodes }: PackedMap): GridMap {
   return latest.map;
 }
 
-export function forgetParcel(): void {
+export function forgetMap(): void {
   latest = undefined;
 }

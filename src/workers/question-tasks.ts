@@ -5,7 +5,7 @@ import { answerJson } from '../questions/answer-json.js';
 import { type AskContext, ask } from '../questions/ask.js';
 import { sketch } from '../questions/sketch.js';
 import { ensureRevision } from './ensure-revision.js';
-import { type Findings, openParcel } from './findings.js';
+import { type Findings, openParcel } from './open-parcel.js';
 import type { Parcel } from './parcel.js';
 
 export interface Question {

@@ -4,7 +4,7 @@ import { Refusal, type RefusalData } from '../base/refusal.js';
 import type { AskContext } from '../questions/ask.js';
 import { type Leash, LeashedMeter } from './leash.js';
 import { bake, decode, edit, encode, index } from './map-tasks.js';
-import { forgetParcel } from './parcel.js';
+import { forgetParcel } from './open-parcel.js';
 import { answer, draw } from './question-tasks.js';
 
 const TASKS = { answer, draw, bake, edit, encode, decode, index };
