@@ -12,5 +12,5 @@ export interface AppOptions {
 
 /** The service as a Fastify app that is not yet listening. `close` stops its threads and closes its store. */
 export async function buildApp({ env = {} }: AppOptions = {}): Promise<FastifyInstance> {
-  return appFor(settingsFrom({ ...env, PATHBAKE_DATA: env.PATHBAKE_DATA || ':memory:' }));
+  return appFor(settingsFrom({ ...env, PATHBAKE_DATA: env.PATHBAKE_DATA || ':memory:' }), { standsAlone: false });
 }

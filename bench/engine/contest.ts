@@ -3,7 +3,7 @@ import type { Surface } from '#src/movement/surface.js';
 import { type BenchMap, surfaceOf } from '../maps/bench-map.js';
 import type { Setup } from '../section.js';
 import { checkCost, checkRoute, roundingIn } from './check.js';
-import { type PeerResult, runPeer } from './peers.js';
+import { type PeerResult, PLAIN_ASTAR, runPeer } from './peers.js';
 import { cellsOf, runTrial, TIMED_PAIRS, type Trial } from './trial.js';
 
 /** A map under the competition's rules, 8 moves and no cut corners, as pathbake and each peer solved it. */
@@ -39,7 +39,7 @@ async function hold({ name, map, pairs }: BenchMap, setup: Setup): Promise<Conte
   const peers: PeerResult[] = [];
   for (const peer of setup.peers) {
     setup.progress(`${name}: ${peer.name}`);
-    peers.push(await runPeer(peer, surface, trial.solved, setup.scratch));
+    peers.push(await runPeer(peer, surface, PLAIN_ASTAR.test(peer.name) ? trial.solved : trial.raced, setup.scratch));
   }
   const times = peers.flatMap(({ route }) => route ?? []);
   return { surface, trial, peers, fastestPeer: times.length > 0 ? Math.min(...times) : undefined };

@@ -36,7 +36,10 @@ export const door: Section = {
       rows.push({ Map: benchMap.name, 'Index, µs': detour, 'A*, µs': astar, '× A*': astar / detour });
       ratios.push(astar / detour);
     }
-    return { rows, targets: targetOver(ratios, 'geometric mean', 'Times as fast as our A*', { atLeast: 5 }) };
+    const targets = (['geometric mean', 'least'] as const).flatMap((summary) =>
+      targetOver(ratios, summary, 'Times as fast as our A*', { atLeast: 5 }),
+    );
+    return { rows, targets };
   },
 };
 

@@ -2,16 +2,12 @@ import { mean, spread } from '../measure.js';
 import type { Row, Section, Target } from '../section.js';
 import { type Contest, contestOn } from './contest.js';
 import { timePathFindingJs } from './pathfinding-js.js';
-import type { PeerResult } from './peers.js';
+import { type PeerResult, PLAIN_ASTAR, SUBGOAL_HIERARCHY } from './peers.js';
 import { ratio, targetOver } from './targets.js';
 import { columnsOf, timeIndex } from './trial.js';
 
 /** PathFinding.js is slow, so it gets few pairs, and is compared with pathbake on those alone. */
 const LIBRARY_PAIRS = 20;
-
-/** Peers that have targets of their own are known by their names. */
-const PLAIN_ASTAR = /astar/i;
-const SUBGOAL_HIERARCHY = /sgch/i;
 
 interface Result extends Contest {
   readonly name: string;
@@ -74,6 +70,7 @@ function targetsOf(results: readonly Result[]): Target[] {
     ...targetOver(indexOverLibrary, 'geometric mean', 'Index: times as fast as PathFinding.js', { atLeast: 1000 }),
     ...targetOver(astarOverLibrary, 'geometric mean', 'Our A*: times as fast as PathFinding.js', { atLeast: 5 }),
     ...targetOver(astarTimes, 'geometric mean', 'Our A*: time over that of the C++ A*', { atMost: 1.5 }),
+    ...targetOver(astarTimes, 'most', 'Our A*: time over that of the C++ A*', { atMost: 1.5 }),
     ...targetOver(buildTimes, 'geometric mean', 'Build: time over that of SGCH', { atMost: 1 }),
     ...targetOver(bytes, 'most', 'Index: MB for each million cells', { atMost: 128 }),
   ];

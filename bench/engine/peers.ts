@@ -8,7 +8,11 @@ import { mapText, scenarioText } from '../maps/moving-ai.js';
 import { mean } from '../measure.js';
 import type { Peer } from '../section.js';
 import { checkCost, roundingIn } from './check.js';
-import type { Solved } from './trial.js';
+import type { Priced } from './trial.js';
+
+/** Peers that have targets of their own are known by their names. */
+export const PLAIN_ASTAR = /astar/i;
+export const SUBGOAL_HIERARCHY = /sgch/i;
 
 const PATIENCE_MS = 60_000;
 const RUNS = 3;
@@ -27,7 +31,7 @@ export interface PeerResult {
 export async function runPeer(
   peer: Peer,
   surface: Surface,
-  solved: readonly Solved[],
+  priced: readonly Priced[],
   scratch: string,
 ): Promise<PeerResult> {
   const cwd = await mkdtemp(join(scratch, 'peer-'));
@@ -36,7 +40,7 @@ export async function runPeer(
   try {
     await mkdir(join(cwd, 'index_data'));
     await writeFile(join(cwd, 'grid.map'), mapText(surface));
-    const pairs = solved.map(({ pair, cost }) => ({ ...pair, cost }));
+    const pairs = priced.map(({ pair, cost }) => ({ ...pair, cost }));
     await writeFile(join(cwd, 'grid.map.scen'), scenarioText(surface, 'grid.map', pairs));
     const start = performance.now();
     await call('-pre', './grid.map', 'none');
@@ -44,8 +48,8 @@ export async function runPeer(
     let route = Infinity;
     for (let run = 0; run < RUNS; run++) {
       await call('-run', './grid.map', 'grid.map.scen');
-      route = Math.min(route, readResults(peer, await readFile(join(cwd, 'result.csv')), surface, solved));
-      if (route * solved.length > LONG_RUN_MICROSECONDS) break;
+      route = Math.min(route, readResults(peer, await readFile(join(cwd, 'result.csv')), surface, priced));
+      if (route * priced.length > LONG_RUN_MICROSECONDS) break;
     }
     return { peer, route, preparingSeconds };
   } catch (error) {
@@ -56,9 +60,9 @@ export async function runPeer(
   }
 }
 
-function readResults({ name }: Peer, csv: Buffer, surface: Surface, solved: readonly Solved[]): number {
+function readResults({ name }: Peer, csv: Buffer, surface: Surface, priced: readonly Priced[]): number {
   const rows: Record<string, string>[] = parse(csv, { columns: true });
-  for (const [row, expected] of solved.entries()) {
+  for (const [row, expected] of priced.entries()) {
     checkCost(name, surface, expected, Number(rows[row]?.path_length), roundingIn(expected.cost));
   }
   return mean(rows.map((row) => Number(row.time_cost))) / 1000;

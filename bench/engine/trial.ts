@@ -10,8 +10,11 @@ import { mean, microsecondsEach, spread, timed } from '../measure.js';
 import type { Row } from '../section.js';
 import { checkRoute } from './check.js';
 
-/** How many of a scenario's rows are timed. */
+/** How many of a scenario's rows A* is timed on. */
 export const TIMED_PAIRS = 200;
+
+/** What is fast is timed on this many times the rows, so that it cannot live in the processor's nearest caches. */
+const MORE_FOR_THE_FAST = 5;
 
 const WARM_UP_PAIRS = 3;
 
@@ -21,19 +24,25 @@ export interface Built {
   readonly seconds: number;
 }
 
-/** A pair as cells, with what A* found it to cost and the microseconds that took. */
-export interface Solved {
+/** A pair as cells, with its cost. */
+export interface Priced {
   readonly pair: Pair;
   readonly from: number;
   readonly to: number;
   readonly cost: number;
+}
+
+/** One that A* has priced, with the microseconds that took. */
+export interface Solved extends Priced {
   readonly astar: number;
 }
 
-/** The index and A*, side by side on the same pairs. Times are in microseconds a route. */
+/** The index and A*, side by side. Times are in microseconds a route. */
 export interface Trial {
   readonly built: Built;
   readonly solved: readonly Solved[];
+  /** The pairs that the index was timed on, with its costs. The solved ones are evenly spread among them. */
+  readonly raced: readonly Priced[];
   readonly index: number;
   readonly astar: number;
 }
@@ -62,11 +71,15 @@ export function runTrial(surface: Surface, pairs: readonly Pair[], count: number
   for (const pair of spread(pairs, WARM_UP_PAIRS)) solve(surface, pair);
   const solved = spread(pairs, count).map((pair) => solve(surface, pair));
   for (const each of solved) checkRoute('The index', surface, each, built.index.route(each.from, each.to, UNMETERED));
-  return { built, solved, index: timeIndex(built, solved), astar: mean(solved.map((each) => each.astar)) };
+  const raced = spread(pairs, MORE_FOR_THE_FAST * count).map((pair) => {
+    const [from, to] = cellsOf(surface, pair);
+    return { pair, from, to, cost: built.index.cost(from, to, UNMETERED) };
+  });
+  return { built, solved, raced, index: timeIndex(built, raced), astar: mean(solved.map((each) => each.astar)) };
 }
 
-export function timeIndex({ index }: Built, solved: readonly Solved[]): number {
-  return microsecondsEach(solved, ({ from, to }) => index.route(from, to, UNMETERED));
+export function timeIndex({ index }: Built, pairs: readonly Priced[]): number {
+  return microsecondsEach(pairs, ({ from, to }) => index.route(from, to, UNMETERED));
 }
 
 export function columnsOf({ built, index, astar }: Trial): Row {

@@ -1,17 +1,18 @@
 import { join } from 'node:path';
 import { UNMETERED } from '#src/base/meter.js';
-import { openIndex } from '#src/indexes/open-index.js';
 import { build, cellsOf } from '../engine/trial.js';
 import { type BenchMap, surfaceOf } from '../maps/bench-map.js';
-import { microsecondsEach, spread } from '../measure.js';
+import { spread, timed } from '../measure.js';
 import type { Row, Section, Target } from '../section.js';
 import { Connection, requestOf } from './connection.js';
 import { type Server, withPathbake } from './server.js';
 import { checkRoutes, endsOf, subjectsAmong } from './subjects.js';
-import { elapsedMs, repeat } from './timing.js';
+import { elapsedMs } from './timing.js';
 
 const PAIRS = 1000;
 const RUNS = 200;
+
+type Times = Record<'overHttp' | 'costs' | 'routes', number>;
 
 export const batch: Section = {
   name: 'batch',
@@ -24,8 +25,7 @@ export const batch: Section = {
         const { name, pairs: scenario } = subject;
         progress(`${name}: a batch`);
         const pairs = Array.from({ length: PAIRS }, (_, at) => scenario[Math.floor((at * scenario.length) / PAIRS)]);
-        const overHttp = await fastestBatchMs(server, { ...subject, pairs });
-        const [costs, routes] = engineMs({ ...subject, pairs });
+        const { overHttp, costs, routes } = await fastestMs(server, { ...subject, pairs });
         rows.push({
           Map: name,
           'Over HTTP, ms': overHttp,
@@ -42,21 +42,25 @@ export const batch: Section = {
     }),
 };
 
-async function fastestBatchMs(server: Server, { map, pairs }: BenchMap): Promise<number> {
+/** The three take turns, so that a change in the machine's speed falls on all. */
+async function fastestMs(server: Server, { map, pairs }: BenchMap): Promise<Times> {
   await server.put('map', map);
   await checkRoutes(server, 'map', spread(pairs, 20));
   const request = requestOf('map/routes', { pairs: pairs.map(endsOf), pathStyle: 'none' });
-  const connection = await Connection.to(server.url);
-  const times = await repeat(RUNS, () => elapsedMs(() => connection.ask(request)));
-  connection.close();
-  return Math.min(...times);
-}
-
-function engineMs({ map, pairs }: BenchMap): number[] {
   const surface = surfaceOf(map);
-  const index = openIndex(build(surface).buffer, surface);
+  const { index } = build(surface);
   const ends = pairs.map((pair) => cellsOf(surface, pair));
-  return (['cost', 'route'] as const).map(
-    (query) => (PAIRS * microsecondsEach(ends, ([from, to]) => index[query](from, to, UNMETERED))) / 1000,
-  );
+  const engineMs = (query: 'cost' | 'route'): number =>
+    timed(() => {
+      for (const [from, to] of ends) index[query](from, to, UNMETERED);
+    }).ms;
+  const connection = await Connection.to(server.url);
+  const fastest = { overHttp: Infinity, costs: Infinity, routes: Infinity };
+  for (let run = 0; run < RUNS; run++) {
+    fastest.overHttp = Math.min(fastest.overHttp, await elapsedMs(() => connection.ask(request)));
+    fastest.costs = Math.min(fastest.costs, engineMs('cost'));
+    fastest.routes = Math.min(fastest.routes, engineMs('route'));
+  }
+  connection.close();
+  return fastest;
 }

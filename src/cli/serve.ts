@@ -44,7 +44,7 @@ export function serveCommand(): Command {
 async function serve(settings: Settings): Promise<void> {
   // Loaded late, so that the other commands start without the server.
   const { appFor } = await import('../http/app.js');
-  const app = await appFor(settings);
+  const app = await appFor(settings, { standsAlone: true });
   const { host, port, limits } = settings;
   try {
     await app.listen({ host, port, listenTextResolver: (address) => `pathbake is listening at ${address}` });

@@ -11,15 +11,21 @@ import { questionEndpoints } from './api/questions.js';
 import { uploadEndpoints } from './api/uploads.js';
 import { drainOnClose } from './drain.js';
 import { type Endpoint, serveEndpoint } from './endpoint.js';
+import { openFastLane } from './fast-lane.js';
 import { guard } from './guards.js';
 import { openApiDocument } from './openapi/document.js';
 import { servePages } from './pages.js';
 import { noSuchCall, refusalFor, refuseConnection, sendProblem } from './problems.js';
-import { logRefusal, RequestLog, requestIdOf } from './request-log.js';
+import { logRefusal, logsReads, RequestLog, requestIdOf } from './request-log.js';
 import { UploadDesk } from './upload-desk.js';
 
+export interface Hosting {
+  /** True when no other program adds hooks to the app, which the fast lane would pass by. */
+  readonly standsAlone: boolean;
+}
+
 /** The whole service, not yet listening. Closing it closes its store and its threads. */
-export async function appFor(settings: Settings): Promise<FastifyInstance> {
+export async function appFor(settings: Settings, { standsAlone }: Hosting): Promise<FastifyInstance> {
   const refuse = (error: unknown, reply: FastifyReply): void => {
     const refusal = refusalFor(error, settings.limits);
     service.metrics.problems.inc({ code: refusal.code });
@@ -38,6 +44,7 @@ export async function appFor(settings: Settings): Promise<FastifyInstance> {
   app.setNotFoundHandler((request, reply) => refuse(noSuchCall(request), reply));
   app.removeAllContentTypeParsers();
   await guard(app, settings);
+  if (standsAlone) openFastLane(app, service.answerer, settings);
 
   const endpoints = endpointsOf(service, settings);
   await app.register(serveJsonCalls, { endpoints: endpoints.filter(({ takesUpload }) => !takesUpload) });
@@ -78,10 +85,11 @@ async function serveUploads(app: FastifyInstance, { endpoints }: { endpoints: En
   for (const endpoint of endpoints) serveEndpoint(app, endpoint);
 }
 
-function serverOptions({ logLevel, receiveMs, limits }: Settings): FastifyServerOptions {
+function serverOptions(settings: Settings): FastifyServerOptions {
+  const { logLevel, receiveMs, limits } = settings;
   return {
     logger: { level: logLevel },
-    logController: new RequestLog(logLevel === 'debug' || logLevel === 'trace'),
+    logController: new RequestLog(logsReads(settings)),
     genReqId: requestIdOf,
     // A child logger for each request would cost more than a route; the few lines that are written add the id.
     childLoggerFactory: (logger) => logger,

@@ -1,16 +1,20 @@
 import { hash, timingSafeEqual } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
 import cors from '@fastify/cors';
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Refusal } from '../base/refusal.js';
 import { isLoopback } from '../settings/loopback.js';
 import { hasKeys, isLocalOnly, type Settings } from '../settings/settings.js';
+import type { Endpoint } from './endpoint.js';
 
-type Guard = (request: FastifyRequest) => Refusal | undefined;
+type Access = Endpoint['access'];
+type Guard = (headers: IncomingHttpHeaders, access: Access) => Refusal | undefined;
 
 /** Decides who gets in, before any of a body is read. A guard that the settings do not call for costs nothing. */
 export async function guard(app: FastifyInstance, settings: Settings): Promise<void> {
-  const add = (check: Guard): void => void app.addHook('onRequest', (request, _reply, done) => done(check(request)));
+  const add = (check: Guard): void =>
+    void app.addHook('onRequest', (request, _reply, done) => done(check(request.headers, accessOf(request))));
   add(checkHostAndOrigin(settings));
   // A browser's preflight carries no key, so CORS answers it first.
   if (settings.corsOrigins.length > 0) {
@@ -25,10 +29,21 @@ export async function guard(app: FastifyInstance, settings: Settings): Promise<v
   if (settings.rateLimit > 0) await limitRate(app, settings);
 }
 
+/** Whether the settings call for a guard that only Fastify can run. */
+export function needsPlugins({ corsOrigins, rateLimit }: Settings): boolean {
+  return corsOrigins.length > 0 || rateLimit > 0;
+}
+
+/** Whether the other guards let a request with these headers read. */
+export function readerTest(settings: Settings): (headers: IncomingHttpHeaders) => boolean {
+  const checks = [checkHostAndOrigin(settings), ...(hasKeys(settings) ? [checkKey(settings)] : [])];
+  return (headers) => checks.every((check) => check(headers, 'read') === undefined);
+}
+
 function checkHostAndOrigin(settings: Settings): Guard {
   const localOnly = isLocalOnly(settings);
   const listed = new Set(settings.corsOrigins);
-  return ({ headers: { host = '', origin } }) => {
+  return ({ host = '', origin }) => {
     if (localOnly && !isLoopback(host)) {
       return forbidden('Without keys this service answers only to localhost. Set PATHBAKE_WRITE_KEYS, or pass --open.');
     }
@@ -45,10 +60,9 @@ function checkKey({ readKeys, writeKeys }: Settings): Guard {
   const isAmong = (digests: Buffer[], given: Buffer): boolean =>
     digests.filter((digest) => timingSafeEqual(digest, given)).length > 0;
 
-  return (request) => {
-    const access = accessOf(request);
+  return (headers, access) => {
     if (access === 'none') return undefined;
-    const given = digestOf(keyOf(request));
+    const given = digestOf(keyOf(headers));
     const mayRead = isAmong(readers, given);
     if (isAmong(writers, given) || (mayRead && access === 'read')) return undefined;
     if (mayRead) return forbidden('This key may only read. Changing a map needs one of PATHBAKE_WRITE_KEYS.');
@@ -61,7 +75,7 @@ async function limitRate(app: FastifyInstance, settings: Settings): Promise<void
     max: settings.rateLimit,
     timeWindow: 1000,
     allowList: (request) => accessOf(request) === 'none',
-    keyGenerator: hasKeys(settings) ? keyOf : (request) => request.ip,
+    keyGenerator: ({ headers, ip }) => (hasKeys(settings) ? keyOf(headers) : ip),
     errorResponseBuilder: () =>
       new Refusal(
         'RATE_LIMITED',
@@ -70,11 +84,11 @@ async function limitRate(app: FastifyInstance, settings: Settings): Promise<void
   });
 }
 
-function accessOf({ routeOptions, url }: FastifyRequest): 'none' | 'read' | 'write' {
+function accessOf({ routeOptions, url }: FastifyRequest): Access {
   return routeOptions.config.access ?? (url.startsWith('/v1') ? 'read' : 'none');
 }
 
-function keyOf({ headers }: FastifyRequest): string {
+function keyOf(headers: IncomingHttpHeaders): string {
   return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
 }
 

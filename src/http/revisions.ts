@@ -3,8 +3,12 @@ import { invalid } from '../base/refusal.js';
 import type { Writer } from '../service/map-writer.js';
 import { hangUpOf } from './hang-up.js';
 
+export function etagOf(revision: number): string {
+  return `"${revision}"`;
+}
+
 export function withEtag(reply: FastifyReply, revision: number): FastifyReply {
-  return reply.header('etag', `"${revision}"`);
+  return reply.header('etag', etagOf(revision));
 }
 
 export function sendRevised(reply: FastifyReply, body: { readonly revision: number }): FastifyReply {
@@ -16,7 +20,7 @@ export function writerOf(reply: FastifyReply): Writer {
   return {
     ifMatch: revisionsIn('If-Match', headers['if-match']),
     ifNoneMatch: revisionsIn('If-None-Match', headers['if-none-match']),
-    hangUp: hangUpOf(reply),
+    hangUp: hangUpOf(reply.raw),
   };
 }
 

@@ -1,4 +1,4 @@
-import { endOfTurn } from '../base/end-of-turn.js';
+import { setImmediate } from 'node:timers/promises';
 import { type Limits, MIB } from '../base/limits.js';
 import { Refusal } from '../base/refusal.js';
 import type { Profile } from '../movement/profile.js';
@@ -143,7 +143,7 @@ export class Library implements StoreWatcher, SnapshotKeeper {
   private async cellsIn(grid: Uint8Array): Promise<Uint8Array> {
     const { pool, limits } = this.parts;
     // The queries for the index go out first, so that the database works meanwhile.
-    await endOfTurn();
+    await setImmediate();
     try {
       if (grid.byteLength <= DECODED_INLINE_BYTES) return decode(grid).codes;
       return (await pool.run('decode', grid, AbortSignal.timeout(limits.writeMs))).codes;

@@ -36,7 +36,7 @@ export function downloadEndpoints({ answerer, reader }: Service, { queue, limits
       responses: { 200: { description: 'The picture.', mediaType: PNG } },
       refusals: ['MAP_NOT_FOUND', 'LIMIT_EXCEEDED'],
       async handle({ params, query }, reply) {
-        const { revision, body } = await answerer.draw(params.id, readImageQuery(query), () => hangUpOf(reply));
+        const { revision, body } = await answerer.draw(params.id, readImageQuery(query), () => hangUpOf(reply.raw));
         return sendBytes(withEtag(reply, revision), PNG, body);
       },
     }),
@@ -49,7 +49,7 @@ export function downloadEndpoints({ answerer, reader }: Service, { queue, limits
       responses: { 200: { description: 'The baked file.', mediaType: PROTOBUF } },
       refusals: ['MAP_NOT_FOUND'],
       async handle({ params: { id } }, reply) {
-        const { revision, body } = await answerer.encode(id, () => hangUpOf(reply));
+        const { revision, body } = await answerer.encode(id, () => hangUpOf(reply.raw));
         return sendBytes(asAttachment(withEtag(reply, revision), id + BAKED_EXTENSION), PROTOBUF, body);
       },
     }),
@@ -68,7 +68,7 @@ export function downloadEndpoints({ answerer, reader }: Service, { queue, limits
           // A reply is settled once it has been read to its end, or its connection has closed.
           await sendBytes(asAttachment(withEtag(reply, head.revision), file.name), BYTES, file.bytes);
           released(file.bytes.length);
-        }, hangUpOf(reply)),
+        }, hangUpOf(reply.raw)),
     }),
   ];
 }

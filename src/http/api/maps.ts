@@ -39,7 +39,7 @@ export function mapEndpoints({ reader, writer }: Service): Endpoint[] {
       async handle({ params, query }, reply) {
         const outline = await reader.outline(params.id);
         const description = query.wait
-          ? reader.describeWhenIndexed(outline, hangUpOf(reply))
+          ? reader.describeWhenIndexed(outline, hangUpOf(reply.raw))
           : reader.describe(outline);
         return sendRevised(reply, await description);
       },

@@ -37,7 +37,7 @@ export function uploadEndpoints({ writer, reader }: Service, desk: UploadDesk): 
         return { ...(await writer.upload(id, upload, { ...terms, force })), wait };
       });
       const description = await (wait
-        ? reader.describeWhenIndexed(outline, hangUpOf(reply))
+        ? reader.describeWhenIndexed(outline, hangUpOf(reply.raw))
         : reader.describe(outline));
       if (created) reply.code(201).header('location', `/v1/maps/${id}`);
       return sendRevised(reply, description);
