@@ -8,7 +8,7 @@ const ALIGNMENT = 8;
 const GROUND = {
   /** A run for each spot and spoke, where `RunLayout` says. */
   runs: Uint8Array,
-  /** Laid out likewise, as `measureLeaps` gives them. There are none where few nodes are in sight anyway. */
+  /** Laid out likewise, as `measureLeaps` gives them. There are none where sweeps are short anyway. */
   leaps: Uint8Array,
   /** The spots of the nodes as a `SpotSet`, and the node that each member is. The core's nodes are numbered first. */
   nodeSpots: Int32Array,

@@ -11,9 +11,9 @@ const ROOMY = 2 ** 30;
 
 /** Every node labelled, a mixture, and every node contracted; with leaps and without. */
 const THRESHOLDS = [
-  { sightForLeaps: 0 },
-  { largestCore: 12, sightForLeaps: Infinity },
-  { largestCore: 0, sightForLeaps: 0 },
+  { effortForLeaps: 0 },
+  { largestCore: 12, effortForLeaps: Infinity },
+  { largestCore: 0, effortForLeaps: 0 },
 ];
 
 const agree = (one, other) => one === other || Math.abs(one - other) <= 1e-9 * Math.min(one, other);
@@ -150,7 +150,7 @@ property('on maps wider than the longest stored run, routes and detours cost wha
   Object.assign(world, { rows: world.rows.map((row) => row.replace(/[^.]/g, '#')), zones: [] });
   const surface = surfaceFor(world);
   const narrowed = surfaceFor(withDoors(random, world));
-  const index = openIndex(buildIndex(surface, ROOMY, UNMETERED, { sightForLeaps: 0 }), surface);
+  const index = openIndex(buildIndex(surface, ROOMY, UNMETERED, { effortForLeaps: 0 }), surface);
   const [from, ...targets] = usableCells(random, narrowed, 12);
   const faultIn = (route, ground, to) =>
     agree(route?.cost ?? Infinity, astar(ground, from, to, UNMETERED)?.cost ?? Infinity) ? undefined : 'A* disagrees';
@@ -178,8 +178,8 @@ function slantedWorld(random, side) {
 
 property('leaping over dead ends changes no cost, in the open or in a nook of a slanting wall', 30, function* (random) {
   const surface = surfaceFor(slantedWorld(random, random.pick([20, 40, 40, 400])));
-  const [leaping, sweeping] = [0, Infinity].map((sightForLeaps) =>
-    openIndex(buildIndex(surface, ROOMY, UNMETERED, { sightForLeaps }), surface),
+  const [leaping, sweeping] = [0, Infinity].map((effortForLeaps) =>
+    openIndex(buildIndex(surface, ROOMY, UNMETERED, { effortForLeaps }), surface),
   );
   const cells = usableCells(random, surface, 80);
   for (const [place, from] of cells.entries()) {

@@ -18,6 +18,8 @@ export interface CornerGraph {
   readonly forward: ArcLists;
   readonly backward: ArcLists;
   readonly turns: Turns;
+  /** The runs that were read to find the arcs. */
+  readonly effort: number;
 }
 
 /** Joins each node to those in direct sight, and to the far ends of its hops. */
@@ -26,8 +28,10 @@ export function joinNodes(surface: Surface, axes: Axes, nodes: Nodes, meter: Met
   const forward = new ArcLists(cells.length);
   const backward = isSymmetric ? forward : new ArcLists(cells.length);
   const sight = new Sight(axes, runs);
+  let effort = 0;
   for (let node = 0; node < cells.length; node++) {
     sight.look(axes.spotOf(cells[node]));
+    effort += sight.effort;
     meter.spend(sight.effort / 8 + sight.count);
     for (let seen = 0; seen < sight.count; seen++) {
       const head = rankOfSpot(spots.nodes, sight.spots[seen]);
@@ -45,5 +49,5 @@ export function joinNodes(surface: Surface, axes: Axes, nodes: Nodes, meter: Met
     forward.offer(entry, exit, cost, HOP, 0);
     backward.offer(exit, entry, cost, HOP, 0);
   }
-  return { forward, backward, turns: { shapes, taut: tautTurns(axes.moves) } };
+  return { forward, backward, effort, turns: { shapes, taut: tautTurns(axes.moves) } };
 }

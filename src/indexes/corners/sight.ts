@@ -22,6 +22,9 @@ export class Sight {
   /** The runs that the last `look` read. */
   effort = 0;
   private readonly layout: RunLayout;
+  /** By spoke: where the runs of the spot that is looked from are stored. */
+  private readonly places = new Int32Array(8);
+  private readonly fetched = new Uint8Array(8);
 
   constructor(
     protected readonly axes: Axes,
@@ -33,13 +36,14 @@ export class Sight {
 
   /** Looks along a set of bearings. `skipsDeadEnds` lets it leave out nodes that lead to no node and no open cell. */
   look(spot: number, bearings = ALL_BEARINGS, skipsDeadEnds = false): void {
-    const { axes } = this;
+    const { axes, places } = this;
     const mayLeap = skipsDeadEnds && this.leaps.length > 0;
     this.count = 0;
     this.effort = 0;
-    let spineRun = this.run(spot, axes.spokes[0], UNLIMITED);
+    this.fetchFirstBytes(spot, mayLeap);
+    let spineRun = this.runAt(places[0], spot, axes.spokes[0], UNLIMITED);
     for (const spine of axes.spokes) {
-      const place = this.layout.placeOf(spot, spine.next);
+      const place = places[spine.next.number];
       const ribRun = this.runAt(place, spot, spine.next, UNLIMITED);
       const moves = spineRun >> 1;
       const bearing = 2 * spine.number;
@@ -83,6 +87,15 @@ export class Sight {
   /** Whether `runAt` gives the stored runs, so that a sweep may pass over long ones without asking it. */
   protected isAsStored(): boolean {
     return true;
+  }
+
+  /** Each table's first byte is far from the last query's. Asked for together, they all arrive in the time of one. */
+  private fetchFirstBytes(spot: number, withLeaps: boolean): void {
+    const { places, fetched, runs, layout } = this;
+    const { spokes } = this.axes;
+    const other = withLeaps ? this.leaps : runs;
+    for (let spoke = 0; spoke < spokes.length; spoke++) places[spoke] = layout.placeOf(spot, spokes[spoke]);
+    for (let spoke = 0; spoke < spokes.length; spoke++) fetched[spoke] = runs[places[spoke]] | other[places[spoke]];
   }
 
   private run(spot: number, spoke: Spoke, enough: number): number {
