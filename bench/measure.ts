@@ -7,17 +7,20 @@ export function timed<Result>(work: () => Result): { ms: number; result: Result 
   return { ms: performance.now() - start, result };
 }
 
+export function microsecondsInOnePass<Item>(items: readonly Item[], work: (item: Item) => unknown): number {
+  const start = performance.now();
+  for (const item of items) work(item);
+  return (1000 * (performance.now() - start)) / items.length;
+}
+
 /** Microseconds an item, in the fastest of several passes over them all: other processes can only add time. */
 export function microsecondsEach<Item>(items: readonly Item[], work: (item: Item) => unknown): number {
+  const end = performance.now() + REPEAT_FOR_MS;
   let fastest = Infinity;
-  for (let passes = 0, spent = 0; passes < LEAST_PASSES || spent < REPEAT_FOR_MS; passes++) {
-    const { ms } = timed(() => {
-      for (const item of items) work(item);
-    });
-    fastest = Math.min(fastest, ms);
-    spent += ms;
+  for (let passes = 0; passes < LEAST_PASSES || performance.now() < end; passes++) {
+    fastest = Math.min(fastest, microsecondsInOnePass(items, work));
   }
-  return (1000 * fastest) / items.length;
+  return fastest;
 }
 
 export function mean(values: readonly number[]): number {

@@ -38,25 +38,32 @@ function peerNamed(pattern: RegExp, { peers }: Contest): PeerResult | undefined 
   return peers.find(({ peer }) => pattern.test(peer.name));
 }
 
+function astarOverPeer(contest: Contest): number | undefined {
+  const result = peerNamed(PLAIN_ASTAR, contest);
+  return ratio(result?.ours[0], result?.route);
+}
+
 function rowOf(result: Result): Row {
-  const { name, trial, library, peers, fastestPeer } = result;
+  const { name, trial, library, peers, leads } = result;
   const hierarchy = peerNamed(SUBGOAL_HIERARCHY, result);
+  const astarTime = astarOverPeer(result);
   return {
     Map: name,
     ...columnsOf(trial),
     'PathFinding.js, µs': library.time,
     ...Object.fromEntries(peers.map(({ peer, route }) => [`${peer.name}, µs`, route])),
     ...(hierarchy && { [`${hierarchy.peer.name} build, s`]: hierarchy.preparingSeconds }),
-    ...(fastestPeer && { '× fastest peer': fastestPeer / trial.index }),
+    ...(leads[0] && { '× fastest peer': leads[0] }),
+    ...(astarTime && { 'Our A* over theirs': astarTime }),
   };
 }
 
 function targetsOf(results: readonly Result[]): Target[] {
-  const overPeers = results.map(({ fastestPeer, trial }) => ratio(fastestPeer, trial.index));
+  const overPeers = results.map(({ leads }) => leads[0]);
   const overAstar = results.map(({ trial }) => trial.astar / trial.index);
   const indexOverLibrary = results.map(({ library }) => library.overIndex);
   const astarOverLibrary = results.map(({ library }) => library.overAstar);
-  const astarTimes = results.map((each) => ratio(each.trial.astar, peerNamed(PLAIN_ASTAR, each)?.route));
+  const astarTimes = results.map(astarOverPeer);
   const buildTimes = results.map((each) =>
     ratio(each.trial.built.seconds, peerNamed(SUBGOAL_HIERARCHY, each)?.preparingSeconds),
   );

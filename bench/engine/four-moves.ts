@@ -1,8 +1,7 @@
-import { surfaceOf } from '../maps/bench-map.js';
 import type { Row, Section } from '../section.js';
 import { contestOn } from './contest.js';
-import { ratio, targetOver } from './targets.js';
-import { columnsOf, runTrial, TIMED_PAIRS } from './trial.js';
+import { targetOver } from './targets.js';
+import { columnsOf } from './trial.js';
 
 export const fourMoves: Section = {
   name: 'four',
@@ -12,10 +11,10 @@ export const fourMoves: Section = {
     const overAstar: number[] = [];
     const overPeers: (number | undefined)[] = [];
     for (const benchMap of setup.maps) {
-      const fastestPeer = setup.peers.length > 0 ? (await contestOn(benchMap, setup)).fastestPeer : undefined;
+      const { fourMoves, leads } = await contestOn(benchMap, setup);
       setup.progress(`${benchMap.name}: 4 moves`);
-      const trial = runTrial(surfaceOf(benchMap.map, { moves: 4 }), benchMap.pairs, TIMED_PAIRS);
-      const overPeer = ratio(fastestPeer, trial.index);
+      const trial = fourMoves();
+      const [, overPeer] = leads;
       overAstar.push(trial.astar / trial.index);
       overPeers.push(overPeer);
       rows.push({ Map: benchMap.name, ...columnsOf(trial), ...(overPeer && { '× fastest peer with 8': overPeer }) });

@@ -15,23 +15,32 @@ export const PLAIN_ASTAR = /astar/i;
 export const SUBGOAL_HIERARCHY = /sgch/i;
 
 const PATIENCE_MS = 60_000;
-const RUNS = 3;
-/** A run this long has averaged out its own noise, and is not repeated. */
-const LONG_RUN_MICROSECONDS = 1e6;
+const LEAST_ROUNDS = 3;
+const MOST_ROUNDS = 9;
+const ROUNDS_FOR_MS = 4000;
 
-/** Both are `null` when the peer ran out of time. */
-export interface PeerResult {
-  readonly peer: Peer;
-  /** Microseconds a route, by its own clock. */
-  readonly route: number | null;
-  readonly preparingSeconds: number | null;
+/** The same pairs for a peer and for some of our engines, each of which makes a pass and gives its time. */
+export interface Race {
+  readonly surface: Surface;
+  readonly pairs: readonly Priced[];
+  readonly ours: readonly (() => number)[];
 }
 
-/** Prepares the map with `-pre`, then takes the fastest of up to three `-run`s, each of which writes `result.csv`. */
+/** Times are microseconds a route, the peer's by its own clock. Its two are `null` when it ran out of time. */
+export interface PeerResult {
+  readonly peer: Peer;
+  readonly route: number | null;
+  readonly preparingSeconds: number | null;
+  readonly ours: readonly number[];
+}
+
+/**
+ * Prepares the map with `-pre`. Then a `-run`, which writes `result.csv`, takes turns with our passes, so that a change
+ * in the machine's speed falls on all. The fastest of each counts.
+ */
 export async function runPeer(
   peer: Peer,
-  surface: Surface,
-  priced: readonly Priced[],
+  { surface, pairs: priced, ours }: Race,
   scratch: string,
 ): Promise<PeerResult> {
   const cwd = await mkdtemp(join(scratch, 'peer-'));
@@ -45,15 +54,17 @@ export async function runPeer(
     const start = performance.now();
     await call('-pre', './grid.map', 'none');
     const preparingSeconds = (performance.now() - start) / 1000;
-    let route = Infinity;
-    for (let run = 0; run < RUNS; run++) {
+    const fastest = { route: Infinity, ours: ours.map(() => Infinity) };
+    const end = performance.now() + ROUNDS_FOR_MS;
+    for (let round = 0; round < LEAST_ROUNDS || (round < MOST_ROUNDS && performance.now() < end); round++) {
       await call('-run', './grid.map', 'grid.map.scen');
-      route = Math.min(route, readResults(peer, await readFile(join(cwd, 'result.csv')), surface, priced));
-      if (route * priced.length > LONG_RUN_MICROSECONDS) break;
+      const route = readResults(peer, await readFile(join(cwd, 'result.csv')), surface, priced);
+      fastest.route = Math.min(fastest.route, route);
+      fastest.ours = ours.map((pass, place) => Math.min(fastest.ours[place], pass()));
     }
-    return { peer, route, preparingSeconds };
+    return { peer, preparingSeconds, ...fastest };
   } catch (error) {
-    if ((error as { killed?: boolean }).killed) return { peer, route: null, preparingSeconds: null };
+    if ((error as { killed?: boolean }).killed) return { peer, route: null, preparingSeconds: null, ours: [] };
     throw error;
   } finally {
     await rm(cwd, { recursive: true });

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { UNMETERED } from '#src/base/meter.js';
 import { build, cellsOf } from '../engine/trial.js';
 import { type BenchMap, surfaceOf } from '../maps/bench-map.js';
-import { spread, timed } from '../measure.js';
+import { microsecondsInOnePass, spread } from '../measure.js';
 import type { Row, Section, Target } from '../section.js';
 import { Connection, requestOf } from './connection.js';
 import { type Server, withPathbake } from './server.js';
@@ -51,9 +51,7 @@ async function fastestMs(server: Server, { map, pairs }: BenchMap): Promise<Time
   const { index } = build(surface);
   const ends = pairs.map((pair) => cellsOf(surface, pair));
   const engineMs = (query: 'cost' | 'route'): number =>
-    timed(() => {
-      for (const [from, to] of ends) index[query](from, to, UNMETERED);
-    }).ms;
+    (PAIRS * microsecondsInOnePass(ends, ([from, to]) => index[query](from, to, UNMETERED))) / 1000;
   const connection = await Connection.to(server.url);
   const fastest = { overHttp: Infinity, costs: Infinity, routes: Infinity };
   for (let run = 0; run < RUNS; run++) {
