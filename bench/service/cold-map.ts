@@ -1,5 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import { encodeBaked } from '#src/baked/baked-map.js';
 import type { BenchMap } from '../maps/bench-map.js';
@@ -12,6 +13,8 @@ import { elapsedMs, median, repeat } from './timing.js';
 /** Each copy is cold once. The first few warm the process up, and do not count. */
 const COPIES = 12;
 const WARMING = 3;
+/** The service's threads go on starting for a moment after it listens. */
+const SETTLING_MS = 2000;
 
 export const coldMap: Section = {
   name: 'cold',
@@ -47,6 +50,7 @@ async function firstAnswer({ map, pairs }: BenchMap, data: string): Promise<{ by
   );
   const pair = endsOf(pairs[pairs.length >> 1]);
   return withPathbake(data, {}, async (server) => {
+    await sleep(SETTLING_MS);
     const connection = await Connection.to(server.url);
     const times = await repeat(COPIES, (copy) => elapsedMs(() => connection.ask(requestOf(`copy${copy}/route`, pair))));
     connection.close();

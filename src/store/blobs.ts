@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import { batchesOf, type Database, type Sql, unavailable } from './database.js';
+import { prepared } from './prepared.js';
 import { DamagedData } from './store.js';
 import type { BlobHandle, BlobRow, ChunkRow } from './tables.js';
 
@@ -110,9 +111,12 @@ export function damaged({ map_id, role }: Pick<BlobRow, 'map_id' | 'role'>, faul
   return new DamagedData(`The stored ${role} of map "${map_id}" is damaged: ${fault}.`);
 }
 
+const selectChunk = prepared((db, blobId: string, position: number) =>
+  db.selectFrom('chunks').selectAll().where('blob_id', '=', blobId).where('position', '=', position),
+);
+
 async function fetchChunk(db: Sql, blob: BlobHandle, position: number): Promise<ChunkRow> {
-  const query = db.selectFrom('chunks').selectAll().where('blob_id', '=', blob.id).where('position', '=', position);
-  const chunk = await query.executeTakeFirst().catch((error) => {
+  const [chunk] = await selectChunk(db, blob.id, position).catch((error) => {
     throw error instanceof DamagedData ? damaged(blob, `chunk ${position} is unreadable`) : error;
   });
   if (!chunk) throw damaged(blob, `chunk ${position} is missing`);

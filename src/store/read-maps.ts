@@ -1,5 +1,6 @@
 import { damaged, liveBlobs, nameOf, readBlob } from './blobs.js';
 import { batchesOf, type Database, inSnapshot, type Sql } from './database.js';
+import { prepared } from './prepared.js';
 import type { MapHead, Page, Store, StoredFeature, StoredMap } from './store.js';
 import type { BlobHandle, MapRow } from './tables.js';
 
@@ -51,32 +52,38 @@ export async function readRevisions(db: Sql, ids: readonly string[]): Promise<Ma
   return revisions;
 }
 
-/** The head of a map that exists, with its grid's and its index's blobs. */
-async function readHeadAndBlobs(db: Sql, id: string): Promise<{ head: MapHead; blobs: BlobHandle[] } | undefined> {
-  const rows = await db
+const selectHeadAndBlobs = prepared((db, id: string) =>
+  db
     .selectFrom('maps')
     .leftJoin('blobs', (join) =>
       join.onRef('map_id', '=', 'maps.id').on('state', '=', 'live').on('role', '!=', 'source'),
     )
     .selectAll('maps')
     .select(['blobs.id as blob_id', 'role', 'name', 'size'])
-    .where('maps.id', '=', id)
-    .execute();
+    .where('maps.id', '=', id),
+);
+
+/** The head of a map that exists, with its grid's and its index's blobs. */
+async function readHeadAndBlobs(db: Sql, id: string): Promise<{ head: MapHead; blobs: BlobHandle[] } | undefined> {
+  const rows = await selectHeadAndBlobs(db, id);
   if (rows[0]?.deleted !== 0) return undefined;
   const blobs = rows.map(({ blob_id, role, name, size }) => ({ id: blob_id, map_id: id, role, name, size }));
   return { head: headOf(rows[0]), blobs: blobs.filter((blob): blob is BlobHandle => blob.id !== null) };
 }
 
-/** The features, and the revision that they belong to. */
-async function readFeatures(db: Sql, id: string): Promise<{ revision?: number; features: StoredFeature[] }> {
-  const rows = await db
+const selectFeatures = prepared((db, id: string) =>
+  db
     .selectFrom('maps')
     .leftJoin('features', 'map_id', 'id')
     .select(['revision', 'kind', 'name', 'json'])
     .where('id', '=', id)
     .orderBy('kind')
-    .orderBy('name')
-    .execute();
+    .orderBy('name'),
+);
+
+/** The features, and the revision that they belong to. */
+async function readFeatures(db: Sql, id: string): Promise<{ revision?: number; features: StoredFeature[] }> {
+  const rows = await selectFeatures(db, id);
   const features = rows.map(({ revision, ...feature }) => feature);
   return { revision: rows[0]?.revision, features: features.filter((row): row is StoredFeature => row.kind !== null) };
 }
