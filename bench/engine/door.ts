@@ -3,6 +3,7 @@ import type { Zone } from '#src/grid/features.js';
 import type { RouteIndex } from '#src/indexes/route-index.js';
 import type { CellRoute } from '#src/movement/cell-route.js';
 import type { Surface } from '#src/movement/surface.js';
+import { isLegalRoute } from '#src/search/runs.js';
 import { type BenchMap, surfaceOf } from '../maps/bench-map.js';
 import { mean, spread, timed } from '../measure.js';
 import type { Row, Section } from '../section.js';
@@ -28,9 +29,10 @@ export const door: Section = {
       const { index } = trial.built;
       const doorsFor = (solved: readonly Solved[]): Closed[] =>
         solved.flatMap((each) => closeDoor(benchMap, surface, index, each));
-      // The code is warmed up on doors of its own, so the timed ones are still new to the index.
-      for (const { closed, from, to } of doorsFor(trial.solved)) index.detour(closed, from, to, UNMETERED);
-      const times = doorsFor(spread(trial.solved, PAIRS)).map((each) => timeFirstAnswer(index, each));
+      const chosen = spread(trial.solved, PAIRS);
+      // The code is warmed up on other pairs, so the timed ones and their doors are still new.
+      for (const each of doorsFor(trial.solved.filter((pair) => !chosen.includes(pair)))) firstAnswer(index, each);
+      const times = doorsFor(chosen).map((each) => timeFirstAnswer(index, each));
       if (times.length === 0) continue;
       const [detour, astar] = [mean(times.map((each) => each.detour)), mean(times.map((each) => each.astar))];
       rows.push({ Map: benchMap.name, 'Index, µs': detour, 'A*, µs': astar, '× A*': astar / detour });
@@ -59,10 +61,18 @@ function closeDoor({ map }: BenchMap, open: Surface, index: RouteIndex, solved: 
   return closed?.isUsable(solved.from) && closed.isUsable(solved.to) ? [{ ...solved, closed }] : [];
 }
 
-/** A question first tries the route with the door open, so that is counted too. */
-function timeFirstAnswer(index: RouteIndex, { closed, pair, from, to }: Closed): Times {
+/** As a question does it: the route with the door open, the check that finds it barred, and the detour. */
+function firstAnswer(index: RouteIndex, { closed, from, to }: Closed): ReturnType<RouteIndex['detour']> {
+  const route = index.route(from, to, UNMETERED);
+  return route === undefined || isLegalRoute(closed, route, UNMETERED)
+    ? route
+    : index.detour(closed, from, to, UNMETERED);
+}
+
+function timeFirstAnswer(index: RouteIndex, question: Closed): Times {
+  const { closed, pair } = question;
   const expected = solve(closed, pair);
-  const { ms, result } = timed(() => index.route(from, to, UNMETERED) && index.detour(closed, from, to, UNMETERED));
+  const { ms, result } = timed(() => firstAnswer(index, question));
   if (result === 'unaided') return { detour: 1000 * ms + expected.astar, astar: expected.astar };
   checkRoute('The detour', closed, expected, result);
   return { detour: 1000 * ms, astar: expected.astar };

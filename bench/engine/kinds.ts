@@ -1,3 +1,4 @@
+import type { Link } from '#src/grid/features.js';
 import type { GridMap } from '#src/grid/grid-map.js';
 import type { Profile } from '#src/movement/profile.js';
 import { type Pair, randomPairs, surfaceOf } from '../maps/bench-map.js';
@@ -7,6 +8,7 @@ import { targetOver } from './targets.js';
 import { columnsOf, runTrial } from './trial.js';
 
 const VARIED_MAPS = 3;
+const PORTALS = 8;
 const PAIRS = 100;
 const LARGE_MAP_PAIRS = 30;
 const ROBOT_RADIUS_METRES = 0.3;
@@ -35,10 +37,22 @@ function isWeighted({ map }: Case): boolean {
   return new Set(map.terrains.flatMap(({ cost }) => cost ?? [])).size > 1;
 }
 
+/** Portals join the ends of the first few random pairs, each at a quarter of their straight distance. */
+function withPortals(map: GridMap): GridMap {
+  const links = randomPairs(surfaceOf(map))
+    .slice(0, PORTALS)
+    .map(({ from, to }, number): Link => {
+      const cost = Math.hypot(to.x - from.x, to.y - from.y) / 4;
+      return { name: `portal${number}`, from, to, cost, oneWay: false, active: true, units: 'cells' };
+    });
+  return { ...map, links };
+}
+
 const KINDS: readonly Kind[] = [
   { name: 'Hexes', atLeast: 20, cases: (setup) => varied(setup, (map) => ({ ...map, kind: 'hex-odd-r', moves: 6 })) },
   { name: 'Cut corners', atLeast: 20, cases: (setup) => varied(setup, (map) => ({ ...map, corners: 'cut' })) },
   { name: 'Squeezed corners', atLeast: 20, cases: (setup) => varied(setup, (map) => ({ ...map, corners: 'squeeze' })) },
+  { name: 'Links', atLeast: 20, cases: (setup) => varied(setup, withPortals) },
   {
     name: 'Weights',
     atLeast: 20,
