@@ -64,7 +64,12 @@ const selectHeadAndBlobs = prepared((db, id: string) =>
 );
 
 /** The head of a map that exists, with its grid's and its index's blobs. */
-async function readHeadAndBlobs(db: Sql, id: string): Promise<{ head: MapHead; blobs: BlobHandle[] } | undefined> {
+interface HeadAndBlobs {
+  readonly head: MapHead;
+  readonly blobs: BlobHandle[];
+}
+
+async function readHeadAndBlobs(db: Sql, id: string): Promise<HeadAndBlobs | undefined> {
   const rows = await selectHeadAndBlobs(db, id);
   if (rows[0]?.deleted !== 0) return undefined;
   const blobs = rows.map(({ blob_id, role, name, size }) => ({ id: blob_id, map_id: id, role, name, size }));
@@ -82,30 +87,44 @@ const selectFeatures = prepared((db, id: string) =>
 );
 
 /** The features, and the revision that they belong to. */
-async function readFeatures(db: Sql, id: string): Promise<{ revision?: number; features: StoredFeature[] }> {
+interface Features {
+  readonly revision: number | undefined;
+  readonly features: StoredFeature[];
+}
+
+async function readFeatures(db: Sql, id: string): Promise<Features> {
   const rows = await selectFeatures(db, id);
   const features = rows.map(({ revision, ...feature }) => feature);
   return { revision: rows[0]?.revision, features: features.filter((row): row is StoredFeature => row.kind !== null) };
 }
 
+function readRows(db: Sql, id: string): Promise<[HeadAndBlobs | undefined, Features]> {
+  return Promise.all([readHeadAndBlobs(db, id), readFeatures(db, id)]);
+}
+
 /**
- * Both queries go out at once, and again if a write falls between them. A transaction would take five round trips,
- * which is most of what a small map takes to load.
+ * A transaction takes five round trips, which is most of what a small map takes to load. So both queries go out at once
+ * without one, and in one only if a write fell between them.
  */
+async function readRowsOfOneRevision(database: Database, id: string): ReturnType<typeof readRows> {
+  const [found, features] = await readRows(database.reader, id);
+  const isTorn = found !== undefined && found.head.revision !== features.revision;
+  return isTorn ? inSnapshot(database, (snapshot) => readRows(snapshot, id)) : [found, features];
+}
+
 export async function readMap(
-  db: Sql,
+  database: Database,
   id: string,
   knownGrid?: number,
 ): Promise<(Omit<StoredMap, 'index'> & { index?: BlobHandle }) | undefined> {
-  const [found, { revision, features }] = await Promise.all([readHeadAndBlobs(db, id), readFeatures(db, id)]);
+  const [found, { features }] = await readRowsOfOneRevision(database, id);
   if (!found) return undefined;
   const { head, blobs } = found;
-  if (revision !== head.revision) return readMap(db, id, knownGrid);
   const [gridBlob, index] = ['grid', 'index'].map((role) => blobs.find((blob) => blob.role === role));
   if (head.gridRevision === knownGrid) return { head, features, index, grid: undefined };
   if (!gridBlob) throw damaged({ map_id: id, role: 'grid' }, 'it is missing');
-  const grid = await readBlob(db, gridBlob);
-  return grid ? { head, features, index, grid } : readMap(db, id, knownGrid);
+  const grid = await readBlob(database.reader, gridBlob);
+  return grid ? { head, features, index, grid } : readMap(database, id, knownGrid);
 }
 
 export async function readSource(database: Database, id: string, name?: string): ReturnType<Store['source']> {

@@ -49,7 +49,7 @@ export class SqlStore implements Store {
   }
 
   async load(id: string, knownGridRevision?: number): Promise<StoredMap | undefined> {
-    const map = await this.call(() => readMap(this.database.reader, id, knownGridRevision));
+    const map = await this.call(() => readMap(this.database, id, knownGridRevision));
     return map && { ...map, index: map.index && this.indexIn(map.index) };
   }
 

@@ -107,6 +107,26 @@ function revisionTests(t, newPlace) {
     t.same((await store.load('town')).features, []);
   });
 
+  t.test('a map that is read amid writes has the features of its revision', async (t) => {
+    const place = await newPlace(t);
+    const [writer, reader] = [await place.open(), await place.open()];
+    await writer.commit('town', 0, gridChange());
+    const last = 60;
+    const write = async () => {
+      for (let base = 1; base < last; base++) await writer.commit('town', base, putZone(`z${base}`));
+    };
+    const surpluses = new Set();
+    const read = async () => {
+      for (let revision = 0; revision < last; ) {
+        const { head, features } = await reader.load('town', 1);
+        revision = head.revision;
+        surpluses.add(revision - features.length);
+      }
+    };
+    await Promise.all([write(), read(), read(), read()]);
+    t.same([...surpluses], [1]);
+  });
+
   t.test('lists go by the bytes of the id', async (t) => {
     const store = await (await newPlace(t)).open();
     for (const id of ['b', 'a_b', 'aXb', 'a.2', 'a.10', 'B', 'gone']) await store.commit(id, 0, gridChange());
