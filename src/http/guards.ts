@@ -15,7 +15,8 @@ type Guard = (headers: IncomingHttpHeaders, access: Access) => Refusal | undefin
 export async function guard(app: FastifyInstance, settings: Settings): Promise<void> {
   const add = (check: Guard): void =>
     void app.addHook('onRequest', (request, _reply, done) => done(check(request.headers, accessOf(request))));
-  add(checkHostAndOrigin(settings));
+  const [checkPlace, ...checksAfterCors] = headerGuards(settings);
+  add(checkPlace);
   // A browser's preflight carries no key, so CORS answers it first.
   if (settings.corsOrigins.length > 0) {
     await app.register(cors, {
@@ -25,7 +26,7 @@ export async function guard(app: FastifyInstance, settings: Settings): Promise<v
       maxAge: 600,
     });
   }
-  if (hasKeys(settings)) add(checkKey(settings));
+  checksAfterCors.forEach(add);
   if (settings.rateLimit > 0) await limitRate(app, settings);
 }
 
@@ -36,8 +37,12 @@ export function needsPlugins({ corsOrigins, rateLimit }: Settings): boolean {
 
 /** Whether the other guards let a request with these headers read. */
 export function readerTest(settings: Settings): (headers: IncomingHttpHeaders) => boolean {
-  const checks = [checkHostAndOrigin(settings), ...(hasKeys(settings) ? [checkKey(settings)] : [])];
+  const checks = headerGuards(settings);
   return (headers) => checks.every((check) => check(headers, 'read') === undefined);
+}
+
+function headerGuards(settings: Settings): Guard[] {
+  return [checkHostAndOrigin(settings), ...(hasKeys(settings) ? [checkKey(settings)] : [])];
 }
 
 function checkHostAndOrigin(settings: Settings): Guard {

@@ -5,7 +5,7 @@ import { INDEX_FORMAT } from './index-key.js';
 const MAGIC = 0x58494250;
 const ALIGNMENT = 8;
 
-const GROUND = {
+const GEOMETRY = {
   /** A run for each spot and spoke, where `RunLayout` says. */
   runs: Uint8Array,
   /** Laid out likewise, as `measureLeaps` gives them. There are none where sweeps are short anyway. */
@@ -44,7 +44,7 @@ const LABELS = {
 } as const;
 
 const PARTS = {
-  ground: GROUND,
+  geometry: GEOMETRY,
   forwardArcs: UPWARD,
   forwardLabels: LABELS,
   /** These two are empty when every route costs the same both ways. */
@@ -61,7 +61,7 @@ type ArrayKind =
 type ArraysOf<Kinds> = { readonly [Name in keyof Kinds]: Kinds[Name] extends { prototype: infer Made } ? Made : never };
 type LooseParts = Record<string, Record<string, ArrayKind['prototype']> | undefined>;
 
-export type Ground = ArraysOf<typeof GROUND>;
+export type Geometry = ArraysOf<typeof GEOMETRY>;
 export type UpwardArcs = ArraysOf<typeof UPWARD>;
 export type Labels = ArraysOf<typeof LABELS>;
 export type IndexParts = { readonly [Part in keyof typeof PARTS]: ArraysOf<(typeof PARTS)[Part]> };

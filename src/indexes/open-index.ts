@@ -13,8 +13,6 @@ import { meet } from './query/meeting.js';
 import { Trail } from './query/trail.js';
 import type { RouteIndex } from './route-index.js';
 
-const WAYPOINTS_PER_UNIT = 4;
-
 /** Reads an index in place, on any thread. `surface` must be laid from the profile that it was built for. */
 export function openIndex(buffer: SharedArrayBuffer, surface: Surface): RouteIndex {
   return new OpenIndex(new Hierarchy(unpackIndex(buffer), surface));
@@ -32,12 +30,10 @@ class OpenIndex implements RouteIndex {
   route(from: number, to: number, meter: Meter): CellRoute | undefined {
     const { cost, node } = meet(this.hierarchy, from, to, meter);
     if (cost === Infinity) return undefined;
-    const trail = new Trail(this.hierarchy.axes, this.hierarchy.surface, from);
+    const trail = new Trail(this.hierarchy.axes, this.hierarchy.surface, from, meter);
     if (node !== NO_NODE) this.crossSummit(trail, node, meter);
     trail.walkToCell(to);
-    const route = trail.asRoute(cost);
-    meter.spend(route.waypoints.length / WAYPOINTS_PER_UNIT);
-    return route;
+    return trail.asRoute(cost);
   }
 
   costs(sources: readonly number[], targets: readonly number[], meter: Meter): Float64Array {
@@ -59,7 +55,7 @@ class OpenIndex implements RouteIndex {
   }
 
   private followWay(trail: Trail, way: Int32Array, first: number, last: number): void {
-    const { places } = this.hierarchy.ground;
+    const { places } = this.hierarchy.geometry;
     const step = first < last ? 1 : -1;
     for (let at = first; at !== last; at += 2 * step) {
       const middle = way[at + step];

@@ -18,7 +18,7 @@ export interface Regions {
 
 /** The region of a usable cell. */
 export function regionOf(regions: Regions, cell: number): number {
-  return regions.runRegions[runOf(regions.runStarts, cell)];
+  return regions.runRegions[runHolding(regions.runStarts, cell)];
 }
 
 export function findRegions(surface: Surface, meter: Meter): Regions {
@@ -26,7 +26,7 @@ export function findRegions(surface: Surface, meter: Meter): Regions {
   const runs = findRuns(surface, meter);
   const parents = sharedArray(Int32Array, runs.starts.length);
   joinRows(surface, runs, parents);
-  for (const { from, to } of surface.hops) join(parents, runOf(runs.starts, from), runOf(runs.starts, to));
+  for (const { from, to } of surface.hops) join(parents, runHolding(runs.starts, from), runHolding(runs.starts, to));
   return numberRegions(runs, parents);
 }
 
@@ -113,7 +113,7 @@ function joinsDiagonally({ lattice, moves, corners }: Surface, cell: number, oth
   return lattice.isHex ? lattice.offsetsAt(cell).includes(other - cell) : moves === 8 && corners === 'squeeze';
 }
 
-function runOf(starts: Int32Array, cell: number): number {
+function runHolding(starts: Int32Array, cell: number): number {
   let low = 0;
   for (let high = starts.length - 1; low < high; ) {
     const middle = (low + high + 1) >> 1;

@@ -15,11 +15,6 @@ const words = new DataView(bytes.buffer, bytes.byteOffset);
 const [BEFORE_X, BEFORE_Y] = ['{"x"', ',"y"'].map((text) => Buffer.from(text).readInt32BE());
 const [COLON, CLOSE, COMMA, ZERO] = Buffer.from(':},0');
 
-type Framed = 'status' | 'units' | 'revision' | 'algorithm';
-type Frame = Pick<RouteAnswer, Framed> & Record<'beforeCost' | 'beforePath' | 'withoutPath', string>;
-
-let frame = frameOf({ status: 'found', units: 'cells', revision: 1, algorithm: 'index' });
-
 /** The text that `JSON.stringify` gives. For a route, that takes as long as finding it, and this a quarter of that. */
 export function answerJson(kind: QuestionKind, answer: QuestionAnswers[QuestionKind]): string {
   if (kind === 'route') return routeJson(answer as RouteAnswer);
@@ -33,34 +28,13 @@ function routeJson(route: RouteAnswer): string {
   let fields = 0;
   for (const _ in route) fields++;
   if (fields !== USUAL_FIELDS || !Number.isFinite(cost) || !Number.isFinite(length)) return JSON.stringify(route);
-  if (
-    status !== frame.status ||
-    units !== frame.units ||
-    revision !== frame.revision ||
-    algorithm !== frame.algorithm
-  ) {
-    frame = frameOf(route);
-  }
-  const rest = path.length === 0 ? frame.withoutPath : `${frame.beforePath}${pathJson(path)}}`;
-  return `${frame.beforeCost}${cost},"length":${length}${rest}`;
-}
-
-/** The text round the figures and the path, which is the same in route after route. */
-function frameOf({ status, units, revision, algorithm }: Pick<RouteAnswer, Framed>): Frame {
-  const withoutPath = `,${JSON.stringify({ units, revision, algorithm, path: [] }).slice(1)}`;
-  const beforeCost = JSON.stringify({ status, cost: 0 }).slice(0, -'0}'.length);
-  return {
-    status,
-    units,
-    revision,
-    algorithm,
-    beforeCost,
-    beforePath: withoutPath.slice(0, -'[]}'.length),
-    withoutPath,
-  };
+  // The words come from the contract's lists, so none needs escaping.
+  const figures = `"status":"${status}","cost":${cost},"length":${length},"units":"${units}"`;
+  return `{${figures},"revision":${revision},"algorithm":"${algorithm}","path":${pathJson(path)}}`;
 }
 
 function pathJson(path: readonly Point[]): string {
+  if (path.length === 0) return '[]';
   if (path.length > MOST_POINTS) return JSON.stringify(path);
   let end = 0;
   for (const { x, y } of path) {

@@ -28,7 +28,7 @@ function obstacleBetween(traveller: Traveller, from: Place, to: Place): Point | 
   const start = onPlane(ruler, from.point);
   const end = onPlane(ruler, to.point);
   if (to.fault === undefined && isTravelled(traveller, from.cell, to.cell, [start, end])) return undefined;
-  const { blockedAt } = traveller.sight().follow(start, end);
+  const { blockedAt } = traveller.lineRule().follow(start, end);
   return blockedAt === NO_CELL ? undefined : ruler.pointOf(blockedAt);
 }
 

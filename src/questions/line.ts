@@ -39,7 +39,7 @@ export function restyle(traveller: Traveller, leg: CellRoute, style: PathStyle):
   const { surface, meter } = traveller;
   let styled = leg;
   if (style === 'cells') styled = mapWalks(leg, (walk) => cellsAlong(surface.lattice, walk, meter));
-  if (style === 'smooth') styled = mapWalks(leg, (walk) => smooth(surface, traveller.sight(), walk, meter));
+  if (style === 'smooth') styled = mapWalks(leg, (walk) => smooth(surface, traveller.lineRule(), walk, meter));
   if (style === 'none') meter.spend(leg.waypoints.length / 4);
   else traveller.list(styled.waypoints.length);
   return styled;

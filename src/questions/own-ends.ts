@@ -57,10 +57,10 @@ function hasWideRuns({ surface, radius }: Traveller): boolean {
 
 function isShortcut(traveller: Traveller, from: Point, middle: Point, to: Point): boolean {
   const { surface } = traveller;
-  const sight = traveller.sight();
-  const { cost } = sight.follow(from, to);
+  const lineRule = traveller.lineRule();
+  const { cost } = lineRule.follow(from, to);
   if (cost === Infinity || surface.leastCost === surface.greatestCost) return cost < Infinity;
-  return !exceeds(cost, sight.follow(from, middle).cost + sight.follow(middle, to).cost);
+  return !exceeds(cost, lineRule.follow(from, middle).cost + lineRule.follow(middle, to).cost);
 }
 
 function isSame(one: Point, other: Point): boolean {

@@ -8,7 +8,7 @@ import { withObstacles } from '../movement/lay-surface.js';
 import { regionOf } from '../movement/regions.js';
 import type { Surface } from '../movement/surface.js';
 import type { CellTest } from '../search/disc.js';
-import { Sight } from '../search/sight.js';
+import { LineRule } from '../search/line-rule.js';
 import type { Atlas } from './atlas.js';
 import type { Ground } from './ground.js';
 import { ensureFitsGrid } from './profile-for.js';
@@ -31,7 +31,7 @@ export class Traveller {
   /** The ground's, with the request's `avoid`. */
   readonly surface: Surface;
   private readonly avoid: readonly Shape[] | undefined;
-  private eyes: Sight | undefined;
+  private lines: LineRule | undefined;
   private listed = 0;
 
   constructor(
@@ -106,13 +106,13 @@ export class Traveller {
     return this.ground.profile.radius === 0 ? this.surface : this.withAvoided(this.ground.walls(this.meter), 0);
   }
 
-  sight(): Sight {
-    if (this.eyes === undefined) {
+  lineRule(): LineRule {
+    if (this.lines === undefined) {
       const { surface, radius, meter } = this;
       const aisles = surface.hasBans ? this.ground.aisles(meter) : undefined;
-      this.eyes = new Sight({ surface, walls: this.walls(), radius, aisles }, meter);
+      this.lines = new LineRule({ surface, walls: this.walls(), radius, aisles }, meter);
     }
-    return this.eyes;
+    return this.lines;
   }
 
   private indexedGround(): Ground {

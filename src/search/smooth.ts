@@ -2,20 +2,20 @@ import type { Meter } from '../base/meter.js';
 import type { Point } from '../grid/point.js';
 import type { Surface } from '../movement/surface.js';
 import { exceeds } from './budget.js';
+import type { LineRule } from './line-rule.js';
 import { cellsAlong } from './runs.js';
-import type { Sight } from './sight.js';
 import { type Bend, tighten } from './tighten.js';
 
 /** Cells from one end of a walk on a square grid to the other, joined by lines that are clear and no dearer. */
-export function smooth(surface: Surface, sight: Sight, walk: readonly number[], meter: Meter): readonly number[] {
+export function smooth(surface: Surface, lineRule: LineRule, walk: readonly number[], meter: Meter): readonly number[] {
   if (walk.length <= 2) return walk;
   const { lattice } = surface;
-  const bends = takeShortcuts(new Trail(surface, sight, cellsAlong(lattice, walk, meter)));
-  return tighten(bends, sight).map(({ at }) => lattice.cellAt(at.x, at.y));
+  const bends = takeShortcuts(new MeasuredWalk(surface, lineRule, cellsAlong(lattice, walk, meter)));
+  return tighten(bends, lineRule).map(({ at }) => lattice.cellAt(at.x, at.y));
 }
 
 /** A walk's cells, and the costs of lines between them by their indexes. */
-class Trail {
+class MeasuredWalk {
   readonly last: number;
   /** Where the straight run that leaves each cell ends. */
   readonly runEnds: Int32Array;
@@ -24,7 +24,7 @@ class Trail {
 
   constructor(
     private readonly surface: Surface,
-    private readonly sight: Sight,
+    private readonly lineRule: LineRule,
     private readonly cells: readonly number[],
   ) {
     this.last = cells.length - 1;
@@ -43,7 +43,7 @@ class Trail {
   /** `Infinity` when the line is not clear. The walk's own runs always are. */
   lineCost(from: number, to: number): number {
     if (to <= this.runEnds[from]) return this.walked[to] - this.walked[from];
-    return this.sight.follow(this.centerOf(from), this.centerOf(to)).cost;
+    return this.lineRule.follow(this.centerOf(from), this.centerOf(to)).cost;
   }
 
   hasShortcut(from: number, to: number): boolean {
@@ -55,26 +55,26 @@ class Trail {
   }
 }
 
-function takeShortcuts(trail: Trail): Bend[] {
-  const bends = [{ at: trail.centerOf(0), cost: 0 }];
-  for (let from = 0; from < trail.last; ) {
-    const to = from === 0 && trail.hasShortcut(0, trail.last) ? trail.last : farthestShortcut(trail, from);
-    bends.push({ at: trail.centerOf(to), cost: trail.lineCost(from, to) });
+function takeShortcuts(walk: MeasuredWalk): Bend[] {
+  const bends = [{ at: walk.centerOf(0), cost: 0 }];
+  for (let from = 0; from < walk.last; ) {
+    const to = from === 0 && walk.hasShortcut(0, walk.last) ? walk.last : farthestShortcut(walk, from);
+    bends.push({ at: walk.centerOf(to), cost: walk.lineCost(from, to) });
     from = to;
   }
   return bends;
 }
 
 /** Looks ahead by doubling and then halving, so a shortcut of n cells takes log n looks. */
-function farthestShortcut(trail: Trail, from: number): number {
-  const { last } = trail;
-  let to = trail.runEnds[from];
+function farthestShortcut(walk: MeasuredWalk, from: number): number {
+  const { last } = walk;
+  let to = walk.runEnds[from];
   let stride = 1;
-  for (; to < last && trail.hasShortcut(from, Math.min(to + stride, last)); stride *= 2) {
+  for (; to < last && walk.hasShortcut(from, Math.min(to + stride, last)); stride *= 2) {
     to = Math.min(to + stride, last);
   }
   for (stride >>= 1; stride > 0; stride >>= 1) {
-    if (to + stride <= last && trail.hasShortcut(from, to + stride)) to += stride;
+    if (to + stride <= last && walk.hasShortcut(from, to + stride)) to += stride;
   }
   return to;
 }

@@ -9,9 +9,15 @@ export class GridShelf {
   /** From the least to the most recently used. */
   private readonly entries = new Map<string, object>();
   private heldBytes = 0;
+  private additions = 0;
 
   get bytes(): number {
     return this.heldBytes;
+  }
+
+  /** Rises with every change to the contents. */
+  get version(): number {
+    return this.additions;
   }
 
   get contents(): ReadonlyMap<string, object> {
@@ -26,6 +32,7 @@ export class GridShelf {
 
   /** Adds an entry, and then drops others until the shelf is within `room`. The entry under `pinned` goes last. */
   add(key: string, entry: object, room: number, pinned: string): void {
+    this.additions++;
     this.drop(key);
     if (bytesHeld(entry) > room) {
       released(bytesHeld(entry));

@@ -21,7 +21,6 @@ const BYTES_A_POINT = 64;
 const UNITS_A_FEATURE = 10;
 
 const packedMaps = new WeakMap<Outline, PackedMap>();
-let editions = 0;
 
 /** One revision of a map in memory, with its shelf as it stood. A change to either makes a new snapshot. */
 export class Snapshot {
@@ -32,7 +31,6 @@ export class Snapshot {
   readonly mapBytes: number;
   /** Set once the store is known to have a later revision. */
   outdated = false;
-  private readonly edition = ++editions;
   private openAtlas: Atlas | undefined;
 
   constructor(
@@ -60,7 +58,7 @@ export class Snapshot {
   get parcel(): Parcel {
     const packed = packedMaps.get(this.outline) ?? pack(this.map, this.revision);
     packedMaps.set(this.outline, packed);
-    return { ...packed, edition: this.edition, shelf: new Map(this.shelf.contents) };
+    return { ...packed, edition: `${packed.serial} ${this.shelf.version}`, shelf: new Map(this.shelf.contents) };
   }
 
   get baseKey(): string {

@@ -16,7 +16,7 @@ export interface Findings {
 
 /** An atlas of a parcel's map, and the findings that the current task's asking it fills. */
 class OpenParcel {
-  readonly edition: number;
+  readonly edition: string;
   readonly atlas: Atlas;
   findings = noFindings();
 

@@ -14,7 +14,7 @@ export interface PackedMap {
 /** What a task is given of a map. */
 export interface Parcel extends PackedMap {
   /** Unique in the process, and the same until the revision or the shelf changes. */
-  readonly edition: number;
+  readonly edition: string;
   readonly shelf: ReadonlyMap<string, object>;
 }
 

@@ -121,6 +121,8 @@ property('routes, costs and matrices are those of an independent oracle', 120, f
   const expected = sources.flatMap((from) => judge.costs(from, targets));
   for (const index of indexesOf(surface)) {
     const matrix = index.costs(sources, targets, UNMETERED);
+    const column = index.costs(sources, targets.slice(0, 1), UNMETERED);
+    if (!column.every((cost, row) => agree(cost, expected[row * targets.length]))) yield 'a tall matrix disagrees';
     for (const [entry, cost] of expected.entries()) {
       const [from, to] = [sources[Math.floor(entry / targets.length)], targets[entry % targets.length]];
       yield judge.faultIn(index.route(from, to, UNMETERED), from, to, cost);

@@ -22,7 +22,7 @@ t.test('a thread that dies is replaced, and only its own task fails', async (t) 
     limits: STANDARD_LIMITS,
   });
   t.teardown(() => pool.close());
-  const parcel = { ...pack(drawnMap(serpentine(501)), 1), shelf: new Map() };
+  const parcel = { ...pack(drawnMap(serpentine(501)), 1), edition: 'only', shelf: new Map() };
   const ask = async (count) => {
     const pairs = Array(count).fill({ from: at(0, 0), to: at(500, 500) });
     const body = Buffer.from(JSON.stringify({ pairs, pathStyle: 'none' }));

@@ -38,9 +38,9 @@ export function renumber(
   const lists = [...new Set([graph.forward, graph.backward])];
   const [forwardArcs, backwardArcs] = lists.map((list) => list.compact(order, numbers, coreSize, count));
   const [forward, backward = forward] = lists.map((list) => gapless(list.compact(order, numbers, 0, coreSize)));
-  const ground = { runs: nodes.runs, leaps, nodeSpots: nodes.spots.nodes, nodesByRank: numbers, places, shapes };
+  const geometry = { runs: nodes.runs, leaps, nodeSpots: nodes.spots.nodes, nodesByRank: numbers, places, shapes };
   return {
-    parts: { ground, forwardArcs, backwardArcs },
+    parts: { geometry, forwardArcs, backwardArcs },
     core: { size: coreSize, forward, backward, turns: { shapes, taut: graph.turns.taut } },
   };
 }

@@ -116,7 +116,7 @@ class Detour {
     const stops = [{ cell: this.to, how: IN_SIGHT }];
     for (let node = last; node !== NO_NODE; node = search.parents[node])
       stops.push({ cell: patch.cellOf(node), how: search.arcs[node] });
-    const trail = new Trail(axes, patch.surface, this.from);
+    const trail = new Trail(axes, patch.surface, this.from, this.meter);
     let cost = 0;
     let previous = this.from;
     for (const { cell, how } of stops.reverse()) {

@@ -43,7 +43,7 @@ export class Patch {
     edgeCells: ReadonlySet<number>,
   ) {
     const edges = Array.from(edgeCells, (cell) => this.addEdge(cell));
-    this.sight = new NarrowedSight(hierarchy.axes, hierarchy.ground.runs, edges);
+    this.sight = new NarrowedSight(hierarchy.axes, hierarchy.geometry.runs, edges);
   }
 
   get nodeCount(): number {

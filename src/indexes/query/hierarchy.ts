@@ -5,7 +5,7 @@ import { hasSpot, rankOfSpot } from '../corners/spot-set.js';
 import type { Turns } from '../corners/turns.js';
 import { tautTurns } from '../corners/turns.js';
 import { type Arcs, gapless } from '../graph/arcs.js';
-import type { Ground, IndexParts, Labels } from '../index-format.js';
+import type { Geometry, IndexParts, Labels } from '../index-format.js';
 
 /** The hierarchy as one end of a route sees it: forward from the start, or backward from the goal. */
 export interface Slope {
@@ -17,7 +17,7 @@ export interface Slope {
 export class Hierarchy {
   readonly axes: Axes;
   readonly sight: Sight;
-  readonly ground: Ground;
+  readonly geometry: Geometry;
   readonly turns: Turns;
   readonly forward: Slope;
   readonly backward: Slope;
@@ -31,15 +31,18 @@ export class Hierarchy {
     parts: IndexParts,
     readonly surface: Surface,
   ) {
-    this.ground = parts.ground;
+    this.geometry = parts.geometry;
     this.axes = new Axes(surface.lattice, surface.moves);
-    this.sight = new Sight(this.axes, this.ground.runs, this.ground.leaps);
-    this.turns = { shapes: this.ground.shapes, taut: tautTurns(surface.moves) };
+    this.sight = new Sight(this.axes, this.geometry.runs, this.geometry.leaps);
+    this.turns = { shapes: this.geometry.shapes, taut: tautTurns(surface.moves) };
     this.forward = { arcs: gapless(parts.forwardArcs), labels: parts.forwardLabels };
     const isSymmetric = parts.backwardArcs.starts.length === 0;
     this.backward = isSymmetric ? this.forward : { arcs: gapless(parts.backwardArcs), labels: parts.backwardLabels };
-    this.leastRate = surface.hops.length === 0 ? surface.leastCost : 0;
-    this.nodeCount = this.ground.shapes.length;
+    this.leastRate = surface.hops.reduce(
+      (least, { from, to, cost }) => Math.min(least, cost / this.axes.distance(from, to)),
+      surface.leastCost,
+    );
+    this.nodeCount = this.geometry.shapes.length;
     this.coreSize = ((parts.forwardLabels.sectors.length - 1) / BEARINGS) | 0;
   }
 
@@ -54,19 +57,19 @@ export class Hierarchy {
   }
 
   isNode(spot: number): boolean {
-    return hasSpot(this.ground.nodeSpots, spot);
+    return hasSpot(this.geometry.nodeSpots, spot);
   }
 
   nodeAt(spot: number): number {
-    return this.ground.nodesByRank[rankOfSpot(this.ground.nodeSpots, spot)];
+    return this.geometry.nodesByRank[rankOfSpot(this.geometry.nodeSpots, spot)];
   }
 
   qOf(node: number): number {
-    return this.ground.places[2 * node];
+    return this.geometry.places[2 * node];
   }
 
   rOf(node: number): number {
-    return this.ground.places[2 * node + 1];
+    return this.geometry.places[2 * node + 1];
   }
 
   cellOf(node: number): number {

@@ -1,20 +1,28 @@
 import type { Meter } from '../../base/meter.js';
 import type { NodeCosts } from '../graph/node-costs.js';
-import type { Hierarchy } from './hierarchy.js';
+import type { Hierarchy, Slope } from './hierarchy.js';
 import { ascend } from './meeting.js';
 
 const MEETINGS_PER_UNIT = 48;
 const PAIRS_PER_UNIT = 4;
+const BYTES_PER_SLOT = 16;
 
-/** The targets that reach a node, and what each costs from there. */
+/** The sources or the targets. `stride` is how far apart in the matrix the entries of neighbouring cells are. */
+interface Side {
+  readonly cells: readonly number[];
+  readonly slope: Slope;
+  readonly stride: number;
+}
+
+/** The cells of one side that reach a node, by their offsets in the matrix, and what that costs each. */
 interface Bucket {
-  readonly targets: number[];
+  readonly offsets: number[];
   readonly costs: number[];
 }
 
 /**
- * The cost from each source to each target, with one ascent for each cell and none for a pair: targets leave their
- * costs at the nodes that they reach, where sources find them (Knopp, Sanders, Schultes, Schulz and Wagner,
+ * The cost from each source to each target, with one ascent for each cell and none for a pair: the fewer leave their
+ * costs at the nodes that they reach, where the others find them (Knopp, Sanders, Schultes, Schulz and Wagner,
  * "Computing Many-to-Many Shortest Paths Using Highway Hierarchies", 2007).
  */
 export function costMatrix(
@@ -24,41 +32,56 @@ export function costMatrix(
   meter: Meter,
 ): Float64Array {
   meter.spend((sources.length * targets.length) / PAIRS_PER_UNIT);
-  const buckets = new Map<number, Bucket>();
-  for (const [target, cell] of targets.entries())
-    leaveCosts(ascend(hierarchy, hierarchy.backward, cell, meter), target, buckets);
-
   const matrix = new Float64Array(sources.length * targets.length);
-  for (const [source, cell] of sources.entries()) {
-    const row = matrix.subarray(source * targets.length, (source + 1) * targets.length);
-    for (let target = 0; target < row.length; target++) row[target] = hierarchy.plainCost(cell, targets[target]);
-    meter.spend(findCosts(ascend(hierarchy, hierarchy.forward, cell, meter), buckets, row) / MEETINGS_PER_UNIT);
+  let entry = 0;
+  for (const from of sources) for (const to of targets) matrix[entry++] = hierarchy.plainCost(from, to);
+
+  const rows = { cells: sources, slope: hierarchy.forward, stride: targets.length };
+  const columns = { cells: targets, slope: hierarchy.backward, stride: 1 };
+  const [fewer, others] = sources.length < targets.length ? [rows, columns] : [columns, rows];
+  const buckets = bucketsOf(hierarchy, fewer, meter);
+  for (const [place, cell] of others.cells.entries()) {
+    const above = ascend(hierarchy, others.slope, cell, meter);
+    meter.spend(findCosts(above, buckets, matrix, place * others.stride) / MEETINGS_PER_UNIT);
   }
   return matrix;
 }
 
-function leaveCosts(above: NodeCosts, target: number, buckets: Map<number, Bucket>): void {
+function bucketsOf(hierarchy: Hierarchy, { cells, slope, stride }: Side, meter: Meter): Map<number, Bucket> {
+  const buckets = new Map<number, Bucket>();
+  let slots = 0;
+  for (const [place, cell] of cells.entries()) {
+    const above = ascend(hierarchy, slope, cell, meter);
+    slots += above.count;
+    meter.reserve(slots * BYTES_PER_SLOT);
+    leaveCosts(above, place * stride, buckets);
+  }
+  return buckets;
+}
+
+function leaveCosts(above: NodeCosts, offset: number, buckets: Map<number, Bucket>): void {
   for (let index = 0; index < above.count; index++) {
     const node = above.reached[index];
     const bucket = buckets.get(node);
-    bucket?.targets.push(target);
+    bucket?.offsets.push(offset);
     bucket?.costs.push(above.costs[node]);
-    if (bucket === undefined) buckets.set(node, { targets: [target], costs: [above.costs[node]] });
+    if (bucket === undefined) buckets.set(node, { offsets: [offset], costs: [above.costs[node]] });
   }
 }
 
-/** Lowers each cost in the row to the cheapest meeting, and returns how many there were. */
-function findCosts(above: NodeCosts, buckets: ReadonlyMap<number, Bucket>, row: Float64Array): number {
+/** Lowers each cost in the row or column that starts at `first` to the cheapest meeting. Returns how many there were. */
+function findCosts(above: NodeCosts, buckets: Map<number, Bucket>, matrix: Float64Array, first: number): number {
   let meetings = 0;
   for (let index = 0; index < above.count; index++) {
     const bucket = buckets.get(above.reached[index]);
     if (bucket === undefined) continue;
-    const { targets, costs } = bucket;
+    const { offsets, costs } = bucket;
     const soFar = above.costs[above.reached[index]];
-    for (let slot = 0; slot < targets.length; slot++) {
-      if (soFar + costs[slot] < row[targets[slot]]) row[targets[slot]] = soFar + costs[slot];
+    for (let slot = 0; slot < offsets.length; slot++) {
+      const entry = first + offsets[slot];
+      if (soFar + costs[slot] < matrix[entry]) matrix[entry] = soFar + costs[slot];
     }
-    meetings += targets.length;
+    meetings += offsets.length;
   }
   return meetings;
 }

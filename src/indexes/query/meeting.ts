@@ -1,7 +1,9 @@
 import type { Meter } from '../../base/meter.js';
 import { NO_NODE, type NodeCosts } from '../graph/node-costs.js';
-import { ascents, Summit } from './ascent.js';
+import { type Ascent, ascents, Summit } from './ascent.js';
 import type { Hierarchy, Slope } from './hierarchy.js';
+
+const UNITS_BETWEEN_REPORTS = 512;
 
 const summit = new Summit();
 
@@ -15,12 +17,7 @@ export function meet(hierarchy: Hierarchy, from: number, to: number, meter: Mete
   goal.begin(hierarchy, hierarchy.backward, to, start, summit);
   start.enter(from, hierarchy.isInTheOpen(to), meter);
   goal.enter(to, hierarchy.isInTheOpen(from), meter);
-  let work = 0;
-  while (start.isPromising || goal.isPromising) {
-    if (start.isPromising) work += start.step();
-    if (goal.isPromising) work += goal.step();
-  }
-  meter.spend(work);
+  takeTurns(start, goal, meter);
   return summit;
 }
 
@@ -31,8 +28,18 @@ export function ascend(hierarchy: Hierarchy, slope: Slope, cell: number, meter: 
   nobody.begin(hierarchy, slope, cell, ascent, summit);
   ascent.begin(hierarchy, slope, cell, nobody, summit);
   ascent.enter(cell, false, meter);
-  let work = 0;
-  while (ascent.isPromising) work += ascent.step();
-  meter.spend(work + ascent.count / 2);
+  takeTurns(ascent, nobody, meter);
+  meter.spend(ascent.count / 2);
   return ascent;
+}
+
+function takeTurns(one: Ascent, other: Ascent, meter: Meter): void {
+  while (one.isPromising || other.isPromising) {
+    let work = 0;
+    while (work < UNITS_BETWEEN_REPORTS && (one.isPromising || other.isPromising)) {
+      if (one.isPromising) work += one.step();
+      if (other.isPromising) work += other.step();
+    }
+    meter.spend(work);
+  }
 }

@@ -1,3 +1,4 @@
+import type { Meter } from '../../base/meter.js';
 import type { CellRoute } from '../../movement/cell-route.js';
 import type { Hop } from '../../movement/hops.js';
 import type { Surface } from '../../movement/surface.js';
@@ -5,12 +6,15 @@ import type { Axes, Spoke } from '../corners/axes.js';
 
 const NO_SPOKE = -1;
 
+const WAYPOINTS_PER_UNIT = 4;
+const WAYPOINTS_BETWEEN_REPORTS = 1024;
+
 /** Writes down a route's waypoints as it goes from place to place. */
 export class Trail {
   private readonly waypoints: number[];
   private readonly hops: { at: number; hop: Hop }[] = [];
-  /** For each hop, the spoke along which the trail came to it. */
-  private readonly spokesBeforeHops: number[] = [];
+  /** By the cell that it leaves: each hop's place in `hops`, and the spoke along which the trail came to it. */
+  private departures: Map<number, { place: number; spoke: number }> | undefined;
   private q: number;
   private r: number;
   private lastSpoke = NO_SPOKE;
@@ -19,6 +23,7 @@ export class Trail {
     private readonly axes: Axes,
     private readonly surface: Surface,
     start: number,
+    private readonly meter: Meter,
   ) {
     this.waypoints = [start];
     this.q = axes.qOf(start);
@@ -45,9 +50,10 @@ export class Trail {
       .hopsFrom(this.waypoints[at])
       .filter(({ to }) => to === exit)
       .reduce((cheapest, other) => (other.cost < cheapest.cost ? other : cheapest));
+    this.departures ??= new Map();
+    this.departures.set(hop.from, { place: this.hops.length, spoke: this.lastSpoke });
     this.hops.push({ at, hop });
-    this.spokesBeforeHops.push(this.lastSpoke);
-    this.waypoints.push(exit);
+    this.add(exit);
     this.q = q;
     this.r = r;
     this.lastSpoke = NO_SPOKE;
@@ -61,15 +67,23 @@ export class Trail {
   }
 
   asRoute(cost: number): CellRoute {
+    this.meter.spend((this.waypoints.length % WAYPOINTS_BETWEEN_REPORTS) / WAYPOINTS_PER_UNIT);
     return { cost, waypoints: this.waypoints, hops: this.hops };
   }
 
   /** Going over free links and back is as cheap as not going, so the way by a hub may do it. */
   private cutLoopAt(cell: number): void {
-    const first = this.hops.findLastIndex(({ hop }) => hop.from === cell);
-    if (first < 0) return;
-    this.waypoints.length = this.hops.splice(first)[0].at + 1;
-    this.lastSpoke = this.spokesBeforeHops.splice(first)[0];
+    const departure = this.departures?.get(cell);
+    if (departure === undefined) return;
+    const loop = this.hops.splice(departure.place);
+    for (const { hop } of loop) this.departures?.delete(hop.from);
+    this.waypoints.length = loop[0].at + 1;
+    this.lastSpoke = departure.spoke;
+  }
+
+  private add(cell: number): void {
+    if (this.waypoints.push(cell) % WAYPOINTS_BETWEEN_REPORTS > 0) return;
+    this.meter.spend(WAYPOINTS_BETWEEN_REPORTS / WAYPOINTS_PER_UNIT);
   }
 
   private bendTo(q: number, r: number, first: Spoke, moves: number, second: Spoke): void {
@@ -81,7 +95,7 @@ export class Trail {
     const { waypoints } = this;
     const cell = this.axes.cellAt(q, r);
     if (number === this.lastSpoke) waypoints[waypoints.length - 1] = cell;
-    else waypoints.push(cell);
+    else this.add(cell);
     this.q = q;
     this.r = r;
     this.lastSpoke = number;

@@ -6,7 +6,7 @@ import type { Aisles } from './aisles.js';
 import { wallNear } from './clearance.js';
 import { Ray } from './ray.js';
 
-export interface SightParts {
+export interface LineRuleParts {
   readonly surface: Surface;
   /** The surface before the radius is applied. */
   readonly walls: Surface;
@@ -15,7 +15,7 @@ export interface SightParts {
   readonly aisles: Aisles | undefined;
 }
 
-export interface Sighting {
+export interface Verdict {
   /** The length in each cell times its cost; `Infinity` when the line is not clear. */
   readonly cost: number;
   /** The cell that stops it, or `NO_CELL`. */
@@ -26,14 +26,14 @@ export interface Sighting {
  * The one rule of which straight lines are clear, for smoothing and for `check`. A clear line crosses only usable
  * cells, never slips between two blocked ones that touch, and keeps the radius and the directions of zones.
  */
-export class Sight {
+export class LineRule {
   constructor(
-    private readonly parts: SightParts,
+    private readonly parts: LineRuleParts,
     private readonly meter: Meter,
   ) {}
 
   /** Follows a line between two points of the plane. It must start on the map. */
-  follow(from: Point, to: Point): Sighting {
+  follow(from: Point, to: Point): Verdict {
     const { surface, walls, radius } = this.parts;
     const ray = new Ray(surface, this.admits, from, to);
     let cost = 0;
