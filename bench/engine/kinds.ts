@@ -2,7 +2,7 @@ import type { Link } from '#src/grid/features.js';
 import type { GridMap } from '#src/grid/grid-map.js';
 import type { Profile } from '#src/movement/profile.js';
 import { type Pair, randomPairs, surfaceOf } from '../maps/bench-map.js';
-import { caves, withTerrain } from '../maps/generated.js';
+import { caves, city, withTerrain } from '../maps/generated.js';
 import type { Row, Section, Setup } from '../section.js';
 import { targetOver } from './targets.js';
 import { columnsOf, runTrial } from './trial.js';
@@ -70,7 +70,10 @@ const KINDS: readonly Kind[] = [
     name: '4096×4096',
     atLeast: 20,
     pairCount: LARGE_MAP_PAIRS,
-    cases: () => [{ name: 'caves', map: caves(4096, 256) }],
+    cases: () => [
+      { name: 'caves', map: caves(4096, 256) },
+      { name: 'city', map: city(4096) },
+    ],
   },
 ];
 

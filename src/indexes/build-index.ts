@@ -16,8 +16,10 @@ const BYTES_PER_CELL = 128;
 const LEAST_BUDGET = 8_000_000;
 /** Past this, more labels add more to a build than they take off queries. */
 const MOST_ENTRIES = 5_000_000;
-/** In the meter's units: a minute or two. */
-const MOST_WORK = 8e8;
+/** In the meter's units. */
+const WORK_PER_CELL = 100;
+/** What any map may take, however small: a minute or two. */
+const LEAST_ALLOWANCE = 8e8;
 /** When the labels would not fit, the next try aims to fill this much of their room. */
 const AIM = 0.9;
 /** Leaps may take this much of the budget. Labels make better use of the rest. */
@@ -42,11 +44,17 @@ export function buildIndex(
   const { width, height } = surface.lattice;
   const budget = Math.min(maxBytes, Math.max(BYTES_PER_CELL * width * height, LEAST_BUDGET));
   try {
-    return packIndex(buildParts(surface, budget, { ...STANDARD, ...thresholds }, limitedTo(MOST_WORK, meter)));
+    return packIndex(
+      buildParts(surface, budget, { ...STANDARD, ...thresholds }, limitedTo(allowanceFor(surface), meter)),
+    );
   } catch (error) {
     if (error instanceof Hopeless) return undefined;
     throw error;
   }
+}
+
+function allowanceFor({ lattice }: Surface): number {
+  return Math.max(WORK_PER_CELL * lattice.width * lattice.height, LEAST_ALLOWANCE);
 }
 
 /** Labels answer faster than contraction does, so no more nodes are contracted than it takes for the labels to fit. */
@@ -58,7 +66,7 @@ function buildParts(surface: Surface, budget: number, thresholds: Thresholds, me
   const isOpen = graph.effort >= thresholds.effortForLeaps * nodes.cells.length;
   const hasLeaps = isOpen && nodes.runs.length <= budget * SHARE_FOR_LEAPS;
   const leaps = hasLeaps ? measureLeaps(axes, nodes, graph.turns, meter) : NO_LEAPS;
-  const contraction = new Contraction(graph, meter);
+  const contraction = new Contraction(graph, allowanceFor(surface), meter);
   contraction.shrinkTo(thresholds.largestCore);
   for (;;) {
     const { parts, core } = renumber(axes, nodes, leaps, graph, contraction);

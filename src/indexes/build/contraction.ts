@@ -8,8 +8,8 @@ import type { ArcLists } from './arc-lists.js';
 import type { CornerGraph } from './corner-graph.js';
 import { giveUpIf } from './effort.js';
 
-/** Contracting away more arcs than this would take minutes. */
-const MOST_ARCS = 5_000_000;
+/** About what contracting away an arc takes on an intricate map, by which a hopeless one is refused at once. */
+const WORK_PER_ARC = 160;
 
 /** How many nodes a search for a way round may settle. More leaves fewer shortcuts, but takes longer. */
 const WITNESS_SETTLES = 16;
@@ -40,6 +40,7 @@ export class Contraction {
 
   constructor(
     private readonly graph: CornerGraph,
+    private readonly allowance: number,
     private readonly meter: Meter,
   ) {
     this.coreSize = graph.turns.shapes.length;
@@ -52,7 +53,7 @@ export class Contraction {
 
   shrinkTo(coreSize: number): void {
     const { queue } = this;
-    giveUpIf(this.graph.forward.count * (1 - coreSize / this.coreSize) > MOST_ARCS);
+    giveUpIf(this.graph.forward.count * (1 - coreSize / this.coreSize) * WORK_PER_ARC > this.allowance);
     while (this.coreSize > coreSize) {
       const node = queue.pop();
       const importance = this.weigh(node);

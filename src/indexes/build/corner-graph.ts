@@ -11,7 +11,7 @@ import { giveUpIf } from './effort.js';
 import type { Nodes } from './find-nodes.js';
 
 /** More arcs than this would take gigabytes. */
-const MOST_ARCS = 12_000_000;
+const MOST_ARCS = 16_000_000;
 
 /** A graph that holds a cheapest route between any two nodes. When it is symmetric, both lists are the same object. */
 export interface CornerGraph {
