@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -35,6 +36,8 @@ const SECTIONS: readonly Section[] = [
   pictures,
 ];
 
+const SECTION_NAMES = SECTIONS.map(({ name }) => name).join(', ');
+
 interface Options {
   readonly peer?: readonly Peer[];
   readonly only?: readonly Section[];
@@ -49,15 +52,17 @@ function fromCaller(path: string): string {
 function withPeer(text: string, peers: readonly Peer[] = []): Peer[] {
   const [, name, program] = /^([^=]+)=(.+)$/.exec(text) ?? [];
   if (name === undefined) throw new InvalidArgumentError('Give a name and a program, as in jps=../jps/run.');
+  if (!existsSync(fromCaller(program))) throw new InvalidArgumentError('There is no such program.');
   return [...peers, { name, program: fromCaller(program) }];
 }
 
-function sectionsNamed(names: string): Section[] {
-  return names.split(',').map((wanted) => {
+function withSections(names: string, sections: readonly Section[] = []): Section[] {
+  const named = names.split(',').map((wanted) => {
     const section = SECTIONS.find(({ name }) => name === wanted);
-    if (section === undefined) throw new InvalidArgumentError(`There is no section "${wanted}".`);
+    if (section === undefined) throw new InvalidArgumentError(`There is no section "${wanted}". Use ${SECTION_NAMES}.`);
     return section;
   });
+  return [...sections, ...named];
 }
 
 async function report(sections: readonly Section[], setup: Setup, asJson: boolean): Promise<void> {
@@ -90,7 +95,7 @@ await new Command('npm run bench --')
     'Moving AI maps, each with its .scen beside it, and maps of other formats (default: generated)',
   )
   .option('--peer <name=program>', 'also measure a competition entry; repeatable', withPeer)
-  .option('--only <sections>', `some of ${SECTIONS.map(({ name }) => name)}`, sectionsNamed)
+  .option('--only <sections>', `some of ${SECTION_NAMES}`, withSections)
   .option('--json', 'print JSON in place of Markdown')
   .action(benchmark)
   .parseAsync()

@@ -1,12 +1,15 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { STANDARD_LIMITS } from '#src/base/limits.js';
 import type { GridMap } from '#src/grid/grid-map.js';
+import type { Point } from '#src/grid/point.js';
 import { readFound } from '#src/import/folder.js';
 import { importMap } from '#src/import/import-map.js';
+import type { Surface } from '#src/movement/surface.js';
 import type { Setup } from '../section.js';
-import { type BenchMap, withRandomPairs } from './bench-map.js';
+import { type BenchMap, surfaceOf, withRandomPairs } from './bench-map.js';
 import { caves, city, noise, rooms } from './generated.js';
 import { parseScenario } from './moving-ai.js';
 
@@ -34,12 +37,27 @@ function generatedMaps(): BenchMap[] {
 }
 
 async function withScenario(path: string): Promise<BenchMap> {
-  const rows = parseScenario(await readFile(`${path}.scen`, 'utf8'));
+  const map = await readMap(path);
+  const scenario = `${path}.scen`;
+  if (!existsSync(scenario)) throw new Error(`A Moving AI map needs its scenario beside it: ${scenario} is missing.`);
   // A scenario gives no cost where there is no route, and peers differ on what to answer there.
-  return { name: basename(path, '.map'), map: await readMap(path), pairs: rows.filter(({ cost }) => cost !== 0) };
+  const pairs = parseScenario(await readFile(scenario, 'utf8')).filter(({ cost }) => cost !== 0);
+  if (pairs.length === 0) throw new Error(`${scenario} has no routes.`);
+  const surface = surfaceOf(map);
+  const stray = pairs.flatMap(({ from, to }) => [from, to]).find((end) => !isOpen(surface, end));
+  if (stray) throw new Error(`${scenario} is for another map: ${stray.x},${stray.y} is no open cell of this one.`);
+  return { name: basename(path, '.map'), map, pairs };
+}
+
+function isOpen(surface: Surface, { x, y }: Point): boolean {
+  return surface.lattice.contains(x, y) && surface.isUsable(surface.lattice.cellAt(x, y));
 }
 
 async function readMap(path: string): Promise<GridMap> {
-  const { files, options } = await readFound({ path }, STANDARD_LIMITS);
-  return (await importMap(files, options, STANDARD_LIMITS)).map;
+  try {
+    const { files, options } = await readFound({ path }, STANDARD_LIMITS);
+    return (await importMap(files, options, STANDARD_LIMITS)).map;
+  } catch (error) {
+    throw new Error(`${basename(path)}: ${(error as Error).message}`);
+  }
 }

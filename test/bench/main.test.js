@@ -20,6 +20,11 @@ const folder = t.testdir({
   'ring.map.scen': scenario(8),
   'wrong.map': MAP,
   'wrong.map.scen': scenario(7),
+  'other.map': MAP,
+  'other.map.scen': 'version 1\n0\tbig.map\t99\t99\t0\t1\t60\t1\t60\n',
+  'empty.map': MAP,
+  'empty.map.scen': 'version 1\n',
+  'lone.map': MAP,
   right: peer(8),
   mistaken: peer(9),
 });
@@ -45,4 +50,10 @@ t.test('a cost that is not the scenario’s, or a peer’s wrong answer, fails t
     code: 1,
     stderr: /mine is wrong/,
   });
+});
+
+t.test('a scenario that does not fit its map is refused before anything is measured', async (t) => {
+  const causes = { other: /is for another map: 60,1/, empty: /has no routes/, lone: /lone\.map\.scen is missing/ };
+  for (const [name, stderr] of Object.entries(causes))
+    await t.rejects(bench(join(folder, `${name}.map`), '--only', 'eight'), { code: 1, stderr });
 });
