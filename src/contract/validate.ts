@@ -54,7 +54,7 @@ function parseJson(text: string): unknown {
     return JSON.parse(text);
   } catch (error) {
     const cause = text.trim() === '' ? 'is empty' : `is not JSON (${(error as Error).message})`;
-    throw invalid(`The body ${cause}. Send a JSON object, as in curl -d '{"from":{"x":0,"y":0},…}'.`);
+    throw invalid(`The body ${cause}. Send a JSON object, uncompressed, as in curl -d '{"from":{"x":0,"y":0},…}'.`);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Static, TObject, TSchema } from '@sinclair/typebox';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import type { RefusalCode } from '../base/refusal.js';
+import { invalid, type RefusalCode } from '../base/refusal.js';
 import { Strict } from '../contract/building-blocks.js';
 import { readBody, readUrlValues } from '../contract/validate.js';
 
@@ -56,8 +56,12 @@ export class Call<Path extends TObject, Query extends TObject, Body extends TSch
     private readonly definition: Endpoint<Path, Query, Body>,
     readonly request: FastifyRequest,
   ) {
-    const { params = NOTHING, query = NOTHING, takesUpload } = definition;
+    const { params = NOTHING, query = NOTHING, body = NOTHING, takesUpload } = definition;
     this.params = readUrlValues(params, request.params, 'path');
+    const misplaced = Object.keys(request.query as object).find(
+      (name) => hasField(body, name) && !hasField(query, name),
+    );
+    if (misplaced) throw invalid(`"${misplaced}" is a field of the JSON body. Move it there from the URL.`);
     this.query = takesUpload ? {} : readUrlValues(query, request.query, 'query');
   }
 
@@ -68,6 +72,10 @@ export class Call<Path extends TObject, Query extends TObject, Body extends TSch
   readBody(): Static<Body> {
     return readBody(this.definition.body as Body, this.bytes);
   }
+}
+
+function hasField({ properties = {} }: TSchema, name: string): boolean {
+  return Object.hasOwn(properties, name);
 }
 
 declare module 'fastify' {

@@ -86,7 +86,7 @@ export class Traveller {
   /** Counts cells that go into the answer. */
   list(count: number): void {
     this.listed += count;
-    ensureWithin(this.limits, 'listedCells', this.listed, 'cells to list');
+    ensureWithin(this.limits, 'listedCells', this.listed, 'cells to list, before the rest were counted');
     this.meter.spend(count / 2);
   }
 

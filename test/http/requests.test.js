@@ -49,7 +49,8 @@ t.test('a wrong URL names its part', async (t) => {
   t.match(await call('GET', '/v1/maps?limt=1'), invalid(/no option "limt". Did you mean "limit"/));
   t.match(await call('GET', '/v1/maps?limit=0'), invalid(/"limit" must be >= 1/));
   t.match(await call('GET', '/v1/maps?limit=1&limit=2'), invalid(/"limit" is given twice/));
-  t.match(await call('POST', 'yard/route?moves=8', ACROSS_YARD), invalid(/no option "moves"/));
+  t.match(await call('POST', 'yard/route?moves=8', ACROSS_YARD), invalid(/"moves" is a field of the JSON body/));
+  t.match(await call('POST', 'yard/route?pretty=1', ACROSS_YARD), invalid(/no option "pretty"/));
   t.match(await call('GET', 'a%20b'), invalid(/"id" must be 1 to 128/));
   t.match(await call('GET', 'a'.repeat(129)), invalid(/"id" must be 1 to 128/));
   t.match(await call('GET', '%E0%A4%A'), invalid(/url/));
