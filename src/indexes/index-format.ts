@@ -13,7 +13,8 @@ const GEOMETRY = {
   /** The spots of the nodes as a `SpotSet`, and the node that each member is. The core's nodes are numbered first. */
   nodeSpots: Int32Array,
   nodesByRank: Int32Array,
-  /** By node: `q` and `r`, and the shape. */
+  /** By node: the cell, `q` and `r`, and the shape. */
+  cells: Int32Array,
   places: Int16Array,
   shapes: Uint8Array,
 } as const;
@@ -39,7 +40,7 @@ const LABELS = {
   twigs: Uint16Array,
   /** By hub: where its tree of ways starts. The hub itself has place 0. */
   roots: Int32Array,
-  /** Two words a place, for the next arc on the way: its head and that node's place, 16 bits each; and its middle. */
+  /** Two words a place, as `hub-trees.ts` describes. */
   trees: Int32Array,
 } as const;
 

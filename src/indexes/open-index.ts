@@ -4,6 +4,7 @@ import type { Surface } from '../movement/surface.js';
 import { findDetour } from './detour/find-detour.js';
 import { type Patch, patchFor } from './detour/patch.js';
 import { findArc, HOP, IN_SIGHT } from './graph/arcs.js';
+import { fenceRound, isFence } from './graph/hub-trees.js';
 import { NO_NODE } from './graph/node-costs.js';
 import { unpackIndex } from './index-format.js';
 import { ascents } from './query/ascent.js';
@@ -55,14 +56,15 @@ class OpenIndex implements RouteIndex {
   }
 
   private followWay(trail: Trail, way: Int32Array, first: number, last: number): void {
-    const { places } = this.hierarchy.geometry;
     const step = first < last ? 1 : -1;
     for (let at = first; at !== last; at += 2 * step) {
       const middle = way[at + step];
-      const head = way[at + 2 * step];
-      // The common case is kept out of the recursion, where it could not be inlined.
-      if (middle === IN_SIGHT) trail.walkTo(places[2 * head], places[2 * head + 1]);
-      else this.follow(trail, way[at], middle, head);
+      if (isFence(middle)) {
+        const turns = fenceRound(middle);
+        if (turns > 0) trail.turnAt(way, at + 2 * step, step, turns);
+        at += Math.imul(turns + 1, step);
+      }
+      this.follow(trail, way[at], isFence(middle) ? IN_SIGHT : middle, way[at + 2 * step]);
     }
   }
 

@@ -1,24 +1,19 @@
-import { BEARINGS } from '../corners/axes.js';
+import { type Axes, BEARINGS } from '../corners/axes.js';
 import { doubled } from '../doubled.js';
-import type { Labels } from '../index-format.js';
+import type { Geometry, Labels } from '../index-format.js';
+import { type Entries, NO_PARENT, placesInTrees, plantTrees } from './plant-trees.js';
 import { PooledLists } from './pooled-lists.js';
 
-/** The parent of the entry that a hub has for itself. */
-const NO_PARENT = -1;
-
-/**
- * The labels of one direction while they grow. Entries come hub by hub, and each hub's entries form a tree: the
- * parent of a node's entry is that of the next node on its way to the hub, and comes earlier.
- */
-export class LabelDraft extends PooledLists {
+/** The labels of one direction while they grow. */
+export class LabelDraft extends PooledLists implements Entries {
   /** Each node's list: its hubs so far, itself included, and what each costs. */
   hubs = new Uint16Array(1024);
   costs = new Float64Array(1024);
   /** By entry. */
-  private readonly nodes: Uint16Array;
+  readonly nodes: Uint16Array;
   private readonly bearings: Uint8Array;
-  private readonly middles: Int32Array;
-  private readonly parents: Int32Array;
+  readonly middles: Int32Array;
+  readonly parents: Int32Array;
 
   constructor(nodeCount: number, room: number) {
     super(nodeCount);
@@ -45,10 +40,10 @@ export class LabelDraft extends PooledLists {
     return entry;
   }
 
-  finish(): Labels {
+  finish(axes: Axes, geometry: Geometry): Labels {
     const { count, nodes, bearings, parents } = this;
     const nodeCount = this.starts.length;
-    const places = this.placesInTrees();
+    const places = placesInTrees(this);
     const sectors = this.sectorStarts();
     const labels = {
       sectors,
@@ -57,7 +52,7 @@ export class LabelDraft extends PooledLists {
       costs: new Float64Array(count - nodeCount),
       twigs: new Uint16Array(count - nodeCount),
       roots: new Int32Array(nodeCount),
-      trees: new Int32Array(2 * count),
+      trees: plantTrees(this, places, axes, geometry),
     };
     const nextInSector = sectors.slice();
     const nextInLabel = this.starts.slice();
@@ -74,8 +69,6 @@ export class LabelDraft extends PooledLists {
       labels.hubs[sorted] = nodes[root];
       labels.costs[sorted] = this.costs[slot];
       labels.twigs[sorted] = places[entry];
-      labels.trees[2 * (root + places[entry])] = nodes[parents[entry]] | (places[parents[entry]] << 16);
-      labels.trees[2 * (root + places[entry]) + 1] = this.middles[entry];
     }
     return labels;
   }
@@ -99,31 +92,5 @@ export class LabelDraft extends PooledLists {
     }
     for (let sector = 1; sector < starts.length; sector++) starts[sector] += starts[sector - 1];
     return starts;
-  }
-
-  /** Depth first, and the largest branch first, so that the way to a hub is mostly read from neighbouring memory. */
-  private placesInTrees(): Uint16Array {
-    const { count, parents } = this;
-    const sizes = new Uint16Array(count).fill(1);
-    const largestBranches = new Int32Array(count).fill(NO_PARENT);
-    const sizeOfLargest = (entry: number): number => (largestBranches[entry] < 0 ? 0 : sizes[largestBranches[entry]]);
-    for (let entry = count - 1; entry >= 0; entry--) {
-      const parent = parents[entry];
-      if (parent === NO_PARENT) continue;
-      sizes[parent] += sizes[entry];
-      if (sizes[entry] > sizeOfLargest(parent)) largestBranches[parent] = entry;
-    }
-    const places = new Uint16Array(count);
-    const freePlaces = new Uint16Array(count);
-    for (let entry = 0; entry < count; entry++) {
-      const parent = parents[entry];
-      if (parent !== NO_PARENT && largestBranches[parent] === entry) places[entry] = places[parent] + 1;
-      else if (parent !== NO_PARENT) {
-        places[entry] = freePlaces[parent];
-        freePlaces[parent] += sizes[entry];
-      }
-      freePlaces[entry] = places[entry] + 1 + sizeOfLargest(entry);
-    }
-    return places;
   }
 }

@@ -1,9 +1,10 @@
 import type { Meter } from '../../base/meter.js';
+import type { Axes } from '../corners/axes.js';
 import { ALL_BEARINGS, type Turns } from '../corners/turns.js';
 import { type Arcs, farBearing, ROUNDING } from '../graph/arcs.js';
 import { NO_NODE } from '../graph/node-costs.js';
 import { TautSearch } from '../graph/taut-search.js';
-import type { Labels } from '../index-format.js';
+import type { Geometry, Labels } from '../index-format.js';
 import { LabelDraft } from './label-draft.js';
 import { SampleForest } from './sample-forest.js';
 
@@ -15,6 +16,8 @@ export interface Core {
   readonly forward: Arcs;
   readonly backward: Arcs;
   readonly turns: Turns;
+  readonly axes: Axes;
+  readonly geometry: Geometry;
 }
 
 /** The labels toward hubs and, unless they are the same, those from hubs; or about how many entries they would take. */
@@ -38,7 +41,7 @@ export function labelCore(core: Core, mostEntries: number, meter: Meter): Labell
     const entriesNeeded = forecast(labelling.entries, tree / firstTree);
     if ((isSampled && hubs > 0 ? entriesNeeded : labelling.entries) > mostEntries) return { entriesNeeded };
   }
-  return { labels: labelling.drafts.map((draft) => draft.finish()) };
+  return { labels: labelling.drafts.map((draft) => draft.finish(core.axes, core.geometry)) };
 }
 
 /**

@@ -38,10 +38,19 @@ export function renumber(
   const lists = [...new Set([graph.forward, graph.backward])];
   const [forwardArcs, backwardArcs] = lists.map((list) => list.compact(order, numbers, coreSize, count));
   const [forward, backward = forward] = lists.map((list) => gapless(list.compact(order, numbers, 0, coreSize)));
-  const geometry = { runs: nodes.runs, leaps, nodeSpots: nodes.spots.nodes, nodesByRank: numbers, places, shapes };
+  const cells = order.map((old) => nodes.cells[old]);
+  const geometry = {
+    runs: nodes.runs,
+    leaps,
+    nodeSpots: nodes.spots.nodes,
+    nodesByRank: numbers,
+    cells,
+    places,
+    shapes,
+  };
   return {
     parts: { geometry, forwardArcs, backwardArcs },
-    core: { size: coreSize, forward, backward, turns: { shapes, taut: graph.turns.taut } },
+    core: { size: coreSize, forward, backward, turns: { shapes, taut: graph.turns.taut }, axes, geometry },
   };
 }
 

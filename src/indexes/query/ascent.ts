@@ -2,6 +2,7 @@ import type { Meter } from '../../base/meter.js';
 import { BEARINGS } from '../corners/axes.js';
 import { ALL_BEARINGS, onwardBearings } from '../corners/turns.js';
 import { farBearing, nearBearing, ROUNDING } from '../graph/arcs.js';
+import { descend } from '../graph/hub-trees.js';
 import { MinHeap } from '../graph/min-heap.js';
 import { NO_NODE, NodeCosts } from '../graph/node-costs.js';
 import type { Hierarchy, Slope } from './hierarchy.js';
@@ -24,7 +25,7 @@ export class Summit {
  * their hubs. It goes on first from the node that promises the cheapest route to the other end, as A* does.
  */
 export class Ascent extends NodeCosts {
-  static override readonly BYTES_PER_NODE = NodeCosts.BYTES_PER_NODE + 24;
+  static override readonly BYTES_PER_NODE = NodeCosts.BYTES_PER_NODE + 32;
 
   readonly way: Int32Array;
   /** By node: the node and arc by which it was climbed to. */
@@ -46,7 +47,7 @@ export class Ascent extends NodeCosts {
 
   constructor(room: number) {
     super(room);
-    this.way = new Int32Array(2 * room);
+    this.way = new Int32Array(4 * room);
     this.parents = new Int32Array(room);
     this.arcs = new Int32Array(room);
     this.entries = new Int32Array(room);
@@ -100,10 +101,7 @@ export class Ascent extends NodeCosts {
     return this.hasShorterWay(node) ? 1 : 2 + ((this.climbFrom(node, onward) / ARCS_PER_UNIT) | 0);
   }
 
-  /**
-   * Fills `way` with the nodes from the first in sight up to `top`, and the middle of each arc between them. Returns
-   * where `top` stands in it.
-   */
+  /** Fills `way`, as `descend` describes it, from the first node in sight up to `top`. Returns where `top` stands. */
   traceWay(top: number): number {
     const { way, parents, arcs } = this;
     const { twigs, roots, trees } = this.slope.labels;
@@ -116,14 +114,9 @@ export class Ascent extends NodeCosts {
       way[at - 1] = this.slope.arcs.middles[arcs[way[at]]];
       way[at - 2] = parents[way[at]];
     }
-    if (entry === NO_ENTRY) return last;
-    for (let place = twigs[entry], root = roots[top]; place !== 0; ) {
-      const step = trees[2 * (root + place)];
-      way[++last] = trees[2 * (root + place) + 1];
-      way[++last] = step & 0xffff;
-      place = step >>> 16;
-    }
-    return last;
+    return entry === NO_ENTRY
+      ? last
+      : descend(trees, this.hierarchy.geometry.cells, roots[top], twigs[entry], way, last);
   }
 
   private reach(node: number, cost: number, onward: number, parent: number): void {

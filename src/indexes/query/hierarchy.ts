@@ -73,7 +73,7 @@ export class Hierarchy {
   }
 
   cellOf(node: number): number {
-    return this.axes.cellAt(this.qOf(node), this.rOf(node));
+    return this.geometry.cells[node];
   }
 
   /** No route between a node and a place costs less. */

@@ -42,6 +42,21 @@ export class Trail {
     else this.bendTo(q, r, spoke, next.movesBesides(acrossQ, acrossR), next);
   }
 
+  /** Goes by `count` cells that are known to be turns, listed from `first` on, `step` apart. */
+  turnAt(cells: Int32Array, first: number, step: number, count: number): void {
+    const { waypoints, axes } = this;
+    this.meter.spend(count >> 2);
+    this.walkToCell(cells[first]);
+    let at = first;
+    for (let left = count; left > 1; left--) {
+      at += step;
+      waypoints.push(cells[at]);
+    }
+    this.q = axes.qOf(cells[at]);
+    this.r = axes.rOf(cells[at]);
+    this.lastSpoke = NO_SPOKE;
+  }
+
   /** Takes the cheapest hop to a place, and returns its cost. */
   hopTo(q: number, r: number): number {
     const at = this.waypoints.length - 1;
