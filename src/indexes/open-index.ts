@@ -4,7 +4,7 @@ import type { Surface } from '../movement/surface.js';
 import { findDetour } from './detour/find-detour.js';
 import { type Patch, patchFor } from './detour/patch.js';
 import { findArc, HOP, IN_SIGHT } from './graph/arcs.js';
-import { fenceRound, isFence } from './graph/hub-trees.js';
+import { isFence, turnsBehind } from './graph/hub-trees.js';
 import { NO_NODE } from './graph/node-costs.js';
 import { unpackIndex } from './index-format.js';
 import { ascents } from './query/ascent.js';
@@ -60,11 +60,11 @@ class OpenIndex implements RouteIndex {
     for (let at = first; at !== last; at += 2 * step) {
       const middle = way[at + step];
       if (isFence(middle)) {
-        const turns = fenceRound(middle);
-        if (turns > 0) trail.turnAt(way, at + 2 * step, step, turns);
+        const turns = turnsBehind(middle);
+        if (turns > 0) trail.turnAtEach(way, at + 2 * step, step, turns);
         at += Math.imul(turns + 1, step);
-      }
-      this.follow(trail, way[at], isFence(middle) ? IN_SIGHT : middle, way[at + 2 * step]);
+        trail.walkToCell(this.hierarchy.cellOf(way[at + 2 * step]));
+      } else this.follow(trail, way[at], middle, way[at + 2 * step]);
     }
   }
 

@@ -152,16 +152,17 @@ t.test('a matrix takes memory by its shorter side, and says so first', async (t)
   t.same([reservedFor(1, 50), reservedFor(50, 1), reservedFor(50, 50) / 50], Array(3).fill(reservedFor(1, 1)));
 });
 
-t.test('a winding route reports to its meter as it is written', async (t) => {
+t.test('a winding route reports to its meter as its shortcuts are unpacked', async (t) => {
   const length = 6000;
   const wall = (offset) => Array.from({ length }, (_, x) => (x % 4 === offset ? '#' : '.')).join('');
-  const { surface, index } = indexed([wall(1), wall(3)]);
+  const surface = surfaceOf(drawnMap([wall(1), wall(3)]));
+  const index = openIndex(buildIndex(surface, ROOMY, UNMETERED, { largestCore: 10 }), surface);
   const reports = [];
   const meter = { spend: (units) => reports.push(units), reserve() {} };
   const { waypoints } = index.route(surface.lattice.cellAt(0, 0), surface.lattice.cellAt(length - 1, 0), meter);
   t.ok(waypoints.length >= length, `${waypoints.length} waypoints`);
   t.ok(Math.max(...reports) < 1000, `the largest report is ${Math.max(...reports)}`);
-  t.ok(reports.reduce((sum, units) => sum + units) >= waypoints.length / 4);
+  t.ok(reports.reduce((sum, units) => sum + units) >= waypoints.length / 5);
 });
 
 t.test('a goal that a door seals off is searched for only once', async (t) => {

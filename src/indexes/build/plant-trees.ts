@@ -1,4 +1,4 @@
-import type { Axes } from '../corners/axes.js';
+import { type Axes, NO_SPOKE } from '../corners/axes.js';
 import { IN_SIGHT } from '../graph/arcs.js';
 import { linkTo, turnAt } from '../graph/hub-trees.js';
 import type { Geometry } from '../index-format.js';
@@ -43,10 +43,10 @@ export function placesInTrees({ count, parents }: Entries): Uint16Array {
 /** The trees as `hub-trees.ts` describes them. A step passes over every node at which its way goes straight on. */
 export function plantTrees(entries: Entries, places: Uint16Array, axes: Axes, geometry: Geometry): Int32Array {
   const { count, nodes, parents, middles } = entries;
-  const { cells, places: points } = geometry;
   const trees = new Int32Array(2 * count);
-  /** The number of the spoke along which each entry's way sets out, plus 1; or 0 where only a query can tell. */
-  const headings = new Uint8Array(count);
+  // By entry: the number of the spoke along which its way sets out, where the build knows it.
+  const headings = new Int8Array(count).fill(NO_SPOKE);
+  const leg = new Leg(axes, geometry);
   for (let entry = 0, root = 0; entry < count; entry++) {
     const parent = parents[entry];
     if (parent === NO_PARENT) {
@@ -54,34 +54,49 @@ export function plantTrees(entries: Entries, places: Uint16Array, axes: Axes, ge
       continue;
     }
     const step = 2 * (root + places[entry]);
-    const tail = nodes[entry];
-    const head = nodes[parent];
-    trees[step] = linkTo(head, places[parent]);
+    trees[step] = linkTo(nodes[parent], places[parent]);
     trees[step + 1] = middles[entry];
     if (middles[entry] !== IN_SIGHT) continue;
-
-    const acrossQ = points[2 * head] - points[2 * tail];
-    const acrossR = points[2 * head + 1] - points[2 * tail + 1];
-    const spoke = axes.spokeOf(acrossQ, acrossR);
-    const onward = headings[parent] - 1;
-    const isStraight = spoke.movesBesides(acrossQ, acrossR) === 0;
-    // Of two spokes, the one that leads on goes second, which saves a turn.
-    const first = !isStraight && spoke.number === onward ? spoke.next : spoke;
-    const second = first === spoke ? spoke.next : spoke;
-    headings[entry] = first.number + 1;
-    if (isStraight && spoke.number === onward) {
+    leg.lay(nodes[entry], nodes[parent], headings[parent]);
+    headings[entry] = leg.first;
+    const turnsAtParent = leg.last !== headings[parent];
+    if (leg.first !== leg.last) trees[step + 1] = turnAt(leg.firstEnd, turnsAtParent);
+    else if (turnsAtParent) trees[step + 1] = turnAt(leg.firstEnd, false);
+    else {
       const parentStep = 2 * (root + places[parent]);
       trees[step] = trees[parentStep];
       trees[step + 1] = trees[parentStep + 1];
-    } else if (isStraight) trees[step + 1] = turnAt(cells[head], false);
-    else {
-      const moves = second.movesBesides(acrossQ, acrossR);
-      const bend = axes.cellAt(
-        points[2 * tail] + Math.imul(moves, first.q),
-        points[2 * tail + 1] + Math.imul(moves, first.r),
-      );
-      trees[step + 1] = turnAt(bend, second.number !== onward);
     }
   }
   return trees;
+}
+
+/** The way between two nodes in sight: along one spoke, and then perhaps along another. */
+class Leg {
+  /** The numbers of its spokes, and the cell where the first ends. */
+  first = NO_SPOKE;
+  last = NO_SPOKE;
+  firstEnd = 0;
+
+  constructor(
+    private readonly axes: Axes,
+    private readonly geometry: Geometry,
+  ) {}
+
+  /** Where it can, it ends along the spoke that leads `onward`, which saves a turn. */
+  lay(tail: number, head: number, onward: number): void {
+    const { places } = this.geometry;
+    const q = places[2 * tail];
+    const r = places[2 * tail + 1];
+    const acrossQ = places[2 * head] - q;
+    const acrossR = places[2 * head + 1] - r;
+    const spoke = this.axes.spokeOf(acrossQ, acrossR);
+    const bends = spoke.movesBesides(acrossQ, acrossR) > 0;
+    const first = bends && spoke.number === onward ? spoke.next : spoke;
+    const other = first === spoke ? spoke.next : spoke;
+    const moves = other.movesBesides(acrossQ, acrossR);
+    this.first = first.number;
+    this.last = bends ? other.number : first.number;
+    this.firstEnd = this.axes.cellAt(q + Math.imul(moves, first.q), r + Math.imul(moves, first.r));
+  }
 }

@@ -13,6 +13,9 @@ export const BEARINGS = 16;
 /** The Manhattan, hex and octile lengths of a vector are each a weighted sum of `|q| + |r|`, `|q + r|` and `|q - r|`. */
 const WEIGHTS = { 4: [1, 0, 0], 6: [0.5, 0.5, 0], 8: [Math.SQRT2 - 1, 1 - Math.SQRT1_2, 1 - Math.SQRT1_2] };
 
+/** Stands for a spoke's number where there is none. */
+export const NO_SPOKE = -1;
+
 /** A direction of movement. Spokes are numbered round the circle. */
 export class Spoke {
   next: Spoke = this;

@@ -1,25 +1,25 @@
 import { HOP } from './arcs.js';
 
-/**
- * The ways to a hub form a tree. Each place in it holds two words for one step toward the hub. The first is the link:
- * the node that the step ends at, and that node's place. The second is the middle of a shortcut, or `HOP`, or else a
- * turn: the cell at which the way next turns, worked out by the build so that a query has only to copy it.
- */
+// The ways to a hub form a tree, with two words at each place for one step toward the hub. The first is a link. The
+// second is the middle of a shortcut, or `HOP`, or else a turn, which the build works out so that a query need not.
+// The hub's own words are 0.
+
+/** The node that a step ends at, and its place in the tree. */
 export function linkTo(node: number, place: number): number {
   return node | (place << 16);
 }
 
-/** `turnsAgain` is true when the way also turns at the node that the step ends at, after this cell. */
+/** The cell at which the way next turns, and whether it turns again where the step ends. It is less than `HOP`. */
 export function turnAt(cell: number, turnsAgain: boolean): number {
   return ~(2 * cell + +turnsAgain);
 }
 
 /**
- * Adds the way from a place to the hub of its tree to `way`, which ends with that place's node at `end`. Returns where
- * the hub then stands.
+ * Adds the way from a place to the hub of its tree to `way`, which has that place's node at `end`. Returns where the
+ * hub then stands.
  *
  * A way lists nodes, and between two of them either the middle of their arc, or the cells at which it turns. A fence
- * stands on each side of those, so that the list can be read in both directions.
+ * on each side of those says how many they are, so that the list can be read in both directions.
  */
 export function descend(
   trees: Int32Array,
@@ -31,24 +31,21 @@ export function descend(
 ): number {
   let last = end;
   for (let step = root + place; step !== root; ) {
+    const middle = ++last;
     let link = trees[2 * step];
-    let word = trees[2 * step + 1];
-    step = root + (link >>> 16);
-    if (word < HOP) {
-      const fence = ++last;
-      for (;;) {
-        way[last + 1] = ~word >> 1;
-        way[last + 2] = cells[link & 0xffff];
-        last += 2 - (word & 1);
-        word = trees[2 * step + 1];
-        if (word >= HOP) break;
-        link = trees[2 * step];
-        step = root + (link >>> 16);
-      }
-      // The last turn is at the node itself.
-      way[fence] = way[last] = fenceRound(last - fence - 1);
-    } else way[++last] = word;
+    way[middle] = trees[2 * step + 1];
+    for (let turn = way[middle]; turn < HOP; turn = trees[2 * step + 1]) {
+      link = trees[2 * step];
+      // The node's cell is written either way, and kept or not without a branch.
+      way[last + 1] = ~turn >> 1;
+      way[last + 2] = cells[link & 0xffff];
+      last += 1 + (~turn & 1);
+      step = root + (link >>> 16);
+    }
+    // The last turn is at the node itself, so the second fence takes its place.
+    if (last > middle) way[middle] = way[last] = HOP - (last - middle);
     way[++last] = link & 0xffff;
+    step = root + (link >>> 16);
   }
   return last;
 }
@@ -57,7 +54,6 @@ export function isFence(middle: number): boolean {
   return middle < HOP;
 }
 
-/** From a count of turns to their fence, and back. */
-export function fenceRound(turns: number): number {
-  return HOP - 1 - turns;
+export function turnsBehind(fence: number): number {
+  return HOP - 1 - fence;
 }

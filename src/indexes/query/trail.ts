@@ -2,9 +2,7 @@ import type { Meter } from '../../base/meter.js';
 import type { CellRoute } from '../../movement/cell-route.js';
 import type { Hop } from '../../movement/hops.js';
 import type { Surface } from '../../movement/surface.js';
-import type { Axes, Spoke } from '../corners/axes.js';
-
-const NO_SPOKE = -1;
+import { type Axes, NO_SPOKE, type Spoke } from '../corners/axes.js';
 
 const WAYPOINTS_PER_UNIT = 4;
 const WAYPOINTS_BETWEEN_REPORTS = 1024;
@@ -18,6 +16,8 @@ export class Trail {
   private q: number;
   private r: number;
   private lastSpoke = NO_SPOKE;
+  /** Waypoints that the meter has not heard of. */
+  private unreported = 0;
 
   constructor(
     private readonly axes: Axes,
@@ -43,9 +43,9 @@ export class Trail {
   }
 
   /** Goes by `count` cells that are known to be turns, listed from `first` on, `step` apart. */
-  turnAt(cells: Int32Array, first: number, step: number, count: number): void {
+  turnAtEach(cells: Int32Array, first: number, step: number, count: number): void {
     const { waypoints, axes } = this;
-    this.meter.spend(count >> 2);
+    this.tally(count - 1);
     this.walkToCell(cells[first]);
     let at = first;
     for (let left = count; left > 1; left--) {
@@ -82,7 +82,7 @@ export class Trail {
   }
 
   asRoute(cost: number): CellRoute {
-    this.meter.spend((this.waypoints.length % WAYPOINTS_BETWEEN_REPORTS) / WAYPOINTS_PER_UNIT);
+    this.report();
     return { cost, waypoints: this.waypoints, hops: this.hops };
   }
 
@@ -97,8 +97,18 @@ export class Trail {
   }
 
   private add(cell: number): void {
-    if (this.waypoints.push(cell) % WAYPOINTS_BETWEEN_REPORTS > 0) return;
-    this.meter.spend(WAYPOINTS_BETWEEN_REPORTS / WAYPOINTS_PER_UNIT);
+    this.tally(1);
+    this.waypoints.push(cell);
+  }
+
+  private tally(waypoints: number): void {
+    this.unreported += waypoints;
+    if (this.unreported >= WAYPOINTS_BETWEEN_REPORTS) this.report();
+  }
+
+  private report(): void {
+    this.meter.spend((this.unreported / WAYPOINTS_PER_UNIT) | 0);
+    this.unreported = 0;
   }
 
   private bendTo(q: number, r: number, first: Spoke, moves: number, second: Spoke): void {
