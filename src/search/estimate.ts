@@ -27,6 +27,8 @@ export class Estimate {
   private readonly beacons: number[] = [];
   /** No way past the beacons that did not fit costs less. */
   private ceiling = Infinity;
+  /** The usual case, in which no other beacon needs a look. */
+  private readonly onlyTarget: Point | undefined;
 
   /** `targets` are columns and rows. Any cell within the straight distance `slack` of one may do as well. */
   constructor(surface: Surface, targets: readonly Point[], slack: number, meter: Meter) {
@@ -40,6 +42,7 @@ export class Estimate {
     }
     for (const { x, y } of targets) this.beacons.push(x, y, -slack * DETOUR[surface.moves] * this.rate);
     if (surface.hops.length > 0) this.addShortcuts(surface.hops, meter);
+    else if (targets.length === 1 && slack === 0) this.onlyTarget = targets[0];
   }
 
   static toCells(surface: Surface, cells: readonly number[], meter: Meter): Estimate {
@@ -48,9 +51,10 @@ export class Estimate {
   }
 
   at(cell: number): number {
-    const { beacons, lattice } = this;
+    const { beacons, lattice, onlyTarget } = this;
     const y = lattice.yOf(cell);
     const x = cell - lattice.cellAt(0, y);
+    if (onlyTarget !== undefined) return this.walk(x, y, onlyTarget.x, onlyTarget.y) * this.rate;
     let least = this.ceiling;
     for (let i = 0; i < beacons.length; i += 3) {
       const cost = this.walk(x, y, beacons[i], beacons[i + 1]) * this.rate + beacons[i + 2];

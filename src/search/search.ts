@@ -103,7 +103,7 @@ export class Search {
     const isFirst = this.turnCost === 0 || this.isFirstOfItsCell(node);
     if (isFirst && !this.tally.admit(cell)) return NO_NODE;
     // Turns and links were cheaper from the heading that settled first, so a later one only goes straight on.
-    this.move(node, cell, isFirst ? this.worthTrying[nodes.steps[node]] : 1 << this.headingOf(node));
+    this.move(node, cell, isFirst);
     if (isFirst && this.surface.hops.length > 0) this.hop(node, cell);
     return node;
   }
@@ -177,12 +177,16 @@ export class Search {
     return { cost: this.costOf(end) - this.costOf(node), waypoints: waypoints.reverse(), hops };
   }
 
-  private move(node: number, cell: number, directions: number): void {
+  /** Split up, this would be inlined into its caller in place of what it calls, and a search would take a quarter longer. */
+  private move(node: number, cell: number, mayTurn: boolean): void {
     const { surface, nodes, meter, backward, turnCost, headingBits } = this;
     const { lengths } = surface.lattice;
     const offsets = surface.lattice.offsetsAt(cell);
     const headingMask = (1 << headingBits) - 1;
     const spent = nodes.costs[node];
+    // It is 0 where each move has to look up the cost of its own cell.
+    const sharedRate = backward || surface.leastCost === surface.greatestCost ? surface.costAt(cell) : 0;
+    const directions = mayTurn ? this.worthTrying[nodes.steps[node]] : 1 << (node & headingMask);
     const legal = backward ? surface.movesInto(cell) : surface.movesFrom(cell);
     for (let left = legal & directions; left !== 0; left &= left - 1) {
       const direction = 31 - Math.clz32(left & -left);
@@ -190,7 +194,7 @@ export class Search {
       const other = nodes.nodeOf((next << headingBits) | (direction & headingMask), meter);
       const known = nodes.costs[other];
       const turn = direction === (node & headingMask) ? 0 : turnCost;
-      const cost = spent + lengths[direction] * surface.costAt(backward ? cell : next) + turn;
+      const cost = spent + lengths[direction] * (sharedRate > 0 ? sharedRate : surface.costAt(next)) + turn;
       if (cost * NOISE >= known || nodes.isSettled(other)) continue;
       if (turnCost > 0 && cost >= this.leastCostOfItsCell(other) + turnCost) continue;
       nodes.costs[other] = cost;
