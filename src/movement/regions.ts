@@ -1,5 +1,7 @@
 import { CELLS_PER_UNIT, type Meter } from '../base/meter.js';
 import { sharedArray } from '../base/shared-memory.js';
+import { VOID } from '../grid/terrain.js';
+import { forEachRestricted } from './overlay.js';
 import type { Surface } from './surface.js';
 
 /**
@@ -85,17 +87,17 @@ function findRuns(surface: Surface, meter: Meter): Runs {
   const { size } = surface.lattice;
   // Sized for a chessboard; the pages that are never written cost nothing.
   const edges = new Int32Array(size + 1);
-  const { codes } = surface;
+  const codes = codesWithClosures(surface, meter);
+  const isOpen = Uint8Array.from(surface.codeCosts, Math.sign);
   const words = new DataView(codes.buffer, codes.byteOffset, size);
-  const goesByCode = surface.overlay === undefined;
   let count = 0;
   for (let cell = 1; cell < size; ) {
     // Most of a map is long stretches of one code, which are passed four cells at a time.
     const stretch = Math.imul(codes[cell - 1], 0x01010101);
-    while (goesByCode && cell + 4 < size && words.getInt32(cell, true) === stretch) cell += 4;
+    while (cell + 4 < size && words.getInt32(cell, true) === stretch) cell += 4;
     for (const end = Math.min(cell + 8, size); cell < end; cell++) {
       edges[count] = cell;
-      count += surface.usableBit(cell) ^ (count & 1);
+      count += isOpen[codes[cell]] ^ (count & 1);
     }
   }
   meter.spend(count / 8);
@@ -106,6 +108,16 @@ function findRuns(surface: Surface, meter: Meter): Runs {
     ends[run] = edges[2 * run + 1];
   }
   return { starts, ends };
+}
+
+/** The codes, with `VOID` where a zone is closed: a copy costs far less than asking the overlay about every cell. */
+function codesWithClosures(surface: Surface, meter: Meter): Uint8Array {
+  if (surface.overlay === undefined) return surface.codes;
+  const codes = new Uint8Array(surface.codes);
+  forEachRestricted(surface.overlay, meter, (cell) => {
+    if (!surface.isUsable(cell)) codes[cell] = VOID;
+  });
+  return codes;
 }
 
 /** Whether two cells that share only a corner of the array are one move apart. */

@@ -85,6 +85,16 @@ t.test('a route past a free link does not go over it and back', async (t) => {
   t.same(index.route(cell('A'), cell('B'), UNMETERED), { cost: 4, waypoints: [...'ACDB'].map(cell), hops: [] });
 });
 
+t.test('a detour does not take a link into a closed cell, however far from its other changes', async (t) => {
+  const ends = (name, from, to) => ({ name, from: { x: from, y: 0 }, to: { x: to, y: 0 }, cost: 15, oneWay: true });
+  const links = [ends('in', 1, 16), ends('out', 16, 31)].map((link) => ({ ...link, active: true, units: 'cells' }));
+  const picture = [`A.${'#'.repeat(14)}.${'#'.repeat(14)}.B`, ...Array(4).fill(`.${'#'.repeat(31)}.`), '.'.repeat(33)];
+  const { index, cell } = indexed(picture, { links });
+  const narrowed = surfaceOf(drawnMap(picture, { links, zones: [door({ x: 16, y: 0 }, { x: 16, y: 0 })] }));
+  t.equal(index.cost(cell('A'), cell('B'), UNMETERED), 32);
+  t.has(index.detour(narrowed, cell('A'), cell('B'), UNMETERED), { cost: 42, hops: [] });
+});
+
 t.test('a tighter budget gives a smaller index with the same answers, and then none', async (t) => {
   const { surface, ends } = noise(60);
   const roomy = buildIndex(surface, ROOMY, UNMETERED).byteLength;

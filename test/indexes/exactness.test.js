@@ -90,9 +90,9 @@ class Judge {
 }
 
 /** `faultsOf` yields a sentence for each wrong answer in one random world, and `undefined` for each right one. */
-function property(name, runs, faultsOf) {
+function property(name, runs, faultsOf, rareSeeds = []) {
   t.test(name, async (t) => {
-    const verdicts = seeds(runs).flatMap((seed) =>
+    const verdicts = [...seeds(runs), ...rareSeeds].flatMap((seed) =>
       Array.from(faultsOf(new RandomWorld(seed)), (fault) => fault && `seed ${seed}: ${fault}`),
     );
     t.same(verdicts.filter(Boolean).slice(0, 3), []);
@@ -132,7 +132,7 @@ property('routes, costs and matrices are those of an independent oracle', 120, f
   }
 });
 
-property('detours round closed cells and banned directions are those of the oracle', 120, function* (random) {
+function* faultsOfDetours(random) {
   const world = patchyWorld(random, 24);
   const narrowedWorld = withDoors(random, world);
   const narrowed = surfaceFor(narrowedWorld);
@@ -145,7 +145,16 @@ property('detours round closed cells and banned directions are those of the orac
       for (const index of indexes) yield judge.faultIn(index.detour(narrowed, from, to, UNMETERED), from, to, cost);
     }
   }
-});
+}
+
+/** In these, a detour ends on a way that meets no node and is legal in only one order. */
+const PLAIN_ENDINGS = [818, 954, 1658];
+property(
+  'detours round closed cells and banned directions are those of the oracle',
+  120,
+  faultsOfDetours,
+  PLAIN_ENDINGS,
+);
 
 property('on maps wider than the longest stored run, routes and detours cost what A* finds', 12, function* (random) {
   const world = patchyWorld(random, 300);

@@ -1,11 +1,12 @@
 import type { Meter } from '../../base/meter.js';
-import type { CellRoute } from '../../movement/cell-route.js';
+import { type CellRoute, COST_TOLERANCE } from '../../movement/cell-route.js';
 import { ALL_BEARINGS } from '../corners/turns.js';
 import { HOP, IN_SIGHT, ROUNDING } from '../graph/arcs.js';
 import { NO_NODE, NodeCosts } from '../graph/node-costs.js';
 import { TautSearch } from '../graph/taut-search.js';
 import { Scratch } from '../query/scratch.js';
 import { Trail } from '../query/trail.js';
+import { walkCheapest } from '../query/walk-cheapest.js';
 import { Estimates } from './estimates.js';
 import type { Patch } from './patch.js';
 
@@ -23,7 +24,7 @@ const searches = new Scratch(TautSearch.BYTES_PER_NODE + NodeCosts.BYTES_PER_NOD
   memo: new NodeCosts(room),
 }));
 
-/** A* over the patched corner graph. It goes straight for the goal wherever the change makes no difference. */
+/** A* over the patched corner graph. It strays only where the change matters, and once past it, asks the index. */
 export function findDetour(patch: Patch, from: number, to: number, meter: Meter): CellRoute | undefined {
   return patch.isKnownToPart(from, to) ? undefined : new Detour(patch, from, to, meter).find();
 }
@@ -57,10 +58,17 @@ class Detour {
       const soFar = search.costs[node] - TIE_BREAK * this.estimates.at(node);
       const cost = soFar + (lastLegs.get(node) ?? Infinity);
       if (cost < best) [best, last] = [cost, node];
+      else if (this.isPastTheChange(node)) return this.routeBy(node, 'by the index');
       this.expand(node, soFar);
       if (--patience === 0 && this.isCutOff()) return undefined;
     }
-    return best === Infinity ? undefined : this.routeBy(last);
+    return best === Infinity ? undefined : this.routeBy(last, 'in sight');
+  }
+
+  /** Whether the index's own route from a node to the goal is too cheap to come near the change. */
+  private isPastTheChange(node: number): boolean {
+    const { patch } = this;
+    return patch.leastCostThrough(patch.cellOf(node), this.to) > this.estimates.at(node) * (1 + COST_TOLERANCE);
   }
 
   /** A door that seals off the goal would have the search go over the whole graph. The regions tell sooner. */
@@ -110,10 +118,10 @@ class Detour {
   }
 
   /** The cost is added up afresh, since the search's own has been through the estimates' rounding. */
-  private routeBy(last: number): CellRoute {
+  private routeBy(last: number, toGoal: 'in sight' | 'by the index'): CellRoute {
     const { patch, search } = this;
     const { axes } = patch.hierarchy;
-    const stops = [{ cell: this.to, how: IN_SIGHT }];
+    const stops = toGoal === 'in sight' ? [{ cell: this.to, how: IN_SIGHT }] : [];
     for (let node = last; node !== NO_NODE; node = search.parents[node])
       stops.push({ cell: patch.cellOf(node), how: search.arcs[node] });
     const trail = new Trail(axes, patch.surface, this.from, this.meter);
@@ -127,6 +135,7 @@ class Detour {
       trail.walkToCell(cell);
       previous = cell;
     }
+    if (toGoal === 'by the index') cost += walkCheapest(patch.hierarchy, trail, previous, this.to, this.meter);
     return trail.asRoute(cost);
   }
 }

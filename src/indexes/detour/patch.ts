@@ -36,6 +36,9 @@ export class Patch {
   /** The nodes, old and new, round which the ground has changed. */
   private readonly touched = new Map<number, number>();
   private regions: Regions | undefined;
+  /** A circle round all that a route could meet of the change: its cell, and its radius in lengths of moves. */
+  private readonly centre: number;
+  private readonly radius: number;
 
   constructor(
     readonly hierarchy: Hierarchy,
@@ -44,6 +47,10 @@ export class Patch {
   ) {
     const edges = Array.from(edgeCells, (cell) => this.addEdge(cell));
     this.sight = new NarrowedSight(hierarchy.axes, hierarchy.geometry.runs, edges);
+    const closedExits = hierarchy.surface.hops.map(({ to }) => to).filter((cell) => !surface.isUsable(cell));
+    const cells = [...edgeCells, ...closedExits];
+    this.centre = cells[cells.length >> 1] ?? 0;
+    this.radius = cells.reduce((most, cell) => Math.max(most, hierarchy.axes.distance(this.centre, cell)), 0);
   }
 
   get nodeCount(): number {
@@ -62,6 +69,12 @@ export class Patch {
 
   onwardBearings(node: number, spot: number, bearing: number): number {
     return this.touched.has(spot) ? ALL_BEARINGS : onwardBearings(this.hierarchy.turns, node, bearing);
+  }
+
+  /** No route between two usable cells that meets the change costs less, even with the change undone. */
+  leastCostThrough(from: number, to: number): number {
+    const { axes, leastRate } = this.hierarchy;
+    return leastRate * (axes.distance(from, this.centre) + axes.distance(this.centre, to) - 2 * this.radius);
   }
 
   /** Makes a pass over the map, the first time. */

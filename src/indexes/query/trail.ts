@@ -31,14 +31,14 @@ export class Trail {
   }
 
   /** Goes to a place in direct sight: along the two spokes in order, unless the other way round saves a turn. */
-  walkTo(q: number, r: number): void {
+  walkTo(q: number, r: number, maySwap = true): void {
     const acrossQ = q - this.q;
     const acrossR = r - this.r;
     const spoke = this.axes.spokeOf(acrossQ, acrossR);
     const { next } = spoke;
     const nextMoves = spoke.movesBesides(acrossQ, acrossR);
     if (nextMoves === 0) this.goTo(q, r, spoke);
-    else if (this.lastSpoke === next.number) this.bendTo(q, r, next, nextMoves, spoke);
+    else if (maySwap && this.lastSpoke === next.number) this.bendTo(q, r, next, nextMoves, spoke);
     else this.bendTo(q, r, spoke, next.movesBesides(acrossQ, acrossR), next);
   }
 
@@ -79,6 +79,11 @@ export class Trail {
   /** Walks to a cell in direct sight, unless the trail is there already. */
   walkToCell(cell: number): void {
     if (cell !== this.waypoints[this.waypoints.length - 1]) this.walkTo(this.axes.qOf(cell), this.axes.rOf(cell));
+  }
+
+  /** Walks the way that `Sight.plainDistance` has found, whose other order may be blocked. */
+  walkPlainlyTo(cell: number): void {
+    if (cell !== this.waypoints.at(-1)) this.walkTo(this.axes.qOf(cell), this.axes.rOf(cell), false);
   }
 
   asRoute(cost: number): CellRoute {
