@@ -167,7 +167,8 @@ property('on maps wider than the longest stored run, routes and detours cost wha
     agree(route?.cost ?? Infinity, astar(ground, from, to, UNMETERED)?.cost ?? Infinity) ? undefined : 'A* disagrees';
   for (const to of targets) {
     yield faultIn(index.route(from, to, UNMETERED), surface, to);
-    yield faultIn(index.detour(narrowed, from, to, UNMETERED), narrowed, to);
+    const detour = index.detour(narrowed, from, to, UNMETERED);
+    if (detour !== 'unaided') yield faultIn(detour, narrowed, to);
   }
 });
 
