@@ -28,11 +28,11 @@ const SHARE_FOR_LEAPS = 1 / 8;
 /** What the choice of methods goes by. Tests change it, to try on small maps what only large ones need. */
 export interface Thresholds {
   readonly largestCore: number;
-  /** Where a look from a node reads fewer runs than this, on average, leaps would save too little for their bytes. */
+  /** Where a look from a node reads fewer runs than this for each spoke, leaps would save too little for their bytes. */
   readonly effortForLeaps: number;
 }
 
-const STANDARD: Thresholds = { largestCore: LARGEST_CORE, effortForLeaps: 30 };
+const STANDARD: Thresholds = { largestCore: LARGEST_CORE, effortForLeaps: 3.75 };
 
 /** An index of at most `maxBytes`, or nothing when the surface is too intricate for one. docs/engine.md explains it. */
 export function buildIndex(
@@ -63,7 +63,7 @@ function buildParts(surface: Surface, budget: number, thresholds: Thresholds, me
   giveUpIf(axes.size * axes.moves > budget);
   const nodes = findNodes(surface, axes, meter);
   const graph = joinNodes(surface, axes, nodes, meter);
-  const isOpen = graph.effort >= thresholds.effortForLeaps * nodes.cells.length;
+  const isOpen = graph.effort >= thresholds.effortForLeaps * axes.moves * nodes.cells.length;
   const hasLeaps = isOpen && nodes.runs.length <= budget * SHARE_FOR_LEAPS;
   const leaps = hasLeaps ? measureLeaps(axes, nodes, graph.turns, meter) : NO_LEAPS;
   const contraction = new Contraction(graph, allowanceFor(surface), meter);

@@ -7,12 +7,16 @@ import { type Axes, NO_SPOKE, type Spoke } from '../corners/axes.js';
 const WAYPOINTS_PER_UNIT = 4;
 const WAYPOINTS_BETWEEN_REPORTS = 1024;
 
+/** Queries are synchronous, so a thread's trails share one list, which has seldom to grow. */
+const waypoints: number[] = [];
+
 /** Writes down a route's waypoints as it goes from place to place. */
 export class Trail {
-  private readonly waypoints: number[];
   private readonly hops: { at: number; hop: Hop }[] = [];
   /** By the cell that it leaves: each hop's place in `hops`, and the spoke along which the trail came to it. */
   private departures: Map<number, { place: number; spoke: number }> | undefined;
+  /** The last waypoint: its place in the list, where it is, and the spoke that led there. */
+  private last = 0;
   private q: number;
   private r: number;
   private lastSpoke = NO_SPOKE;
@@ -25,7 +29,7 @@ export class Trail {
     start: number,
     private readonly meter: Meter,
   ) {
-    this.waypoints = [start];
+    waypoints[0] = start;
     this.q = axes.qOf(start);
     this.r = axes.rOf(start);
   }
@@ -44,14 +48,16 @@ export class Trail {
 
   /** Goes by `count` cells that are known to be turns, listed from `first` on, `step` apart. */
   turnAtEach(cells: Int32Array, first: number, step: number, count: number): void {
-    const { waypoints, axes } = this;
+    const { axes } = this;
     this.tally(count - 1);
     this.walkToCell(cells[first]);
+    let { last } = this;
     let at = first;
     for (let left = count; left > 1; left--) {
       at += step;
-      waypoints.push(cells[at]);
+      waypoints[++last] = cells[at];
     }
+    this.last = last;
     this.q = axes.qOf(cells[at]);
     this.r = axes.rOf(cells[at]);
     this.lastSpoke = NO_SPOKE;
@@ -59,10 +65,10 @@ export class Trail {
 
   /** Takes the cheapest hop to a place, and returns its cost. */
   hopTo(q: number, r: number): number {
-    const at = this.waypoints.length - 1;
+    const at = this.last;
     const exit = this.axes.cellAt(q, r);
     const hop = this.surface
-      .hopsFrom(this.waypoints[at])
+      .hopsFrom(waypoints[at])
       .filter(({ to }) => to === exit)
       .reduce((cheapest, other) => (other.cost < cheapest.cost ? other : cheapest));
     this.departures ??= new Map();
@@ -78,17 +84,17 @@ export class Trail {
 
   /** Walks to a cell in direct sight, unless the trail is there already. */
   walkToCell(cell: number): void {
-    if (cell !== this.waypoints[this.waypoints.length - 1]) this.walkTo(this.axes.qOf(cell), this.axes.rOf(cell));
+    if (cell !== waypoints[this.last]) this.walkTo(this.axes.qOf(cell), this.axes.rOf(cell));
   }
 
   /** Walks the way that `Sight.plainDistance` has found, whose other order may be blocked. */
   walkPlainlyTo(cell: number): void {
-    if (cell !== this.waypoints.at(-1)) this.walkTo(this.axes.qOf(cell), this.axes.rOf(cell), false);
+    if (cell !== waypoints[this.last]) this.walkTo(this.axes.qOf(cell), this.axes.rOf(cell), false);
   }
 
   asRoute(cost: number): CellRoute {
     this.report();
-    return { cost, waypoints: this.waypoints, hops: this.hops };
+    return { cost, waypoints: waypoints.slice(0, this.last + 1), hops: this.hops };
   }
 
   /** Going over free links and back is as cheap as not going, so the way by a hub may do it. */
@@ -97,17 +103,17 @@ export class Trail {
     if (departure === undefined) return;
     const loop = this.hops.splice(departure.place);
     for (const { hop } of loop) this.departures?.delete(hop.from);
-    this.waypoints.length = loop[0].at + 1;
+    this.last = loop[0].at;
     this.lastSpoke = departure.spoke;
   }
 
   private add(cell: number): void {
     this.tally(1);
-    this.waypoints.push(cell);
+    waypoints[++this.last] = cell;
   }
 
-  private tally(waypoints: number): void {
-    this.unreported += waypoints;
+  private tally(count: number): void {
+    this.unreported += count;
     if (this.unreported >= WAYPOINTS_BETWEEN_REPORTS) this.report();
   }
 
@@ -122,9 +128,8 @@ export class Trail {
   }
 
   private goTo(q: number, r: number, { number }: Spoke): void {
-    const { waypoints } = this;
     const cell = this.axes.cellAt(q, r);
-    if (number === this.lastSpoke) waypoints[waypoints.length - 1] = cell;
+    if (number === this.lastSpoke) waypoints[this.last] = cell;
     else this.add(cell);
     this.q = q;
     this.r = r;
