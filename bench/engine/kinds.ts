@@ -1,5 +1,6 @@
 import type { Link } from '#src/grid/features.js';
 import type { GridMap } from '#src/grid/grid-map.js';
+import { distanceBetween } from '#src/grid/point.js';
 import type { Profile } from '#src/movement/profile.js';
 import { type Pair, randomPairs, surfaceOf } from '../maps/bench-map.js';
 import { caves, city, withTerrain } from '../maps/generated.js';
@@ -42,7 +43,7 @@ function withPortals(map: GridMap): GridMap {
   const links = randomPairs(surfaceOf(map))
     .slice(0, PORTALS)
     .map(({ from, to }, number): Link => {
-      const cost = Math.hypot(to.x - from.x, to.y - from.y) / 4;
+      const cost = distanceBetween(from, to) / 4;
       return { name: `portal${number}`, from, to, cost, oneWay: false, active: true, units: 'cells' };
     });
   return { ...map, links };

@@ -88,7 +88,7 @@ function findRuns(surface: Surface, meter: Meter): Runs {
   // Sized for a chessboard; the pages that are never written cost nothing.
   const edges = new Int32Array(size + 1);
   const codes = codesWithClosures(surface, meter);
-  const isOpen = Uint8Array.from(surface.codeCosts, Math.sign);
+  const { isOpen } = surface;
   const words = new DataView(codes.buffer, codes.byteOffset, size);
   let count = 0;
   for (let cell = 1; cell < size; ) {

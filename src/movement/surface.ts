@@ -38,9 +38,9 @@ export class Surface {
   readonly greatestCost: number;
   /** True when a zone bans some directions. */
   readonly hasBans: boolean;
-  private readonly sidesNeeded: number;
   /** 1 for each code that is not blocked. */
-  private readonly isOpen: Uint8Array;
+  readonly isOpen: Uint8Array;
+  private readonly sidesNeeded: number;
   private readonly hopsByEntry: ReadonlyMap<number, readonly Hop[]>;
   private readonly hopsByExit: ReadonlyMap<number, readonly Hop[]>;
 
@@ -76,7 +76,7 @@ export class Surface {
   }
 
   /** `isUsable` as 1 or 0, without a branch that a maze would have the processor guess wrong. */
-  usableBit(cell: number): number {
+  private usableBit(cell: number): number {
     const { overlay } = this;
     const isOpen = this.isOpen[this.codes[cell]];
     return overlay === undefined ? isOpen : isOpen & +(overlay.ranks[slotOf(overlay, cell)] !== CLOSED);

@@ -82,14 +82,9 @@ export class Trail {
     return hop.cost;
   }
 
-  /** Walks to a cell in direct sight, unless the trail is there already. */
-  walkToCell(cell: number): void {
-    if (cell !== waypoints[this.last]) this.walkTo(this.axes.qOf(cell), this.axes.rOf(cell));
-  }
-
-  /** Walks the way that `Sight.plainDistance` has found, whose other order may be blocked. */
-  walkPlainlyTo(cell: number): void {
-    if (cell !== waypoints[this.last]) this.walkTo(this.axes.qOf(cell), this.axes.rOf(cell), false);
+  /** As `walkTo`, unless the trail is at the cell already. */
+  walkToCell(cell: number, maySwap = true): void {
+    if (cell !== waypoints[this.last]) this.walkTo(this.axes.qOf(cell), this.axes.rOf(cell), maySwap);
   }
 
   asRoute(cost: number): CellRoute {

@@ -11,15 +11,16 @@ import type { Trail } from './trail.js';
 export function walkCheapest(hierarchy: Hierarchy, trail: Trail, from: number, to: number, meter: Meter): number {
   const { cost, node } = meet(hierarchy, from, to, meter);
   if (cost === Infinity) return cost;
-  if (node === NO_NODE) trail.walkPlainlyTo(to);
-  else {
+  const hasSummit = node !== NO_NODE;
+  if (hasSummit) {
     const [start, goal] = ascents.withRoom(hierarchy.nodeCount, meter);
     const top = start.traceWay(node);
     trail.walkToCell(hierarchy.cellOf(start.way[0]));
     followWay(hierarchy, trail, start.way, 0, top);
     followWay(hierarchy, trail, goal.way, goal.traceWay(node), 0);
-    trail.walkToCell(to);
   }
+  // A way that meets no node has been checked in spoke order only, and its other order may be blocked.
+  trail.walkToCell(to, hasSummit);
   return cost;
 }
 
