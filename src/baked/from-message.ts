@@ -1,7 +1,14 @@
 import { ensureWithin, type Limits } from '../base/limits.js';
 import type { Link, Zone } from '../grid/features.js';
 import type { Frame } from '../grid/frame.js';
-import { ensureSizeWithin, type GridMap, type Moves, type Provenance, suitsGrid } from '../grid/grid-map.js';
+import {
+  ensureSizeWithin,
+  type GridMap,
+  type Moves,
+  type Provenance,
+  suitsGrid,
+  type Warning,
+} from '../grid/grid-map.js';
 import type { GridKind } from '../grid/lattice.js';
 import { NAME_PATTERN } from '../grid/name.js';
 import type { Point } from '../grid/point.js';
@@ -30,7 +37,7 @@ export function fromMessage(message: MapMessage, limits: Limits): GridMap {
     corners: member('corners', message.corners),
     units: member('units', message.units),
     source: sourceOf(message),
-    warnings: message.warnings.map((warning) => ({ code: text(warning.code), message: text(warning.message) })),
+    warnings: message.warnings.map(warningOf),
     edited: message.edited,
     zones: named(message.zones, 'zone')
       .map((zone) => zoneOf(zone, limits))
@@ -144,6 +151,11 @@ function costOf(cost: number, owner: string): number {
 function between(value: number, least: number, most: number, what: string): number {
   ensure(value >= least && value <= most, what);
   return value;
+}
+
+function warningOf({ code, message, suggestions: offered = [] }: Warning): Warning {
+  const suggestions = offered.map(({ options, label }) => ({ options: text(options), label: text(label) }));
+  return { code: text(code), message: text(message), ...(suggestions.length > 0 && { suggestions }) };
 }
 
 function text(value: string): string {

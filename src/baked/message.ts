@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import protobuf from 'protobufjs';
 import { type Refusal, unreadable } from '../base/refusal.js';
+import type { Warning } from '../grid/grid-map.js';
 import type { Point } from '../grid/point.js';
 
 const proto = readFileSync(new URL('../../proto/pathbake/v1/baked_map.proto', import.meta.url), 'utf8');
@@ -60,7 +61,7 @@ export interface MapMessage {
   readonly units: number;
   readonly terrains: readonly { name: string; cost: Optional<number> }[];
   readonly source: Optional<{ format: string; rule: string; offset?: Optional<Point> }>;
-  readonly warnings: readonly { code: string; message: string }[];
+  readonly warnings: readonly Warning[];
   readonly edited: boolean;
   readonly zones: readonly ZoneMessage[];
   readonly links: readonly LinkMessage[];

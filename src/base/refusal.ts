@@ -1,3 +1,5 @@
+import type { Suggestion } from './suggestion.js';
+
 export const HTTP_STATUS = {
   INVALID_REQUEST: 400,
   UNAUTHORIZED: 401,
@@ -25,6 +27,7 @@ export interface RefusalData {
   readonly code: RefusalCode;
   readonly detail: string;
   readonly status: number;
+  readonly suggestions: readonly Suggestion[];
 }
 
 /** The one error that callers see. They rely on `code`; the message names the cause and the cure. */
@@ -35,16 +38,21 @@ export class Refusal extends Error {
     readonly code: RefusalCode,
     detail: string,
     readonly status: number = HTTP_STATUS[code],
+    readonly suggestions: readonly Suggestion[] = [],
   ) {
     super(detail);
   }
 
-  static from({ code, detail, status }: RefusalData): Refusal {
-    return new Refusal(code, detail, status);
+  static from({ code, detail, status, suggestions }: RefusalData): Refusal {
+    return new Refusal(code, detail, status, suggestions);
+  }
+
+  suggesting(...suggestions: readonly Suggestion[]): Refusal {
+    return Refusal.from({ ...this.toData(), suggestions });
   }
 
   toData(): RefusalData {
-    return { code: this.code, detail: this.message, status: this.status };
+    return { code: this.code, detail: this.message, status: this.status, suggestions: this.suggestions };
   }
 }
 

@@ -3,6 +3,7 @@ import { Y_AXES } from '../grid/frame.js';
 import { GRID_KINDS } from '../grid/lattice.js';
 import { Choice, Described, Nullable, Strict } from './building-blocks.js';
 import { CornersSchema, MovesSchema, NameSchema, PointSchema, ShapeSchema, UnitsSchema } from './geometry.js';
+import { SuggestionsSchema } from './problem.js';
 
 export const RevisionSchema = Type.Integer({
   description: 'Rises with each change to the map, and never repeats, not even after a delete.',
@@ -44,7 +45,7 @@ const SourceSchema = Type.Object(
 );
 
 const WarningSchema = Type.Object(
-  { code: Type.String(), message: Type.String() },
+  { code: Type.String(), message: Type.String(), suggestions: Type.Optional(SuggestionsSchema) },
   { title: 'Warning', description: 'A sign that the upload may have been read otherwise than it was meant.' },
 );
 

@@ -49,6 +49,15 @@ export const UploadOptionsSchema = Type.Partial(
     property: Type.String({
       description: 'Tiled: the property that is true on the tiles, objects or layers that block.',
     }),
+    collisions: Choice(['all'], { description: 'Tiled: whatever any of the rules for collisions finds blocks.' }),
+    level: Type.String({ description: 'LDtk: the level to read. The default is the first.' }),
+    keepout: Type.String({ description: 'ROS: the uploaded picture that is a keep-out mask.' }),
+    speed: Type.String({ description: 'ROS: the uploaded picture that is a speed mask.' }),
+    speedBase: Type.Number({
+      description:
+        "ROS: a speed mask's grade n limits the speed to `speedBase + speedMultiplier · n` percent. The default is 100.",
+    }),
+    speedMultiplier: Type.Number({ description: 'ROS: see `speedBase`. The default is −1.' }),
     grid: Choice(GRID_KINDS, { description: 'The shape and layout of the cells. The default is `square`.' }),
     moves: Choice(MOVES, {
       description: "The map's default `moves`: 4, but 8 for Moving AI and ROS files, and 6 on hex grids.",

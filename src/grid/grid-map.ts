@@ -1,5 +1,6 @@
 import { ensureWithin, type Limits } from '../base/limits.js';
 import { sharedArray } from '../base/shared-memory.js';
+import type { Suggestion } from '../base/suggestion.js';
 import type { Link, Zone } from './features.js';
 import type { Frame, Units, YAxis } from './frame.js';
 import { type GridKind, type GridSize, Lattice } from './lattice.js';
@@ -19,6 +20,8 @@ export type Corners = (typeof CORNERS)[number];
 export interface Warning {
   readonly code: string;
   readonly message: string;
+  /** The likeliest first. */
+  readonly suggestions?: readonly Suggestion[];
 }
 
 /** How the upload was read. */

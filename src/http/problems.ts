@@ -65,6 +65,14 @@ export function refuseConnection(error: Error & { code?: string }, socket: Socke
   socket.destroy();
 }
 
-function problemOf({ status, code, message }: Refusal, requestId: string | undefined): Problem {
-  return { type: 'about:blank', title: STATUS_CODES[status] ?? code, status, code, detail: message, requestId };
+function problemOf({ status, code, message, suggestions }: Refusal, requestId: string | undefined): Problem {
+  const problem = {
+    type: 'about:blank',
+    title: STATUS_CODES[status] ?? code,
+    status,
+    code,
+    detail: message,
+    requestId,
+  };
+  return suggestions.length > 0 ? { ...problem, suggestions: [...suggestions] } : problem;
 }

@@ -7,6 +7,7 @@ import { chooseReader } from './choose-reader.js';
 import { LAYOUT_OPTIONS, layOut, TRAVEL_OPTIONS, travelOf } from './layout.js';
 import { type OptionName, type OptionPairs, parseOptions, type UploadOptions } from './options.js';
 import type { Reader, UploadFile } from './reader.js';
+import { refusalWithWholeOptions, withWholeOptions } from './suggestions.js';
 import { quoteAll } from './wording.js';
 
 const THIN_LINES_HINT =
@@ -30,9 +31,13 @@ export async function importMap(
   if (files.length === 0) throw invalid('The upload has no file. Send one with curl -T FILE, or -F file=@FILE.');
   const bytes = files.reduce((sum, file) => sum + file.bytes.length, 0);
   ensureWithin(limits, 'uploadBytes', bytes, 'bytes in the upload');
-  return files.some((file) => isBaked(file.bytes))
-    ? restore(files, options, limits)
-    : bake(files, options, limits, onProgress);
+  if (files.some((file) => isBaked(file.bytes))) return restore(files, options, limits);
+  try {
+    const { map, ...rest } = await bake(files, options, limits, onProgress);
+    return { ...rest, map: { ...map, warnings: withWholeOptions(map.warnings, pairs) } };
+  } catch (error) {
+    throw error instanceof Refusal ? refusalWithWholeOptions(error, pairs) : error;
+  }
 }
 
 function restore(files: readonly UploadFile[], options: UploadOptions, limits: Limits): Imported {

@@ -28,7 +28,7 @@ export function describe({ head, summary, zones, links }: Outline, index: IndexS
     links: links.length,
     edited: grid.edited,
     source: { ...grid.source, files: [...upload.files], options: upload.options },
-    warnings: [...grid.warnings],
+    warnings: grid.warnings as MapDescription['warnings'],
     index,
     updatedAt: head.updatedAt,
   };
