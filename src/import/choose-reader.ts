@@ -32,6 +32,11 @@ const EXPLANATIONS: Partial<Record<Format, string>> = {
   markup: `The file is XML or HTML, but not a Tiled map. ${READABLE}`,
 };
 
+export function isMap({ bytes }: UploadFile): boolean {
+  const format = formatOf(bytes);
+  return READERS.some(([reads]) => reads(format));
+}
+
 export async function chooseReader(files: readonly UploadFile[]): Promise<{ reader: Reader; file: UploadFile }> {
   const formats = files.map(({ bytes }) => formatOf(bytes));
   const empty = files[formats.indexOf('empty')];

@@ -1,17 +1,15 @@
 import { decodeBaked, isBaked } from '../baked/baked-map.js';
 import { ensureWithin, type Limits } from '../base/limits.js';
 import { invalid, Refusal } from '../base/refusal.js';
-import type { GridMap, Warning } from '../grid/grid-map.js';
+import type { GridMap } from '../grid/grid-map.js';
 import { type Survey, survey } from '../movement/survey.js';
-import { chooseReader } from './choose-reader.js';
+import { chooseReader, isMap } from './choose-reader.js';
 import { LAYOUT_OPTIONS, layOut, TRAVEL_OPTIONS, travelOf } from './layout.js';
 import { type OptionName, type OptionPairs, parseOptions, type UploadOptions } from './options.js';
-import type { Reader, UploadFile } from './reader.js';
+import type { UploadFile } from './reader.js';
 import { refusalWithWholeOptions, withWholeOptions } from './suggestions.js';
+import { ensureWalkable, symptomWarnings } from './symptoms.js';
 import { quoteAll } from './wording.js';
-
-const THIN_LINES_HINT =
-  ' If thin lines such as door arcs close the rooms, `minWallPixels=5` takes those under 5 pixels for floor.';
 
 export interface Imported {
   readonly map: GridMap;
@@ -55,19 +53,18 @@ async function bake(
   onProgress: (share: number) => void,
 ): Promise<Imported> {
   const { reader, file } = await chooseReader(files);
-  if (!reader.takesCompanions) ensureAlone(files, reader.subject);
+  if (!reader.takesCompanions) ensureAlone(files.filter(isMap), reader.subject);
   ensureApplicable(options, [...reader.options, ...LAYOUT_OPTIONS], reader.subject);
   onProgress(0.05);
-  const reading = await reader.read({ file, companions: files.filter((other) => other !== file), options, limits });
+  const companions = files.filter((other) => other !== file);
+  const reading = await reader.read({ file, companions, options, limits });
   onProgress(0.55);
   const map = layOut(reading, options);
   onProgress(0.65);
   const totals = survey(map);
   onProgress(0.9);
-  if (totals.walkableCells === 0) {
-    throw new Refusal('NO_WALKABLE_CELLS', `No cell is walkable. ${reading.describeContent()}`);
-  }
-  const warnings = [...map.warnings, ...doubtsAbout(map, totals, reader)];
+  ensureWalkable(reading, totals);
+  const warnings = [...map.warnings, ...symptomWarnings(reading, map, totals, companions)];
   return { map: { ...map, warnings }, survey: totals, baked: false };
 }
 
@@ -81,26 +78,4 @@ function ensureApplicable(options: UploadOptions, applicable: readonly OptionNam
   const stray = (Object.keys(options) as OptionName[]).find((name) => !applicable.includes(name));
   if (stray === undefined) return;
   throw invalid(`Option ${stray} does not apply to ${subject}. Leave it out; these apply: ${applicable.join(', ')}.`);
-}
-
-function* doubtsAbout(
-  map: GridMap,
-  { walkableCells, regions, largestRegion }: Survey,
-  reader: Reader,
-): Generator<Warning> {
-  if (walkableCells === map.width * map.height) {
-    yield {
-      code: 'NO_WALLS',
-      message: 'Every cell is walkable. If the map has walls, say what is floor with `walkable`.',
-    };
-  }
-  if (largestRegion < walkableCells / 2) {
-    yield {
-      code: 'FRAGMENTED',
-      message:
-        `The walkable cells fall into ${regions} regions, and the largest holds only ${largestRegion} of ` +
-        `${walkableCells}. If they should be joined, look at the map's image and at \`walkable\` and \`moves\`.` +
-        (reader.options.includes('minWallPixels') ? THIN_LINES_HINT : ''),
-    };
-  }
 }

@@ -1,4 +1,5 @@
 import type { Limits } from '../base/limits.js';
+import type { Suggestion } from '../base/suggestion.js';
 import type { YAxis } from '../grid/frame.js';
 import type { Moves, Provenance, Warning } from '../grid/grid-map.js';
 import type { GridKind } from '../grid/lattice.js';
@@ -30,6 +31,9 @@ export interface Defaults {
   readonly yAxis?: YAxis;
 }
 
+/** What the import finds wrong with a map of any format, by the code of its warning or refusal. */
+export type Symptom = 'NO_WALLS' | 'FRAGMENTED' | 'NO_WALKABLE_CELLS' | 'UNUSED_FILES';
+
 /** A map as its file shows it. */
 export interface Reading {
   readonly width: number;
@@ -42,6 +46,10 @@ export interface Reading {
   readonly defaults?: Defaults;
   readonly source: Provenance;
   readonly warnings: readonly Warning[];
+  /** The companions that went into the map. `UNUSED_FILES` names all the others. */
+  readonly used?: readonly UploadFile[];
+  /** Other readings that would cure a symptom, the likeliest first. It is asked only of a map that has the symptom. */
+  suggestFor?(symptom: Symptom): readonly Suggestion[];
   /** For a map with no walkable cell: a sentence on what the file holds, and one on what to try. */
   describeContent(): string;
 }
@@ -51,6 +59,7 @@ export interface Reader {
   readonly subject: string;
   /** The options that it takes, besides those of the layout, which every reader takes. */
   readonly options: readonly OptionName[];
+  /** Its maps come in several files. Beside a file of any other reader, a second map is refused. */
   readonly takesCompanions?: boolean;
   read(upload: Upload): Reading | Promise<Reading>;
 }

@@ -27,7 +27,8 @@ export const reader: Reader = {
   takesCompanions: true,
   async read(upload) {
     const settings = readRosSettings(upload.file.bytes);
-    const { bytes } = pictureOf(upload, settings);
+    const picture = pictureOf(upload, settings);
+    const { bytes } = picture;
     const { limits, options } = upload;
     const pixels = await decodePixels(bytes, formatOf(bytes) as PictureFormat, limits, options.pixelsPerCell);
     const rows = new Uint8Array(pixels.colors.length);
@@ -44,6 +45,7 @@ export const reader: Reader = {
       defaults: { moves: 8, cellSize: settings.resolution, origin: settings.origin, yaw: settings.yaw, yAxis: 'up' },
       source: { format: 'ros', rule: settings.mode },
       warnings: [...pixels.warnings, ...unseenWarnings(counts[UNSEEN_BUT_FREE], settings)],
+      used: [picture],
       describeContent: () => `${commonestColors(pixels)} Check negate, mode and free_thresh in the YAML file.`,
     };
   },

@@ -10,6 +10,11 @@ export class TerrainTable {
 
   constructor(private readonly limits: Limits) {}
 
+  /** The number of terrains that can still be added. */
+  get room(): number {
+    return this.limits.terrains - this.terrains.length;
+  }
+
   /** Adds the terrains of the options. `split` reads a match; the answer is the code of each thing matched. */
   declare<Key>({ terrain = [] }: UploadOptions, split: (match: string, option: string) => Key[]): Map<Key, number> {
     const codes = new Map<Key, number>();

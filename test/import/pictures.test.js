@@ -138,7 +138,7 @@ t.test('minWallPixels counts every blocked terrain, comes before shrinking, and 
   const query = 'terrain=furniture:b4b4b4:blocked&terrain=mud:804000:3&minWallPixels=2';
   t.equal((await read(file, query)).picture, 'f#...m../f#...m..');
   t.equal((await read(file, `${query}&pixelsPerCell=2`)).picture, '#.m.');
-  t.match((await read(png('.#.#.'))).warnings, [{ code: 'FRAGMENTED', message: /minWallPixels/ }]);
+  t.match((await read(png('.#.#.'))).warnings, [{ code: 'FRAGMENTED', suggestions: [{ options: /minWall/ }] }]);
   t.match((await read('.#.#.\n.#.#.')).warnings, [{ code: 'FRAGMENTED', message: /`moves`\.$/ }]);
 });
 

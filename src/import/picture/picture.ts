@@ -3,6 +3,7 @@ import { invalid } from '../../base/refusal.js';
 import { formatOf, type PictureFormat } from '../formats.js';
 import type { UploadOptions } from '../options.js';
 import type { Reader } from '../reader.js';
+import { suggest } from '../suggestions.js';
 import { TerrainTable } from '../terrain-table.js';
 import { colorsIn } from './color.js';
 import { ColorKey } from './color-key.js';
@@ -33,6 +34,8 @@ export const reader: Reader = {
       ...cells,
       source: { format, rule },
       warnings: [...pixels.warnings, ...warnings],
+      suggestFor: (symptom) =>
+        symptom === 'FRAGMENTED' ? [suggest('Thin lines, such as door arcs, are floor', { minWallPixels: 5 })] : [],
       describeContent: () =>
         `The rule was ${rule}. ${commonestColors(pixels)} Name the floor with walkable=RRGGBB, light or dark, ` +
         `or ${options.pixelsPerCell === undefined ? 'raise tolerance' : 'lower pixelsPerCell'}.`,

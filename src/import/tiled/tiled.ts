@@ -47,6 +47,7 @@ export const reader: Reader = {
       kind: projection.kind,
       source: { format: 'tiled', rule: rule.name, ...(isInfinite && { offset: { x: area.x, y: area.y } }) },
       warnings: [...missingWarnings([...library.missing, ...templates.missing]), ...offsetWarnings(chunks, map)],
+      used: upload.companions,
       describeContent: () =>
         `The rule was ${rule.name}, and the other tiles are ${quoteAll(legend.seen)}. Say what blocks with layer, property or walkable.`,
     };
