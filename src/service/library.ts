@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Limits, MIB } from '../base/limits.js';
 import { Refusal } from '../base/refusal.js';
+import { Turnstile } from '../base/turnstile.js';
 import type { Profile } from '../movement/profile.js';
 import { DamagedData, type MapHead, type Store, type StoreWatcher } from '../store/store.js';
 import { decode } from '../workers/map-tasks.js';
 import type { Pool } from '../workers/pool.js';
-import { Turnstile } from '../workers/turnstile.js';
 import type { BaseIndexes } from './base-indexes.js';
 import { GridShelf } from './grid-shelf.js';
 import type { Log } from './log.js';

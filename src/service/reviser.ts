@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { tooLate, within } from '../base/deadline.js';
 import type { Limits } from '../base/limits.js';
+import { Turnstile } from '../base/turnstile.js';
 import type { Change, MapHead, Store } from '../store/store.js';
-import { Turnstile } from '../workers/turnstile.js';
 import type { Indexer } from './indexer.js';
 import type { Library } from './library.js';
 import type { Metrics } from './metrics.js';

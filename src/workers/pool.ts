@@ -5,8 +5,8 @@ import { unlessAborted } from '../base/deadline.js';
 import type { Limits } from '../base/limits.js';
 import { Refusal } from '../base/refusal.js';
 import { sharedArray } from '../base/shared-memory.js';
+import { Turnstile, type TurnstileOptions } from '../base/turnstile.js';
 import { newLeash, pull, release } from './leash.js';
-import { Turnstile, type TurnstileOptions } from './turnstile.js';
 import type { Assignment, Outcome, TaskInput, TaskName, TaskResult } from './worker.js';
 
 export interface PoolOptions extends TurnstileOptions {

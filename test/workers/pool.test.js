@@ -1,10 +1,10 @@
 import t from 'tap';
 import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { sharedArray } from '#src/base/shared-memory.js';
+import { Turnstile } from '#src/base/turnstile.js';
 import { LeashedMeter, newLeash, release } from '#src/workers/leash.js';
 import { pack } from '#src/workers/parcel.js';
 import { Pool } from '#src/workers/pool.js';
-import { Turnstile } from '#src/workers/turnstile.js';
 import { at, serpentine } from '../support/calls.js';
 import { drawnMap } from '../support/drawn-map.js';
 import { eventually } from '../support/eventually.js';

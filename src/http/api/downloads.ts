@@ -1,11 +1,11 @@
 import type { FastifyReply } from 'fastify';
 import { BAKED_EXTENSION } from '../../baked/baked-map.js';
 import { released } from '../../base/reclaim.js';
+import { Turnstile } from '../../base/turnstile.js';
 import { ImageQuerySchema, readImageQuery } from '../../contract/image-view.js';
 import { MapPathSchema, SourceQuerySchema } from '../../contract/maps.js';
 import type { Service } from '../../service/service.js';
 import type { Settings } from '../../settings/settings.js';
-import { Turnstile } from '../../workers/turnstile.js';
 import { type Endpoint, endpoint } from '../endpoint.js';
 import { hangUpOf } from '../hang-up.js';
 import { withEtag } from '../revisions.js';

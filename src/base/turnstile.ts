@@ -1,4 +1,4 @@
-import { Refusal } from '../base/refusal.js';
+import { Refusal } from './refusal.js';
 
 export interface TurnstileOptions {
   /** How many may be inside at once. */
