@@ -10,6 +10,7 @@ import { freePort } from '../test/support/free-port.js';
 import { startPostgres } from '../test/support/postgres.js';
 import { passes } from '../test/system/running.js';
 
+const ACCEPTANCE_SUITES = ['core', 'benchmarks', 'random-plain', 'files', 'queries', 'random-mixed', 'reports'];
 const CHECK_TIMEOUT_MS = 45 * 60_000;
 const PASSED = { passed: 1, failed: 0 };
 const FAILED = { passed: 0, failed: 1 };
@@ -55,7 +56,7 @@ async function acceptance(settings) {
   const exited = once(service, 'exit');
   try {
     await eventually('the service is ready', () => passes(`${url}/readyz`));
-    const { ok, lines } = await run([process.execPath, '../shared/accept/run.mjs', url]);
+    const { ok, lines } = await run([process.execPath, '../shared/accept/run.mjs', url, ...ACCEPTANCE_SUITES]);
     const [, passed = 0, failed = 0] = lines.at(-1)?.match(/^(\d+) passed, (\d+) failed$/) ?? [];
     return tally(ok, Number(passed), Number(failed));
   } finally {
@@ -78,7 +79,8 @@ const CHECKS = {
   lint: () => npmScript('lint'),
   types: () => npmScript('typecheck'),
   'OpenAPI lint': () => npmScript('lint:openapi'),
-  tests: () => tap(['npm', 'test', '--', '--reporter=tap', '--jobs=1']),
+  tests: () => tap(['npm', 'test']),
+  'system tests': () => tap(['npm', 'run', 'test:system']),
   deployment: () => tap([process.execPath, '.ci/deployment.js']),
   'acceptance on SQLite': () => acceptance({}),
   'acceptance on PostgreSQL': acceptanceOnPostgres,

@@ -29,9 +29,7 @@ export async function upload(app, id, bytes, query = '') {
  */
 export async function spawnService(t, { args = [], env = {}, cwd, through = [] } = {}) {
   const dataDir = mkdtempSync(join(tmpdir(), 'pathbake-'));
-  // tap puts its loaders into every child's NODE_OPTIONS, which makes a start take several times as long.
-  const withOwnOptions = ['env', `NODE_OPTIONS=${env.NODE_OPTIONS ?? ''}`];
-  const [program, ...rest] = [...through, ...withOwnOptions, process.execPath, MAIN, 'serve', ...args];
+  const [program, ...rest] = [...through, process.execPath, MAIN, 'serve', ...args];
   const child = spawn(program, rest, {
     cwd,
     env: { PATH: process.env.PATH, PATHBAKE_PORT: '0', PATHBAKE_DATA: dataDir, ...env },

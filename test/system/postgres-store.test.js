@@ -1,11 +1,11 @@
 import t from 'tap';
 import { copyStore } from '#src/store/copy-store.js';
 import { openStore } from '#src/store/open-store.js';
+import { contentsOf, fill, gridChange, listenTo, postgresPlace, putZone, sqlitePlace } from '../store/places.js';
+import { storeContract } from '../store/store-contract.js';
 import { eventually } from '../support/eventually.js';
 import { needsPostgres, query, startPostgres } from '../support/postgres.js';
 import { startRelay } from '../support/relay.js';
-import { contentsOf, fill, gridChange, listenTo, postgresPlace, putZone, sqlitePlace } from './places.js';
-import { storeContract } from './store-contract.js';
 
 const UNAVAILABLE = { code: 'STORE_UNAVAILABLE', status: 503 };
 const INDEX = { id: 'town', gridRevision: 1, key: 'k' };

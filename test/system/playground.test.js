@@ -5,8 +5,8 @@ import { draw } from '../support/drawn-map.js';
 import { eventually } from '../support/eventually.js';
 import { needs } from '../support/needs.js';
 import { spawnService } from '../support/service.js';
-import { door } from '../system/running.js';
 import { CHROMIUM, startBrowser, Visit } from './browser.js';
+import { door } from './running.js';
 
 const YARD = draw(`
   .........

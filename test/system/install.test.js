@@ -9,7 +9,7 @@ import { build } from 'esbuild';
 import t from 'tap';
 import { atPortOf, blocksOf, promisedBy, ROOT } from '../support/manual.js';
 import { needs } from '../support/needs.js';
-import { newFolder, withoutLoaders } from '../system/running.js';
+import { newFolder, withoutLoaders } from './running.js';
 
 const EXAMPLES = blocksOf('docs/clients.md', 'ts').map(({ code }) => code);
 
