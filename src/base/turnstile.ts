@@ -8,6 +8,9 @@ export interface TurnstileOptions {
   readonly patienceMs: number;
   /** What is waiting, for the message: "questions". */
   readonly of: string;
+  /** The settings behind `queue`, and behind `places` or `patienceMs`, where an operator can raise them. */
+  readonly queueSetting?: string;
+  readonly waitSetting?: string;
 }
 
 /** Lets a few through at a time, first come first served, and turns away those who would wait too long. */
@@ -39,7 +42,7 @@ export class Turnstile {
   }
 
   private waitForPlace(signal: AbortSignal | undefined): Promise<void> {
-    if (this.queue.size >= this.options.queue) throw this.overloaded();
+    if (this.queue.size >= this.options.queue) throw this.queueIsFull();
     return new Promise((resolve, reject) => {
       const leave = (outcome: () => void) => (): void => {
         this.queue.delete(admit);
@@ -49,17 +52,26 @@ export class Turnstile {
       };
       const admit = leave(resolve);
       const abort = leave(() => reject(signal?.reason));
-      const giveUp = leave(() => reject(this.overloaded()));
+      const giveUp = leave(() => reject(this.waitedTooLong()));
       const patience = setTimeout(giveUp, this.options.patienceMs);
       signal?.addEventListener('abort', abort);
       this.queue.add(admit);
     });
   }
 
-  private overloaded(): Refusal {
-    return new Refusal(
-      'OVERLOADED',
-      `Too many ${this.options.of} are waiting. Try again shortly; if it lasts, add replicas or raise PATHBAKE_QUEUE.`,
-    );
+  private queueIsFull(): Refusal {
+    const { of, queue, queueSetting } = this.options;
+    return overloaded(`Too many ${of} are waiting: the queue holds ${queue}.`, queueSetting);
   }
+
+  private waitedTooLong(): Refusal {
+    const { of, places, patienceMs, waitSetting } = this.options;
+    const cause = `The ${of} ahead of this one, ${places} at a time, took longer than the ${patienceMs} ms that it may wait.`;
+    return overloaded(cause, waitSetting);
+  }
+}
+
+export function overloaded(cause: string, setting: string | undefined): Refusal {
+  const cure = setting === undefined ? '' : `; if it lasts, add replicas or raise ${setting}`;
+  return new Refusal('OVERLOADED', `${cause} Try again shortly${cure}.`);
 }

@@ -7,6 +7,7 @@ import type { Indexer } from './indexer.js';
 import type { Library } from './library.js';
 import type { Metrics } from './metrics.js';
 import type { Outline } from './outline.js';
+import { queueFor } from './queue-for.js';
 
 export interface ReviserParts {
   readonly store: Store;
@@ -77,7 +78,7 @@ export class Reviser {
     const { library, limits, line: queue } = this.parts;
     const line =
       this.lines.get(id) ??
-      new Turnstile({ places: 1, queue, patienceMs: limits.writeMs / 2, of: 'writes to this map' });
+      new Turnstile({ ...queueFor({ queue, limits }, 'writeMs'), places: 1, of: 'writes to this map' });
     this.lines.set(id, line);
     try {
       return await line.pass(() => library.cache.duringWrite(id, write), signal);

@@ -1,4 +1,4 @@
-import type { Settings } from '../settings/settings.js';
+import { SETTINGS, type Settings } from '../settings/settings.js';
 import { openStore } from '../store/open-store.js';
 import { Pool } from '../workers/pool.js';
 import { Answerer } from './answerer.js';
@@ -10,6 +10,7 @@ import type { Log } from './log.js';
 import { MapReader } from './map-reader.js';
 import { MapWriter } from './map-writer.js';
 import { Metrics } from './metrics.js';
+import { queueFor } from './queue-for.js';
 import { Reviser } from './reviser.js';
 import { seedMaps } from './seed.js';
 
@@ -70,12 +71,18 @@ export async function openService(settings: Settings, log: Log): Promise<Service
 }
 
 /** Each kind of work has its own threads, so that none can starve another. */
-function startPools({ workers, queue, limits }: Settings): Pools {
-  // Whoever has waited half the deadline is told to come back, rather than left to run out of time.
-  const forQuestions = { limits, queue, patienceMs: limits.queryMs / 2, warmThreads: 1 };
-  const forWrites = { limits, queue, patienceMs: limits.writeMs / 2, warmThreads: 1 };
+function startPools(settings: Settings): Pools {
+  const { workers, limits } = settings;
+  const forQuestions = { ...queueFor(settings, 'queryMs'), limits, warmThreads: 1 };
+  const forWrites = { ...queueFor(settings, 'writeMs'), limits, warmThreads: 1 };
   return {
-    questions: new Pool({ ...forQuestions, of: 'questions', places: workers, niceness: 3 }),
+    questions: new Pool({
+      ...forQuestions,
+      of: 'questions',
+      places: workers,
+      waitSetting: `${SETTINGS.workers.variable}, if cores are idle, or ${forQuestions.waitSetting}`,
+      niceness: 3,
+    }),
     bakes: new Pool({ ...forWrites, of: 'uploads and edits', places: BAKES_AT_ONCE, niceness: 5 }),
     indexes: new Pool({
       ...forWrites,

@@ -4,6 +4,7 @@ import { released } from '../../base/reclaim.js';
 import { Turnstile } from '../../base/turnstile.js';
 import { ImageQuerySchema, readImageQuery } from '../../contract/image-view.js';
 import { MapPathSchema, SourceQuerySchema } from '../../contract/maps.js';
+import { queueFor } from '../../service/queue-for.js';
 import type { Service } from '../../service/service.js';
 import type { Settings } from '../../settings/settings.js';
 import { type Endpoint, endpoint } from '../endpoint.js';
@@ -18,11 +19,10 @@ const PNG = 'image/png';
 const PROTOBUF = 'application/x-protobuf';
 const BYTES = 'application/octet-stream';
 
-export function downloadEndpoints({ answerer, reader }: Service, { queue, limits }: Settings): Endpoint[] {
+export function downloadEndpoints({ answerer, reader }: Service, settings: Settings): Endpoint[] {
   const downloads = new Turnstile({
+    ...queueFor(settings, 'queryMs'),
     places: DOWNLOADS_AT_ONCE,
-    queue,
-    patienceMs: limits.queryMs / 2,
     of: 'downloads',
   });
   return [
