@@ -3,7 +3,7 @@ import { type Limits, MIB } from '../base/limits.js';
 import { Refusal } from '../base/refusal.js';
 import { Turnstile } from '../base/turnstile.js';
 import type { Profile } from '../movement/profile.js';
-import { DamagedData, type MapHead, type Store, type StoreWatcher } from '../store/store.js';
+import { DamagedData, isOutage, type MapHead, type Store, type StoreWatcher } from '../store/store.js';
 import { decode } from '../workers/map-tasks.js';
 import type { Pool } from '../workers/pool.js';
 import type { BaseIndexes } from './base-indexes.js';
@@ -80,7 +80,7 @@ export class Library implements StoreWatcher, SnapshotKeeper {
   async outline(id: string): Promise<Outline> {
     const { outline } = await this.lookUp(id).catch((error) => {
       const cached = this.cache.peek(id);
-      if (cached === undefined || !(error instanceof Refusal)) throw error;
+      if (cached === undefined || !isOutage(error)) throw error;
       return cached;
     });
     if (outline === undefined) throw mapNotFound(id);

@@ -1,7 +1,12 @@
+import { sql } from 'kysely';
 import { chunksOf, dropBlob } from './blobs.js';
-import { batchesOf, type Sql } from './database.js';
+import { ROWS_PER_STATEMENT, type Sql } from './database.js';
+import type { Format } from './migrations.js';
 import { DamagedData } from './store.js';
 import type { BlobRow } from './tables.js';
+
+/** An older format's tables are not those of `Tables`. */
+type AnyTables = Record<string, Record<string, unknown>>;
 
 export interface CopyReport {
   /** Not counting deleted ids, though their revisions are copied too. */
@@ -11,19 +16,27 @@ export interface CopyReport {
   readonly damage: string[];
 }
 
-/** Copies every id, row for row, so that revisions and indexes carry over. It holds one chunk at a time. */
-export async function copyRows(from: Sql, to: Sql): Promise<CopyReport> {
-  const report: CopyReport = { maps: 0, bytes: 0, damage: [] };
-  for (const { id } of await from.selectFrom('maps').select('id').orderBy('id').execute()) {
-    const head = await from.selectFrom('maps').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
-    await to.insertInto('maps').values(head).execute();
-    if (!head.deleted) report.maps++;
-    const features = await from.selectFrom('features').selectAll().where('map_id', '=', id).execute();
-    for (const batch of batchesOf(features)) await to.insertInto('features').values(batch).execute();
-    const blobs = from.selectFrom('blobs').selectAll().where('state', '=', 'live').where('map_id', '=', id);
-    for (const blob of await blobs.execute()) await copyBlob(from, to, blob, report);
-  }
+/**
+ * Copies between two stores of one format, row for row, so that revisions and indexes carry over. It names as few
+ * columns as it can, to serve every format, and holds one batch of rows or one chunk at a time.
+ */
+export async function copyRows(from: Sql, to: Sql, { tables }: Format): Promise<CopyReport> {
+  for (const [table, key] of Object.entries(tables)) await copyTable(from, to, table, key);
+  const maps = await from.selectFrom('maps').select('id').where('deleted', '=', 0).execute();
+  const report: CopyReport = { maps: maps.length, bytes: 0, damage: [] };
+  const blobs = from.selectFrom('blobs').selectAll().where('state', '=', 'live').orderBy('map_id');
+  for (const blob of await blobs.execute()) await copyBlob(from, to, blob, report);
   return report;
+}
+
+async function copyTable(from: Sql, to: Sql, table: string, key: readonly string[]): Promise<void> {
+  const columns = sql.join(key.map(sql.ref));
+  const inOrder = from.withTables<AnyTables>().selectFrom(table).selectAll().orderBy(columns).limit(ROWS_PER_STATEMENT);
+  for (let rows = await inOrder.execute(); rows.length > 0; ) {
+    await to.withTables<AnyTables>().insertInto(table).values(rows).execute();
+    const lastKey = sql.join(key.map((column) => rows[rows.length - 1][column]));
+    rows = await inOrder.where(sql<boolean>`(${columns}) > (${lastKey})`).execute();
+  }
 }
 
 async function copyBlob(from: Sql, to: Sql, blob: BlobRow, report: CopyReport): Promise<void> {

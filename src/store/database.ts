@@ -3,6 +3,7 @@ import { Refusal } from '../base/refusal.js';
 import type { Tables } from './tables.js';
 import type { Notice, Watchers } from './watchers.js';
 
+export type Engine = 'sqlite' | 'postgres';
 export type Sql = Kysely<Tables>;
 export type Release = () => Promise<void>;
 
@@ -13,6 +14,7 @@ export interface StoreLog {
 
 /** All that differs between SQLite and PostgreSQL. Queries fail with `unavailable` when the database is at fault. */
 export interface Database {
+  readonly engine: Engine;
   readonly reader: Sql;
   readonly writer: Sql;
   /** Refuses a blob that is known not to fit. */
@@ -24,6 +26,12 @@ export interface Database {
   /** Takes a lock that ends with this process, unless it is taken. */
   tryLock(name: string): Promise<Release | undefined>;
   close(): Promise<void>;
+}
+
+/** A store that is opened only to be read. Nothing in it is made, locked or changed, whatever its format. */
+export interface Source extends Pick<Database, 'engine' | 'reader' | 'close'> {
+  /** Fails if what has been read may not be of one moment. */
+  ensureSteady(): Promise<void>;
 }
 
 const UNAVAILABLE = {
@@ -44,12 +52,15 @@ export function reasonOf(error: unknown): string {
 }
 
 /** Runs reads that all see one moment. */
-export function inSnapshot<Result>({ reader }: Database, read: (snapshot: Sql) => Promise<Result>): Promise<Result> {
+export function inSnapshot<Result>(
+  { reader }: Database | Source,
+  read: (snapshot: Sql) => Promise<Result>,
+): Promise<Result> {
   return reader.transaction().setIsolationLevel('repeatable read').setAccessMode('read only').execute(read);
 }
 
 /** Well inside both databases' limits on a statement's parameters, and quick to compile. */
-const ROWS_PER_STATEMENT = 500;
+export const ROWS_PER_STATEMENT = 500;
 
 export function* batchesOf<Row>(rows: readonly Row[]): Generator<Row[]> {
   for (let at = 0; at < rows.length; at += ROWS_PER_STATEMENT) yield rows.slice(at, at + ROWS_PER_STATEMENT);

@@ -1,7 +1,5 @@
 import { type ColumnDefinitionBuilder, sql } from 'kysely';
-import type { Sql } from './database.js';
-
-export type Engine = 'sqlite' | 'postgres';
+import type { Engine, Sql } from './database.js';
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 
@@ -70,16 +68,31 @@ async function firstFormat(db: Sql, engine: Engine): Promise<void> {
   else await sql`alter table chunks alter column bytes set storage external`.execute(db);
 }
 
-/** Entry n takes a store from format n to n + 1. A released one is never edited, and each format has a fixture. */
-const MIGRATIONS = [firstFormat];
+export interface Format {
+  /** Takes a store of the format before to this one. */
+  migration(db: Sql, engine: Engine): Promise<void>;
+  /** The tables that a copy carries row for row, each with its key's columns, parents first. Blobs go their own way. */
+  readonly tables: Readonly<Record<string, readonly string[]>>;
+}
 
-export const STORE_FORMAT = MIGRATIONS.length;
+/** From format 1 on. A released one is never edited, and each has a fixture. */
+export const FORMATS: readonly Format[] = [
+  { migration: firstFormat, tables: { maps: ['id'], features: ['map_id', 'kind', 'name'] } },
+];
+
+export const STORE_FORMAT = FORMATS.length;
 
 /** Readies a store for use, inside a transaction that shuts out other processes that are starting. */
 export type Preparation = (transaction: Sql, engine: Engine) => Promise<void>;
 
-async function storedFormat(db: Sql): Promise<number> {
-  await db.schema.createTable('store_format').ifNotExists().addColumn('version', 'integer', required).execute();
+const HAS_FORMAT_TABLE = {
+  sqlite: sql`select 1 from sqlite_master where name = 'store_format'`,
+  postgres: sql`select 1 where to_regclass('store_format') is not null`,
+};
+
+/** 0 where nothing has been stored. It only reads. */
+export async function storedFormat(db: Sql, engine: Engine): Promise<number> {
+  if ((await HAS_FORMAT_TABLE[engine].execute(db)).rows.length === 0) return 0;
   const version = (await db.selectFrom('store_format').select('version').executeTakeFirst())?.version ?? 0;
   if (version <= STORE_FORMAT) return version;
   throw new Error(
@@ -89,19 +102,15 @@ async function storedFormat(db: Sql): Promise<number> {
 }
 
 /** Kysely's Migrator would take neither a transaction nor a lock on SQLite, where processes may start together. */
-export async function migrate(transaction: Sql, engine: Engine): Promise<void> {
-  const version = await storedFormat(transaction);
-  if (version === STORE_FORMAT) return;
-  for (const step of MIGRATIONS.slice(version)) await step(transaction, engine);
+export async function migrate(transaction: Sql, engine: Engine, format = STORE_FORMAT): Promise<void> {
+  await transaction.schema
+    .createTable('store_format')
+    .ifNotExists()
+    .addColumn('version', 'integer', required)
+    .execute();
+  const version = await storedFormat(transaction, engine);
+  if (version >= format) return;
+  for (const { migration } of FORMATS.slice(version, format)) await migration(transaction, engine);
   await transaction.deleteFrom('store_format').execute();
-  await transaction.insertInto('store_format').values({ version: STORE_FORMAT }).execute();
-}
-
-/** For the source of a copy, which must stay as it is: an older release may still be serving it. */
-export async function requireCurrentFormat(transaction: Sql): Promise<void> {
-  const version = await storedFormat(transaction);
-  if (version === 0) throw new Error('pathbake has never stored anything there');
-  if (version < STORE_FORMAT) {
-    throw new Error('an older release wrote it. Use that release, or upgrade the store by serving it once');
-  }
+  await transaction.insertInto('store_format').values({ version: format }).execute();
 }

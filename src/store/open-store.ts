@@ -1,8 +1,9 @@
 import { Refusal } from '../base/refusal.js';
-import { type Database, reasonOf, type StoreLog } from './database.js';
+import { type Database, reasonOf, type Source, type StoreLog } from './database.js';
 import { migrate, type Preparation } from './migrations.js';
 import { SqlStore } from './sql-store.js';
 import { openSqlite } from './sqlite/sqlite-database.js';
+import { openSqliteSource } from './sqlite/sqlite-source.js';
 import type { Store } from './store.js';
 import { Watchers } from './watchers.js';
 
@@ -15,6 +16,9 @@ export interface StoreOptions {
 }
 
 const SILENT: StoreLog = { info() {}, warn() {} };
+
+/** On demand, so that a start on SQLite does not pay for loading pg. */
+const loadPostgres = () => import('./postgres/postgres-database.js');
 
 /** Opens a store, making or upgrading it as needed. */
 export async function openStore(options: StoreOptions): Promise<Store> {
@@ -33,15 +37,17 @@ export async function openDatabase(options: StoreOptions, preparation: Preparati
   const { dataDir, databaseUrl, log = SILENT } = options;
   try {
     if (!databaseUrl) return await openSqlite(dataDir, preparation);
-    // Imported on demand, so that a start on SQLite does not pay for loading pg.
-    const { openPostgres } = await import('./postgres/postgres-database.js');
-    return await openPostgres(databaseUrl, preparation, log);
+    return await (await loadPostgres()).openPostgres(databaseUrl, preparation, log);
   } catch (error) {
     throw cannotOpen(options, error);
   }
 }
 
-function cannotOpen({ dataDir, databaseUrl }: StoreOptions, error: unknown): Refusal {
+export async function openSource({ dataDir, databaseUrl }: StoreOptions): Promise<Source> {
+  return databaseUrl ? (await loadPostgres()).openPostgresSource(databaseUrl) : openSqliteSource(dataDir);
+}
+
+export function cannotOpen({ dataDir, databaseUrl }: StoreOptions, error: unknown): Refusal {
   // No part of the URL is quoted: in a malformed one, the password could be anywhere.
   const store = databaseUrl ? 'the PostgreSQL store' : `the store in ${dataDir}`;
   return new Refusal('STORE_UNAVAILABLE', `Cannot open ${store}: ${reasonOf(error)}.`);

@@ -6,6 +6,7 @@ import {
   type Change,
   DamagedData,
   type IndexAddress,
+  isOutage,
   type MapHead,
   type Page,
   type Rebase,
@@ -130,10 +131,9 @@ export class SqlStore implements Store {
     try {
       return await running;
     } catch (error) {
-      if (error instanceof Refusal) {
-        this.log.warn({ reason: reasonOf(error) }, 'the store is unavailable');
-        this.watchers.lostTouch();
-      }
+      if (isOutage(error)) this.log.warn({ reason: reasonOf(error) }, 'the store is unavailable');
+      // Even a call that only waited too long may have been the one that was to catch up with a write.
+      if (error instanceof Refusal) this.watchers.lostTouch();
       throw error;
     } finally {
       this.calls.delete(running);

@@ -1,3 +1,5 @@
+import { Refusal } from '../base/refusal.js';
+
 /** The latest state of an id. It outlives a delete, so that a revision never repeats. */
 export interface MapHead {
   readonly id: string;
@@ -82,7 +84,8 @@ export interface StoreWatcher {
 
 /**
  * Durable bytes and revisions, shared by any number of processes. No call holds up the event loop. A database that
- * cannot be reached or is full gives a `STORE_UNAVAILABLE` refusal, and bytes that fail their checksum a `DamagedData`.
+ * cannot be reached or is full gives a `STORE_UNAVAILABLE` refusal, one with too many calls waiting an `OVERLOADED`,
+ * and bytes that fail their checksum a `DamagedData`.
  */
 export interface Store {
   head(id: string): Promise<MapHead | undefined>;
@@ -118,4 +121,8 @@ export interface Store {
 
 export class DamagedData extends Error {
   override readonly name = 'DamagedData';
+}
+
+export function isOutage(error: unknown): boolean {
+  return error instanceof Refusal && error.code === 'STORE_UNAVAILABLE';
 }

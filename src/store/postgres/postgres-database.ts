@@ -1,14 +1,11 @@
 import { Kysely, PostgresDialect, sql } from 'kysely';
-import type { Database, Release, Sql, StoreLog } from '../database.js';
+import type { Database, Release, Source, Sql, StoreLog } from '../database.js';
 import type { Preparation } from '../migrations.js';
 import type { Notice, Watchers } from '../watchers.js';
-import { guardedPool } from './guarded-pool.js';
+import { GuardedPool } from './guarded-pool.js';
 import { CHANNEL, Session } from './session.js';
 
 export async function openPostgres(url: string, preparation: Preparation, log: StoreLog): Promise<Database> {
-  // pg would read anything else as a database's name, and its error would quote it, password and all.
-  if (!/^postgres(ql)?:\/\//.test(url))
-    throw new Error('the URL must look like postgres://USER:PASSWORD@HOST/DATABASE');
   const database = new Postgres(url, log);
   try {
     await database.writer.transaction().execute(async (transaction) => {
@@ -22,8 +19,19 @@ export async function openPostgres(url: string, preparation: Preparation, log: S
   }
 }
 
+/** Takes no lock and needs no right but to read, so it works on a standby too. */
+export function openPostgresSource(url: string): Source {
+  const reader = pooled(url);
+  return { engine: 'postgres', reader, ensureSteady: async () => {}, close: () => reader.destroy() };
+}
+
+function pooled(url: string): Sql {
+  return new Kysely({ dialect: new PostgresDialect({ pool: new GuardedPool(url) }) });
+}
+
 /** Reads have a pool of their own, so that writers who queue for one map's row cannot starve them. */
 class Postgres implements Database {
+  readonly engine = 'postgres';
   readonly reader: Sql;
   readonly writer: Sql;
   private session: Session | undefined;
@@ -32,8 +40,8 @@ class Postgres implements Database {
     private readonly url: string,
     private readonly log: StoreLog,
   ) {
-    this.reader = new Kysely({ dialect: new PostgresDialect({ pool: guardedPool(url) }) });
-    this.writer = new Kysely({ dialect: new PostgresDialect({ pool: guardedPool(url) }) });
+    this.reader = pooled(url);
+    this.writer = pooled(url);
   }
 
   /** The server's disk cannot be seen from here. It says itself when it is full. */
@@ -43,9 +51,14 @@ class Postgres implements Database {
     await sql`select pg_notify(${CHANNEL}, ${JSON.stringify(notice)})`.execute(transaction);
   }
 
-  listen(watchers: Watchers): Promise<void> {
+  async listen(watchers: Watchers): Promise<void> {
     this.session = new Session(this.url, watchers, this.log);
-    return this.session.start();
+    await this.session.start();
+    if (await this.session.hears((channel) => sql`select pg_notify(${channel}, '')`.execute(this.writer))) return;
+    this.log.warn(
+      {},
+      'notices do not arrive, so writes by other replicas will be missed: put the pooler in session mode',
+    );
   }
 
   async tryLock(name: string): Promise<Release | undefined> {

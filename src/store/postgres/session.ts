@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import pg from 'pg';
 import { type Release, reasonOf, type StoreLog, unavailable } from '../database.js';
 import { Repeater } from '../repeater.js';
 import type { Notice, Watchers } from '../watchers.js';
-import { clientConfig } from './client-config.js';
+import { clientConfig, setServerTimeouts } from './client-config.js';
 
 export const CHANNEL = 'pathbake';
 const HEARTBEAT_MS = 1000;
@@ -28,9 +29,23 @@ export class Session {
     this.heartbeat.runWithin(HEARTBEAT_MS);
   }
 
+  /** Whether what another connection sends arrives here. A pooler that shares sessions out drops it without a word. */
+  async hears(notify: (channel: string) => Promise<unknown>): Promise<boolean> {
+    const client = this.connected();
+    const probe = `${CHANNEL} ${randomUUID()}`;
+    let heard = false;
+    client.on('notification', ({ channel }) => {
+      heard ||= channel === probe;
+    });
+    await this.query(client, `listen "${probe}"`);
+    await notify(probe);
+    // The server passes on what it has for this session before it answers.
+    await this.query(client, `unlisten "${probe}"`);
+    return heard;
+  }
+
   async tryLock(name: string): Promise<Release | undefined> {
-    const { client } = this;
-    if (!client) throw unavailable('down', 'not connected');
+    const client = this.connected();
     const [{ taken }] = await this.query(client, `select pg_try_advisory_lock(${LOCK_KEY}) as taken`, name);
     if (!taken) return undefined;
     return async () => {
@@ -46,12 +61,20 @@ export class Session {
     if (client) hangUp(client);
   }
 
+  private connected(): pg.Client {
+    if (!this.client) throw unavailable('down', 'not connected');
+    return this.client;
+  }
+
   private async connect(): Promise<void> {
     const client = new pg.Client(clientConfig(this.url));
     client.on('error', (error) => this.lose(client, error));
-    client.on('notification', ({ payload }) => this.hear(payload));
+    client.on('notification', ({ channel, payload }) => {
+      if (channel === CHANNEL) this.hear(payload);
+    });
     try {
       await client.connect();
+      await setServerTimeouts(client);
       await client.query(OPENING);
     } catch (error) {
       hangUp(client);

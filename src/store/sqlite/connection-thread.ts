@@ -2,6 +2,14 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import Libsql from 'libsql';
 import { LRUCache } from 'lru-cache';
+import { Checkpointer } from './checkpointer.js';
+
+export interface ConnectionOptions {
+  /** A file's path or `file:` URI, or `:memory:`. */
+  readonly path: string;
+  /** For a connection that writes: the size past which it empties the write-ahead log. */
+  readonly checkpointBytes?: number;
+}
 
 export interface Statement {
   readonly sql: string;
@@ -20,6 +28,8 @@ export type Reply = { readonly rows: object[]; readonly changes?: number } | { r
 export type Command = Statement | { readonly watchEveryMs: number } | 'close';
 
 const port = parentPort as MessagePort;
+const { path, checkpointBytes } = workerData as ConnectionOptions;
+const checkpointer = checkpointBytes ? new Checkpointer(path, checkpointBytes) : undefined;
 let connection: Libsql.Database | undefined;
 let watching: NodeJS.Timeout | undefined;
 
@@ -27,7 +37,7 @@ let watching: NodeJS.Timeout | undefined;
 const statements = new LRUCache<string, Libsql.Statement<unknown[]>>({ max: 64 });
 
 function run({ sql, parameters }: Statement): Reply {
-  connection ??= new Libsql(workerData as string);
+  connection ??= new Libsql(path);
   if (!parameters) {
     // After a full disk, SQLite has rolled back already.
     if (sql !== 'rollback' || connection.inTransaction) connection.exec(sql);
@@ -73,6 +83,7 @@ function watch(everyMs: number): void {
 port.on('message', (command: Command) => {
   if (command === 'close') {
     clearInterval(watching);
+    checkpointer?.close();
     connection?.close();
     port.close();
   } else if ('watchEveryMs' in command) {
@@ -80,5 +91,6 @@ port.on('message', (command: Command) => {
   } else {
     const reply = attempt(command);
     port.postMessage(reply, 'rows' in reply ? viewBlobs(reply.rows) : []);
+    if (connection && !connection.inTransaction) checkpointer?.runIfDue(connection);
   }
 });

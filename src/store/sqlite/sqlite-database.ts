@@ -1,7 +1,7 @@
 import { access, constants, mkdir, statfs } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Kysely, sql } from 'kysely';
+import { sql } from 'kysely';
 import { MIB } from '../../base/limits.js';
 import { type Database, type Release, type Sql, unavailable } from '../database.js';
 import { migrate, type Preparation } from '../migrations.js';
@@ -9,7 +9,7 @@ import { Repeater } from '../repeater.js';
 import type { Notice, Watchers } from '../watchers.js';
 import { FileLocks } from './file-locks.js';
 import { ThreadedConnection } from './threaded-connection.js';
-import { threadedDialect } from './threaded-dialect.js';
+import { sqlOver } from './threaded-dialect.js';
 
 export const SQLITE_FILE = 'pathbake.db';
 /** How often a process looks for the writes of others that share its folder. */
@@ -18,18 +18,21 @@ const POLL_MS = 25;
 const REREAD_MS = 1000;
 
 const PAGE_BYTES = 16_384;
-const CHECKPOINT_BYTES = 4 * MIB;
+export const CHECKPOINT_BYTES = 4 * MIB;
 /** Blobs leave this much of the disk for the write-ahead log, without which not even a delete could be written. */
 const RESERVED_BYTES = 2 * CHECKPOINT_BYTES;
 
+export const WAIT_FOR_LOCKS = 'pragma busy_timeout = 10000';
+
+/** A `Checkpointer` takes the place of SQLite's own checkpoints. */
 const SETTINGS = `
-  pragma busy_timeout = 10000;
+  ${WAIT_FOR_LOCKS};
   pragma page_size = ${PAGE_BYTES};
   pragma synchronous = full;
   pragma fullfsync = on;
   pragma foreign_keys = on;
-  pragma wal_autocheckpoint = ${CHECKPOINT_BYTES / PAGE_BYTES};
-  pragma journal_size_limit = ${2 * CHECKPOINT_BYTES}`;
+  pragma wal_autocheckpoint = 0;
+  pragma journal_size_limit = ${CHECKPOINT_BYTES}`;
 
 export async function openSqlite(dataDir: string, preparation: Preparation): Promise<Database> {
   if (dataDir === ':memory:') return openInMemory();
@@ -47,16 +50,13 @@ export async function openSqlite(dataDir: string, preparation: Preparation): Pro
   }
 }
 
-function over(connection: ThreadedConnection): Sql {
-  return new Kysely({ dialect: threadedDialect(connection) });
-}
-
 /** No other process can see it, so there is nobody to tell, hear or shut out. */
 async function openInMemory(): Promise<Database> {
-  const db = over(new ThreadedConnection(':memory:'));
+  const db = sqlOver(new ThreadedConnection({ path: ':memory:' }));
   await migrate(db, 'sqlite');
   const nothing = async (): Promise<void> => {};
   return {
+    engine: 'sqlite',
     reader: db,
     writer: db,
     ensureRoom: nothing,
@@ -69,6 +69,7 @@ async function openInMemory(): Promise<Database> {
 
 /** Reads have a connection of their own, so that they wait neither for the disk nor for another process's lock. */
 class SqliteFile implements Database {
+  readonly engine = 'sqlite';
   readonly reader: Sql;
   readonly writer: Sql;
   private readonly reading: ThreadedConnection;
@@ -78,10 +79,11 @@ class SqliteFile implements Database {
   private lastNotice = 0;
 
   constructor(private readonly folder: string) {
-    this.reading = new ThreadedConnection(join(folder, SQLITE_FILE));
-    this.writing = new ThreadedConnection(join(folder, SQLITE_FILE));
-    this.reader = over(this.reading);
-    this.writer = over(this.writing);
+    const path = join(folder, SQLITE_FILE);
+    this.reading = new ThreadedConnection({ path });
+    this.writing = new ThreadedConnection({ path, checkpointBytes: CHECKPOINT_BYTES });
+    this.reader = sqlOver(this.reading);
+    this.writer = sqlOver(this.writing);
     this.locks = new FileLocks(join(folder, 'locks'));
   }
 

@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import type { QueryResult } from 'kysely';
 import { unavailable } from '../database.js';
 import { DamagedData } from '../store.js';
-import type { Command, Failure, Reply, Statement } from './connection-thread.js';
+import type { Command, ConnectionOptions, Failure, Reply, Statement } from './connection-thread.js';
 
 /** Result codes that blame the machine, not the query. */
 const OUTAGES = /^SQLITE_(BUSY|LOCKED|IOERR|READONLY|CANTOPEN|NOMEM|PROTOCOL|PERM|NOTADB)/;
@@ -22,8 +22,8 @@ export class ThreadedConnection {
   private onChange = (): void => {};
   private closed = false;
 
-  constructor(path: string) {
-    this.thread = new Worker(new URL('./connection-thread.js', import.meta.url), { workerData: path, execArgv: [] });
+  constructor(workerData: ConnectionOptions) {
+    this.thread = new Worker(new URL('./connection-thread.js', import.meta.url), { workerData, execArgv: [] });
     this.thread.on('message', (reply: Reply | 'changed') => {
       if (reply === 'changed') return this.onChange();
       this.waiting.shift()?.(reply);

@@ -1,13 +1,14 @@
 import {
   type CompiledQuery,
   type DatabaseConnection,
-  type Dialect,
   type Driver,
+  Kysely,
   type QueryResult,
   SqliteAdapter,
   SqliteIntrospector,
   SqliteQueryCompiler,
 } from 'kysely';
+import type { Sql } from '../database.js';
 import type { ThreadedConnection } from './threaded-connection.js';
 
 /** Gives out turns, first come first served. Each comes with the way to end it. */
@@ -68,11 +69,13 @@ function driverOf(connection: ThreadedConnection): Driver {
   };
 }
 
-export function threadedDialect(connection: ThreadedConnection): Dialect {
-  return {
-    createDriver: () => driverOf(connection),
-    createAdapter: () => new SqliteAdapter(),
-    createQueryCompiler: () => new SqliteQueryCompiler(),
-    createIntrospector: (db) => new SqliteIntrospector(db),
-  };
+export function sqlOver(connection: ThreadedConnection): Sql {
+  return new Kysely({
+    dialect: {
+      createDriver: () => driverOf(connection),
+      createAdapter: () => new SqliteAdapter(),
+      createQueryCompiler: () => new SqliteQueryCompiler(),
+      createIntrospector: (db) => new SqliteIntrospector(db),
+    },
+  });
 }

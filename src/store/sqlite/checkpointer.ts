@@ -1,0 +1,42 @@
+import { statSync } from 'node:fs';
+import Libsql from 'libsql';
+
+/**
+ * Moves the write-ahead log into the database, and only while no one can write.
+ *
+ * Before 3.51.3 SQLite can lose commits when a write resets the log just as another connection starts a checkpoint
+ * (sqlite.org/wal.html#walresetbug), and libsql holds 3.45.1. Automatic checkpoints take no write lock, and the other
+ * kinds go on without it when it is busy. So a second connection holds that lock for as long as the checkpoint runs.
+ */
+export class Checkpointer {
+  private doorkeeper: Libsql.Database | undefined;
+
+  /** `limitBytes` is also the connections' `journal_size_limit`, so a longer file is a log that is still that long. */
+  constructor(
+    private readonly path: string,
+    private readonly limitBytes: number,
+  ) {}
+
+  runIfDue(connection: Libsql.Database): void {
+    try {
+      const logBytes = statSync(`${this.path}-wal`, { throwIfNoEntry: false })?.size ?? 0;
+      if (logBytes > this.limitBytes) this.withoutWriters(() => connection.exec('pragma wal_checkpoint(passive)'));
+    } catch {
+      // Another process is writing, or the disk is full. The log keeps every commit, and the next write tries again.
+    }
+  }
+
+  close(): void {
+    this.doorkeeper?.close();
+  }
+
+  private withoutWriters(work: () => void): void {
+    this.doorkeeper ??= new Libsql(this.path, { timeout: 0 });
+    this.doorkeeper.exec('begin immediate');
+    try {
+      work();
+    } finally {
+      this.doorkeeper.exec('rollback');
+    }
+  }
+}
