@@ -13,7 +13,7 @@ export const UploadOptionsSchema = Type.Partial(
     walkable: Type.String({
       description:
         'What is floor. Pictures: `auto` (the default), `blue`, `light`, `dark`, `opaque`, `transparent`, or colours ' +
-        'as `RRGGBB,…`. Text and tile maps: symbols, numbers or tile ids. `cost` reads the numbers of a grid as costs.',
+        'as `RRGGBB,…`. Text and tile maps: symbols, numbers, or tile ids such as `1-4,30`. `cost` reads the numbers of a grid as costs.',
     }),
     threshold: Type.Integer({
       minimum: 0,
@@ -44,10 +44,11 @@ export const UploadOptionsSchema = Type.Partial(
       description: 'Shrinks a picture. A cell takes the worst terrain among its pixels.',
     }),
     layer: Type.Array(Type.String(), {
-      description: 'Tiled: a layer or group whose tiles and objects block. Repeatable.',
+      description: 'Tiled and LDtk: a layer, or a group of Tiled layers, whose contents block. Repeatable.',
     }),
     property: Type.String({
-      description: 'Tiled: the property that is true on the tiles, objects or layers that block.',
+      description:
+        'Tiled: the property that is true on the tiles, objects or layers that block, or `NAME:VALUE`, or several with commas.',
     }),
     collisions: Choice(['all'], { description: 'Tiled: whatever any of the rules for collisions finds blocks.' }),
     level: Type.String({ description: 'LDtk: the level to read. The default is the first.' }),

@@ -7,6 +7,7 @@ import { CURL_HINT } from './wording.js';
 /** Each is loaded, with its libraries, when a file first needs it. Among several files, the earliest here leads. */
 const READERS: readonly (readonly [(format: Format) => boolean, () => Promise<{ reader: Reader }>])[] = [
   [(format) => format === 'tiled-xml' || format === 'tiled-json', () => import('./tiled/tiled.js')],
+  [(format) => format === 'ldtk', () => import('./ldtk/ldtk.js')],
   [(format) => format === 'ros', () => import('./ros.js')],
   [isPicture, () => import('./picture/picture.js')],
   [(format) => format === 'movingai', () => import('./moving-ai.js')],
@@ -18,7 +19,7 @@ const READERS: readonly (readonly [(format: Format) => boolean, () => Promise<{ 
 
 const READABLE =
   'Send a picture (PNG, JPEG, GIF, WebP, TIFF, BMP or Netpbm), a text drawing, a grid of numbers as JSON or CSV, ' +
-  'or a Moving AI, ROS, Tiled or baked map.';
+  'or a Moving AI, ROS, Tiled, LDtk or baked map.';
 
 const EXPLANATIONS: Partial<Record<Format, string>> = {
   svg: 'An SVG has no pixels. Export it as a PNG at the size you want, such as with: inkscape map.svg -w 1024 -o map.png',
@@ -28,7 +29,9 @@ const EXPLANATIONS: Partial<Record<Format, string>> = {
   scenario: 'The file is a Moving AI scenario, which holds questions. Send its .map file.',
   'tiled-part':
     'The file is a Tiled tileset or template. Send it with its map: curl -F map=@map.tmx -F tiles=@tiles.tsx URL',
-  json: 'The file is a JSON object, but not a Tiled map. Send a grid as a bare array of rows, such as [[0,1],[0,0]].',
+  'ldtk-level':
+    'The file is one level of an LDtk project. Send it with the project: curl -F project=@world.ldtk -F map=@Level_0.ldtkl URL',
+  json: 'The file is a JSON object, but no Tiled or LDtk map. Send a grid as a bare array of rows, such as [[0,1],[0,0]].',
   markup: `The file is XML or HTML, but not a Tiled map. ${READABLE}`,
 };
 

@@ -37,6 +37,8 @@ export type Format =
   | keyof typeof FOREIGN_SIGNATURES
   | Exclude<keyof typeof TEXT_SIGNATURES, 'json-object'>
   | 'tiled-json'
+  | 'ldtk'
+  | 'ldtk-level'
   | 'json'
   | 'csv'
   | 'digits'
@@ -84,6 +86,8 @@ function rootElement(names: string): RegExp {
 
 /** Tiled writes its keys in alphabetical order, so the ones that tell may come after megabytes of tiles. */
 function objectFormat(text: string): Format {
+  if (/"layerInstances"\s*:/.test(text)) return /"(levels|worlds)"\s*:\s*\[/.test(text) ? 'ldtk' : 'ldtk-level';
+  if (/"fileType"\s*:\s*"LDtk/.test(text)) return 'ldtk';
   if (/"layers"\s*:\s*\[|"compressionlevel"\s*:/.test(text)) return 'tiled-json';
   if (/"(tilecount|tiles|tilewidth)"\s*:|"type"\s*:\s*"(tileset|template)"/.test(text)) return 'tiled-part';
   return /"resolution"\s*:/.test(text) && /"free_thresh"\s*:/.test(text) ? 'ros' : 'json';

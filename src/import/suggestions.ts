@@ -3,7 +3,7 @@ import type { Suggestion } from '../base/suggestion.js';
 import type { Warning } from '../grid/grid-map.js';
 import type { OptionName, OptionPairs } from './options.js';
 
-const MOST_SUGGESTIONS = 4;
+export const MOST_SUGGESTIONS = 4;
 
 /** Each value replaces the caller's, and null or an empty list leaves the option out. */
 export type OptionChanges = Partial<Record<OptionName, string | number | boolean | null | readonly string[]>>;

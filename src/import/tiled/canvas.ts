@@ -1,32 +1,50 @@
 import { type Limits, overLimit } from '../../base/limits.js';
 import { CELLS_PER_UNIT, type Meter } from '../../base/meter.js';
-import { cover } from '../../grid/cover.js';
+import { cover, type SpanVisitor } from '../../grid/cover.js';
 import { PLAIN_FRAME, Ruler } from '../../grid/frame.js';
-import { type GridKind, Lattice } from '../../grid/lattice.js';
+import { Lattice } from '../../grid/lattice.js';
+import type { Point } from '../../grid/point.js';
 import type { Shape } from '../../grid/shape.js';
-import { OPEN, type Terrain, VOID, WALL } from '../../grid/terrain.js';
-import { type Area, ID_MASK } from './chunks.js';
-
-/** In place of a code: a tile that neither blocks nor has a cost. It is floor, and leaves what lies under it as it is. */
-export const PLAIN = -1;
+import type { Area } from './chunks.js';
+import type { Outline } from './outlines.js';
+import type { Projection } from './projection.js';
 
 /** How many times over the objects may cover the largest map. */
 const MOST_COATS = 16;
 
-/** The cells of a map, painted layer upon layer. What blocks stays; otherwise the topmost terrain shows. */
+/** Half the thickness of a line, in cells. One drawn along a border must block something, so it blocks both sides. */
+const HAIRLINE = 1e-4;
+
+/** Tiled saves six digits of a position, so a box that was snapped to the grid can lie this many cells past it. */
+const SAVED_PRECISION = 1e-3;
+
+/** Runs of cells, relative to one cell. */
+export type Stamp = readonly (readonly [y: number, left: number, right: number])[];
+
+/** Turns outlines on the screen into cells. Every rule that is tried on a map draws on this one budget of work. */
 export class Canvas {
-  private readonly rows: Uint8Array;
-  private readonly ruler: Ruler;
   private readonly meter: Meter;
+  /** The map with a margin all round as large as itself, so that no stamp loses what another cell needs of it. */
+  private readonly wide: Ruler;
+  private readonly margin: Point;
+  private readonly exact: Ruler;
 
   constructor(
     private readonly area: Area,
-    kind: GridKind,
-    private readonly terrains: readonly Terrain[],
+    private readonly projection: Projection,
     limits: Limits,
   ) {
-    this.rows = new Uint8Array(area.width * area.height);
-    this.ruler = new Ruler(new Lattice({ ...area, kind }), PLAIN_FRAME, 'world');
+    const { width, height } = area;
+    const rulerOf = ({ x, y }: Point): Ruler =>
+      new Ruler(
+        new Lattice({ width: width + 2 * x, height: height + 2 * y, kind: projection.kind }),
+        PLAIN_FRAME,
+        'world',
+      );
+    // An even margin keeps the parity of hexes.
+    this.margin = { x: width + (width & 1), y: height + (height & 1) };
+    this.wide = rulerOf(this.margin);
+    this.exact = rulerOf({ x: 0, y: 0 });
     let budget = (MOST_COATS * limits.cells) / CELLS_PER_UNIT;
     this.meter = {
       reserve(): void {},
@@ -37,37 +55,69 @@ export class Canvas {
     };
   }
 
-  paintTiles(chunk: Area, ids: ArrayLike<number>, codeOf: (id: number) => number): void {
-    const { area, rows } = this;
-    let lastId = 0;
-    let code = PLAIN;
-    for (let y = 0, tile = 0; y < chunk.height; y++) {
-      const start = (chunk.y - area.y + y) * area.width + chunk.x - area.x;
-      for (let cell = start; cell < start + chunk.width; cell++) {
-        const id = ids[tile++] & ID_MASK;
-        if (id === 0) continue;
-        if (id !== lastId) code = codeOf(id);
-        lastId = id;
-        if (code === PLAIN) rows[cell] ||= OPEN;
-        else if (code === WALL || !this.blocks(rows[cell])) rows[cell] = code;
-      }
-    }
+  /** Counts outlines against the budget as they are made. */
+  collect(outlines: Iterable<Outline>): Outline[] {
+    return Array.from(outlines, (outline) => {
+      this.meter.spend(1 + outline.points.length);
+      return outline;
+    });
   }
 
-  block(shape: Shape): void {
+  /** Sets the cells that the outlines overlap. */
+  fill(cells: Uint8Array, outlines: Iterable<Outline>): void {
     const { width } = this.area;
-    this.meter.spend('points' in shape ? shape.points.length : 1);
-    cover(shape, this.ruler, this.meter, (y, left, right) =>
-      this.rows.fill(WALL, y * width + left, y * width + right + 1),
+    this.trace(this.collect(outlines), this.exact, { x: 0, y: 0 }, (y, left, right) =>
+      cells.fill(1, y * width + left, y * width + right + 1),
     );
   }
 
-  /** `bare` is the code of the cells that nothing was painted on. */
-  finish(bare: number): Uint8Array {
-    return this.rows.map((code) => code || bare);
+  /** The cells that the outlines overlap, for use at `cell` and at any other of the same parity. */
+  stampOf(outlines: readonly Outline[], cell: Point): Stamp {
+    const stamp: Stamp[number][] = [];
+    const { x, y } = this.margin;
+    this.trace(outlines, this.wide, this.wide.lattice.centerOf(x, y), (row, left, right) =>
+      stamp.push([row - y - cell.y, left - x - cell.x, right - x - cell.x]),
+    );
+    return stamp;
   }
 
-  private blocks(code: number): boolean {
-    return code !== VOID && this.terrains[code - 1].cost === null;
+  press(cells: Uint8Array, stamp: Stamp, x: number, y: number): void {
+    const { width, height } = this.area;
+    for (const [down, from, to] of stamp) {
+      const left = Math.max(x + from, 0);
+      const right = Math.min(x + to, width - 1);
+      const start = (y + down) * width;
+      this.meter.spend((8 + to - from) / CELLS_PER_UNIT);
+      if (y + down >= 0 && y + down < height && left <= right) cells.fill(1, start + left, start + right + 1);
+    }
   }
+
+  private trace(outlines: readonly Outline[], ruler: Ruler, corner: Point, visit: SpanVisitor): void {
+    for (const { points, isClosed } of outlines) {
+      const onRuler = points
+        .map(this.projection.toPlane)
+        .map(({ x, y }) => ({ x: snapped(x + 0.5) + corner.x, y: snapped(y + 0.5) + corner.y }));
+      for (const shape of shapesOf(onRuler, isClosed)) cover(shape, ruler, this.meter, visit);
+    }
+  }
+}
+
+function shapesOf(points: readonly Point[], isClosed: boolean): Shape[] {
+  if (points.length <= 1) return [{ type: 'cells', points }];
+  if (isClosed) return [{ type: 'polygon', points }];
+  return points.slice(1).map((to, index) => hairline(points[index], to));
+}
+
+function hairline(from: Point, to: Point): Shape {
+  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  if (length === 0) return { type: 'cells', points: [] };
+  const beside = ({ x, y }: Point, side: number): Point => ({
+    x: x + (side * HAIRLINE * (from.y - to.y)) / length,
+    y: y + (side * HAIRLINE * (to.x - from.x)) / length,
+  });
+  return { type: 'polygon', points: [beside(from, 1), beside(to, 1), beside(to, -1), beside(from, -1)] };
+}
+
+function snapped(value: number): number {
+  return Math.abs(value - Math.round(value)) < SAVED_PRECISION ? Math.round(value) : value;
 }

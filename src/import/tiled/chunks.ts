@@ -3,9 +3,9 @@ import { ZSTDDecoder } from 'zstddec';
 import { ensureWithin, type Limits } from '../../base/limits.js';
 import { quote } from '../../contract/quote.js';
 import { ensureSizeWithin } from '../../grid/grid-map.js';
+import type { Part } from '../part.js';
 import { causeOf } from '../wording.js';
 import type { Layer } from './layers.js';
-import type { Part } from './part.js';
 
 const ID_BYTES = 4;
 const GREATEST_ID = 0xffffffff;
@@ -73,8 +73,8 @@ function union(one: Area, other: Area): Area {
   return { x, y, width, height: Math.max(one.y + one.height, other.y + other.height) - y };
 }
 
-/** A chunk's tile ids, row by row. */
-export async function unpack(chunk: Chunk): Promise<ArrayLike<number>> {
+/** A chunk's tile ids with their flips, row by row. */
+export async function unpack(chunk: Chunk): Promise<Int32Array> {
   const { data, layer, width, height } = chunk;
   const { part } = layer;
   const count = tileCount(chunk);
@@ -104,19 +104,19 @@ function asNumber(id: unknown): unknown {
   return typeof id === 'string' && /^-?\d+$/.test(id) ? Number(id) : id;
 }
 
-function checked(ids: readonly unknown[], layer: Part): number[] {
+function checked(ids: readonly unknown[], layer: Part): Int32Array {
   // Some exporters write a flipped id as a signed integer.
   const stray = ids.findIndex((id) => !Number.isInteger(id) || Math.abs(id as number) > GREATEST_ID);
   if (stray >= 0) throw layer.fault(`has ${quote(ids[stray])} for tile ${stray + 1}, which is no tile id`);
-  return ids as number[];
+  return new Int32Array(ids as number[]);
 }
 
-async function fromBase64(text: string, count: number, layer: Part): Promise<Uint32Array> {
+async function fromBase64(text: string, count: number, layer: Part): Promise<Int32Array> {
   if (/[^\sA-Za-z0-9+/=]/.test(text)) throw layer.fault('has data that is not base64');
   const bytes = await decompress(Buffer.from(text, 'base64'), count * ID_BYTES, layer);
   if (bytes.length % ID_BYTES !== 0) throw layer.fault('has data that is cut off in the middle of a tile');
   // The copy aligns the ids.
-  return new Uint32Array(new Uint8Array(bytes).buffer);
+  return new Int32Array(new Uint8Array(bytes).buffer);
 }
 
 /** Stops at the size that the layer should have, whatever the stream holds or claims. */

@@ -4,17 +4,21 @@ import { unreadable } from '../../base/refusal.js';
 import { decimal } from '../../contract/decimal.js';
 import { quote } from '../../contract/quote.js';
 import { ensureFewNodes, parseJson } from '../json.js';
+import { type Fields, Part } from '../part.js';
 import type { UploadFile } from '../reader.js';
 import { textOf } from '../text.js';
 import { causeOf } from '../wording.js';
-import { type Fields, Part } from './part.js';
 
 /** Opens a map, tileset or template. XML is put into the shape of Tiled's JSON, so that one reader serves both. */
 export function openDocument({ name, bytes }: UploadFile, noun: string, limits: Limits): Part {
   const text = textOf(bytes);
   const label = noun === 'map' ? noun : `${noun} ${quote(name)}`;
   const subject = `The Tiled ${label}`;
-  return new Part(/^\s*</.test(text) ? fromXml(text, subject, limits) : parseJson(text, subject, limits), label);
+  return new Part(
+    /^\s*</.test(text) ? fromXml(text, subject, limits) : parseJson(text, subject, limits),
+    'Tiled',
+    label,
+  );
 }
 
 function fromXml(text: string, subject: string, limits: Limits): Fields {
@@ -58,10 +62,20 @@ function detailOf(element: XmlElement): Fields {
   if (name === 'data') return { ...attributes, ...tilesOf(element) };
   if (name === 'image')
     return { image: attributes.source, imagewidth: attributes.width, imageheight: attributes.height };
-  if (name === 'ellipse' || name === 'point') return { [name]: true };
+  if (name === 'tileoffset' || name === 'grid') return { [name]: attributes };
+  if (name === 'ellipse' || name === 'capsule' || name === 'point') return { [name]: true };
   if (name === 'polygon' || name === 'polyline') return { [name]: attributes.points ?? '' };
   if (name !== 'properties') return {};
-  return { properties: childrenOf(element).map((property) => ({ value: property.text, ...property.attributes })) };
+  return { properties: propertiesIn(element).map(([name, value]) => ({ name, value })) };
+}
+
+/** A class property has properties of its own, which JSON keeps as an object. */
+function propertiesIn(list: XmlElement): [name: string, value: unknown][] {
+  return childrenOf(list).map((property) => {
+    const members = childrenOf(property).find(({ name }) => name === 'properties');
+    const { name = '', value } = property.attributes;
+    return [name, members ? Object.fromEntries(propertiesIn(members)) : (value ?? property.text)];
+  });
 }
 
 function tilesOf(data: XmlElement): Fields {

@@ -1,5 +1,7 @@
 import type { Point } from '../../grid/point.js';
-import type { Part, Properties } from './part.js';
+import { plain } from '../collision-names.js';
+import type { Part } from '../part.js';
+import { type Marks, marksOf, propertiesOf } from './properties.js';
 
 const DEEPEST_GROUP = 32;
 
@@ -8,8 +10,8 @@ export interface Layer {
   readonly part: Part;
   /** The names of its groups, outermost first, and then its own. */
   readonly path: readonly string[];
-  /** Its own properties and its groups'. */
-  readonly properties: readonly Properties[];
+  /** Its groups' and its own. */
+  readonly marks: readonly Marks[];
   /** In pixels on the screen. */
   readonly offset: Point;
 }
@@ -21,7 +23,7 @@ export function layersOf(parent: Part, group?: Layer): Layer[] {
     const layer = {
       part,
       path: [...(group?.path ?? []), part.text('name')],
-      properties: [...(group?.properties ?? []), part.properties()],
+      marks: [...(group?.marks ?? []), marksOf(propertiesOf(part), part.text('class'))],
       offset: {
         x: (group?.offset.x ?? 0) + part.number('offsetx', 0),
         y: (group?.offset.y ?? 0) + part.number('offsety', 0),
@@ -41,8 +43,4 @@ export function findLayers(layers: readonly Layer[], wanted: string): Layer[] {
   const named = layers.filter((layer) => isNamed(layer, wanted));
   if (named.length > 0) return named;
   return layers.filter(({ path }) => `/${path.map(plain).join('/')}/`.includes(`/${plain(wanted)}/`));
-}
-
-function plain(name: string): string {
-  return name.trim().toLowerCase();
 }

@@ -2,9 +2,14 @@ import { type Refusal, unreadable } from '../../base/refusal.js';
 import type { Warning } from '../../grid/grid-map.js';
 import { baseNameOf } from '../companions.js';
 import { quoteAll } from '../wording.js';
+import type { Tileset } from './tilesets.js';
 
 export function missingFile(path: string): Refusal {
   return unreadable(`The Tiled map needs another file to tell what blocks. ${sendAlso([path])}`);
+}
+
+export function ensurePresent(tileset: Tileset | undefined): void {
+  if (tileset && tileset.part === undefined) throw missingFile(tileset.source);
 }
 
 export function missingWarnings(paths: readonly string[]): Warning[] {

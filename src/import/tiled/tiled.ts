@@ -1,108 +1,109 @@
-import { invalid } from '../../base/refusal.js';
+import { invalid, Refusal, unreadable } from '../../base/refusal.js';
 import { quote } from '../../contract/quote.js';
 import type { Warning } from '../../grid/grid-map.js';
-import { formatOf, isPicture } from '../formats.js';
-import type { Reader, Upload } from '../reader.js';
+import { findCompanion } from '../companions.js';
+import { isPlaced, suggestEditorOrigin } from '../editor-origin.js';
+import { formatOf } from '../formats.js';
+import { CodesById } from '../id-ranges.js';
+import type { UploadOptions } from '../options.js';
+import type { Reader, Upload, UploadFile } from '../reader.js';
+import { TerrainTable } from '../terrain-table.js';
 import { quoteAll } from '../wording.js';
-import { type BlockRule, chooseRule } from './block-rule.js';
-import { Canvas } from './canvas.js';
-import { areaOf, type Chunk, chunksOf, ID_MASK, unpack } from './chunks.js';
-import { openDocument } from './document.js';
-import { type Layer, layersOf } from './layers.js';
-import { Legend } from './legend.js';
-import { missingFile, missingWarnings } from './missing-files.js';
-import { type Scene, shapesOf } from './objects.js';
-import { isTrue, type Part } from './part.js';
-import { projectionOf } from './projection.js';
-import { Templates } from './templates.js';
-import { Library } from './tilesets.js';
+import { Advice } from './advice.js';
+import { type BlockRule, idsIn, Rulebook } from './block-rule.js';
+import { paintGround } from './ground.js';
+import { missingWarnings } from './missing-files.js';
+import { picturesOf } from './references.js';
+import { idsOn, openMap, type TiledMap } from './tiled-map.js';
+import { wallsBy } from './walls.js';
 
 export const reader: Reader = {
   subject: 'a Tiled map',
-  options: ['layer', 'property', 'walkable', 'terrain'],
+  options: ['layer', 'property', 'walkable', 'terrain', 'collisions'],
   takesCompanions: true,
   async read(upload) {
-    const { limits } = upload;
-    ensureCompanionsBelong(upload);
-    const map = openDocument(upload.file, 'map', limits);
-    const isInfinite = isTrue(map.fields.infinite);
-    const layers = layersOf(map);
-    const chunks = layers.flatMap((layer) => chunksOf(layer, map, isInfinite));
-    const area = areaOf(map, chunks, isInfinite, limits);
-    const projection = projectionOf(map, area);
-    const library = new Library(map, upload);
-    const templates = new Templates(library);
-    const rule = chooseRule(layers, library, templates, upload.options);
-    const legend = new Legend(rule, library, upload);
-
-    const canvas = new Canvas(area, projection.kind, legend.table.terrains, limits);
-    const judges = { rule, legend, templates };
-    for (const chunk of chunks) await paintChunk(canvas, chunk, judges);
-    for (const layer of layers) paintObjects(canvas, layer, judges, { projection, library, limits });
+    const { options } = upload;
+    ensureOneMap(upload);
+    const map = await openMap(upload);
+    const table = new TerrainTable(upload.limits);
+    const declared = new CodesById(table.declare(options, idsIn));
+    const rulebook = new Rulebook(map);
+    const advice = new Advice({ map, rulebook, options, wallsBy: (rules) => wallsBy(rules, map, declared) });
+    const rules = chooseRules(rulebook, options, advice);
+    const walls = wallsBy(rules, map, declared);
+    const rows = paintGround(map, walls, declared, table);
+    const rule = options.collisions ?? rules[0].name;
+    const { x, y, width, height } = map.area;
     return {
-      width: area.width,
-      height: area.height,
-      rows: canvas.finish(legend.bare),
-      terrains: legend.table.terrains,
-      kind: projection.kind,
-      source: { format: 'tiled', rule: rule.name, ...(isInfinite && { offset: { x: area.x, y: area.y } }) },
-      warnings: [...missingWarnings([...library.missing, ...templates.missing]), ...offsetWarnings(chunks, map)],
-      used: upload.companions,
+      width,
+      height,
+      rows,
+      terrains: table.terrains,
+      kind: map.projection.kind,
+      source: { format: 'tiled', rule, ...(map.isInfinite && { offset: { x, y } }) },
+      warnings: [
+        ...missingWarnings([...map.library.missing]),
+        ...originWarnings(map, options),
+        ...advice.warnings(rules, walls),
+        ...offsetWarnings(map),
+      ],
+      used: filesUsed(map, upload),
+      suggestFor: (symptom) => (symptom === 'NO_WALLS' || symptom === 'NO_WALKABLE_CELLS' ? advice.guesses() : []),
       describeContent: () =>
-        `The rule was ${rule.name}, and the other tiles are ${quoteAll(legend.seen)}. Say what blocks with layer, property or walkable.`,
+        `The rule was ${rule}, and the commonest tiles are ${quoteAll(idsOn(map.tileLayers))}. ` +
+        `${rulebook.describe()} Say what blocks with layer, property or walkable.`,
     };
   },
 };
 
-/** Pictures may come along, as tilesets name them, but the tiles' looks do not matter. */
-function ensureCompanionsBelong({ companions }: Upload): void {
-  const stray = companions.find(({ bytes }) => formatOf(bytes) !== 'tiled-part' && !isPicture(formatOf(bytes)));
-  if (stray === undefined) return;
-  throw invalid(
-    `The Tiled map came with ${quote(stray.name)}, which is no tileset or template. Send one map at a time.`,
-  );
+function ensureOneMap({ companions }: Upload): void {
+  const stray = companions.find(({ bytes }) => ['tiled-xml', 'tiled-json'].includes(formatOf(bytes)));
+  if (stray) throw invalid(`The Tiled map came with ${quote(stray.name)}, which is another. Send one map at a time.`);
 }
 
-interface Judges {
-  readonly rule: BlockRule;
-  readonly legend: Legend;
-  readonly templates: Templates;
-}
-
-async function paintChunk(canvas: Canvas, chunk: Chunk, { rule, legend }: Judges): Promise<void> {
-  const allBlock = rule.layers.has(chunk.layer);
-  canvas.paintTiles(chunk, await unpack(chunk), (id) =>
-    allBlock ? legend.codeOnBlockingLayer(id) : legend.codeOf(id),
-  );
-}
-
-function paintObjects(canvas: Canvas, layer: Layer, judges: Judges, scene: Scene): void {
-  for (const object of blockingObjects(layer, judges)) {
-    for (const shape of shapesOf(object, layer.offset, scene)) canvas.block(shape);
+function chooseRules(rulebook: Rulebook, options: UploadOptions, advice: Advice): readonly BlockRule[] {
+  try {
+    const rules = rulebook.choose(options);
+    if (rules) return rules;
+    throw unreadable(
+      `Nothing in the Tiled map says what blocks. ${rulebook.describe()} Say where the collisions are with ` +
+        'layer=NAME, property=NAME, or walkable= and the tile ids of the floor.',
+    );
+  } catch (error) {
+    throw error instanceof Refusal ? error.suggesting(...advice.guesses()) : error;
   }
 }
 
-function* blockingObjects(layer: Layer, { rule, legend, templates }: Judges): Generator<Part> {
-  const allBlock = rule.layers.has(layer);
-  if (!allBlock && rule.marks === undefined) return;
-  for (const placed of layer.part.list('objects', 'object')) {
-    const instance = templates.instanceOf(placed);
-    if (instance === undefined) {
-      if (allBlock || rule.marks?.(placed.properties())) throw missingFile(placed.text('template'));
-      continue;
-    }
-    const { object, properties } = instance;
-    const id = object.whole('gid', 0, 0) & ID_MASK;
-    if (allBlock || rule.marks?.(properties) || (id > 0 && legend.blocks(id))) yield object;
-  }
+/** The tiles' looks do not matter, but their pictures belong to the map. */
+function filesUsed({ part, library }: TiledMap, { companions }: Upload): UploadFile[] {
+  const others = companions.filter((file) => !library.opened.has(file));
+  const pictures = others.length > 0 ? [part, ...library.opened.values()].flatMap(picturesOf) : [];
+  return [...library.opened.keys(), ...pictures.flatMap((path) => findCompanion(others, path) ?? [])];
+}
+
+function* originWarnings({ area, projection }: TiledMap, options: UploadOptions): Generator<Warning> {
+  if (options.cellSize === undefined || isPlaced(options) || (area.x === 0 && area.y === 0)) return;
+  const zero = projection.toPlane({ x: 0, y: 0 });
+  yield {
+    code: 'SHIFTED_ORIGIN',
+    message:
+      `The infinite map starts at tile ${area.x},${area.y}, and the world's 0,0 was put there, so its points are ` +
+      "not Tiled's. Set origin.",
+    suggestions: suggestEditorOrigin('Tiled', zero, { ...area, kind: projection.kind }, options),
+  };
 }
 
 /** Tiles stay in the cells that they were put in. An offset of half a tile or more draws them in others. */
-function offsetWarnings(chunks: readonly Chunk[], map: Part): Warning[] {
-  const isFar = (pixels: number, name: string): boolean => Math.abs(pixels) >= map.number(name, 1) / 2;
-  const moved = chunks.filter(({ layer: { offset } }) => isFar(offset.x, 'tilewidth') || isFar(offset.y, 'tileheight'));
-  if (moved.length === 0) return [];
+function* offsetWarnings({ tileLayers, projection: { tile } }: TiledMap): Generator<Warning> {
+  const moved = tileLayers.filter(
+    ({ layer: { offset } }) => Math.abs(offset.x) >= tile.x / 2 || Math.abs(offset.y) >= tile.y / 2,
+  );
+  if (moved.length === 0) return;
   const names = quoteAll(moved.map(({ layer }) => layer.path.join('/')));
-  const message = `Tile layers are drawn with an offset, but were read without it: ${names}. If it matters, move their tiles.`;
-  return [{ code: 'LAYER_OFFSET', message }];
+  yield {
+    code: 'LAYER_OFFSET',
+    message:
+      `Tile layers are drawn with an offset, which moves their collision shapes but not the cells that their tiles ` +
+      `count for: ${names}. If it matters, move their tiles.`,
+  };
 }

@@ -1,20 +1,27 @@
 import { invalid } from '../../base/refusal.js';
 import { quote } from '../../contract/quote.js';
-import { findCompanion } from '../companions.js';
-import type { Upload } from '../reader.js';
+import { plain } from '../collision-names.js';
+import { baseNameOf, findCompanion } from '../companions.js';
+import { lastFrom } from '../id-ranges.js';
+import type { Part } from '../part.js';
+import type { Upload, UploadFile } from '../reader.js';
+import { ID_MASK } from './chunks.js';
 import { openDocument } from './document.js';
-import { missingFile } from './missing-files.js';
-import { Part, type Properties } from './part.js';
+import { classOf, type Marks, marksOf, propertiesOf } from './properties.js';
 
 /** What a tileset says about one tile. */
 export interface Tile {
   readonly part: Part;
-  readonly properties: Properties;
-  readonly hasShape: boolean;
+  readonly marks: Marks;
+  /** Its property `cost`, whatever that holds. */
+  readonly cost: unknown;
+  /** The objects of its collision shape. */
+  readonly shapes: readonly Part[];
 }
 
 export interface Tileset {
-  readonly firstId: number;
+  /** The id of its first tile. */
+  readonly first: number;
   /** The path of its file, if it has its own. */
   readonly source: string;
   /** Undefined where that file did not come with the map. */
@@ -23,10 +30,24 @@ export interface Tileset {
   readonly tiles: ReadonlyMap<number, Tile>;
 }
 
+/** A tile as a layer or an object has it. */
+export interface PlacedTile {
+  /** With its flips. */
+  readonly gid: number;
+  readonly tileset?: Tileset;
+  readonly tile?: Tile;
+}
+
+export function placedTile(gid: number, tileset: Tileset | undefined): PlacedTile {
+  return { gid, tileset, tile: tileset?.tiles.get((gid & ID_MASK) - tileset.first) };
+}
+
 /** The tilesets and templates of a map, inside it or in the files that came with it. Each file is opened once. */
 export class Library {
-  readonly tilesets: readonly Tileset[];
-  private readonly opened = new Map<object, Part>();
+  /** The paths that were asked for, and did not come with the map. */
+  readonly missing = new Set<string>();
+  readonly opened = new Map<UploadFile, Part>();
+  private readonly tilesets: readonly Tileset[];
   private readonly described = new Map<Part, Map<number, Tile>>();
 
   constructor(
@@ -35,23 +56,9 @@ export class Library {
   ) {
     this.tilesets = map
       .list('tilesets', 'tileset')
-      .map((entry) => {
-        const source = entry.text('source');
-        const part = source === '' ? entry : this.open(source, 'tileset');
-        if (part && !this.described.has(part)) this.described.set(part, tilesOf(part));
-        return {
-          firstId: entry.whole('firstgid', 1),
-          source,
-          part,
-          tiles: (part && this.described.get(part)) ?? new Map(),
-        };
-      })
-      .sort((one, other) => one.firstId - other.firstId);
+      .map((entry) => this.read(entry))
+      .sort((one, other) => one.first - other.first);
     ensureDistinct(this.tilesets);
-  }
-
-  get missing(): string[] {
-    return this.tilesets.filter(({ part }) => part === undefined).map(({ source }) => source);
   }
 
   get tiles(): Tile[] {
@@ -60,30 +67,28 @@ export class Library {
 
   open(path: string, noun: string): Part | undefined {
     const file = findCompanion(this.upload.companions, path);
-    if (file && !this.opened.has(file)) this.opened.set(file, openDocument(file, noun, this.upload.limits));
+    if (file === undefined) this.missing.add(path);
+    else if (!this.opened.has(file)) this.opened.set(file, openDocument(file, noun, this.upload.limits));
     return file && this.opened.get(file);
   }
 
-  tilesetOf(id: number): Tileset | undefined {
-    let low = -1;
-    for (let high = this.tilesets.length - 1; low < high; ) {
-      const middle = (low + high + 1) >> 1;
-      if (this.tilesets[middle].firstId <= id) low = middle;
-      else high = middle - 1;
-    }
-    return this.tilesets[low];
+  tileOf(gid: number): PlacedTile {
+    return placedTile(gid, lastFrom(this.tilesets, gid & ID_MASK));
   }
 
-  tileOf(id: number): Tile | undefined {
-    const tileset = this.tilesetOf(id);
-    return tileset?.tiles.get(id - tileset.firstId);
+  /** A template numbers its tile by a tileset of its own, which the map need not have. */
+  tilesetOfTemplate(template: Part): Tileset {
+    const entry = template.child('tileset');
+    const name = baseNameOf(entry.text('source'));
+    const shared = this.tilesets.find(({ source }) => source !== '' && baseNameOf(source) === name);
+    return shared ? { ...shared, first: entry.whole('firstgid', 1) } : this.read(entry);
   }
 
-  /** In pixels. In a collection of pictures, each tile has its own size. */
-  sizeOf(id: number, side: 'width' | 'height'): number {
-    const tileset = this.tilesetOf(id);
-    if (tileset && tileset.part === undefined) throw missingFile(tileset.source);
-    return this.tileOf(id)?.part.number(`image${side}`, 0) || (tileset?.part?.number(`tile${side}`, 0) ?? 0);
+  private read(entry: Part): Tileset {
+    const source = entry.text('source');
+    const part = source === '' ? entry : this.open(source, 'tileset');
+    if (part && !this.described.has(part)) this.described.set(part, tilesOf(part));
+    return { first: entry.whole('firstgid', 1), source, part, tiles: (part && this.described.get(part)) ?? new Map() };
   }
 }
 
@@ -104,9 +109,11 @@ function ensureDistinct(tilesets: readonly Tileset[]): void {
 
 function tilesOf(tileset: Part): Map<number, Tile> {
   return new Map(
-    tileParts(tileset).map((tile) => {
-      const shapes = new Part(tile.fields.objectgroup ?? {}, tile.label).list('objects', 'object');
-      return [tile.whole('id', 0), { part: tile, properties: tile.properties(), hasShape: shapes.length > 0 }];
+    tileParts(tileset).map((part) => {
+      const properties = propertiesOf(part);
+      const [, cost] = [...properties].findLast(([name]) => plain(name) === 'cost') ?? [];
+      const shapes = part.child('objectgroup').list('objects', 'object');
+      return [part.whole('id', 0), { part, marks: marksOf(properties, classOf(part)), cost, shapes }];
     }),
   );
 }
@@ -114,11 +121,9 @@ function tilesOf(tileset: Part): Map<number, Tile> {
 /** Before Tiled 1.2, JSON kept tiles and their properties in two objects, by id. */
 export function tileParts(tileset: Part): Part[] {
   if (Array.isArray(tileset.fields.tiles)) return tileset.list('tiles', 'tile');
-  const [tiles, properties] = ['tiles', 'tileproperties'].map(
-    (name) => new Part(tileset.fields[name] ?? {}, `${tileset.label}, ${name}`).fields,
+  const tiles = tileset.child('tiles');
+  const properties = tileset.child('tileproperties').fields;
+  return Object.keys({ ...tiles.fields, ...properties }).map((id) =>
+    tiles.other({ ...tiles.child(id).fields, id, properties: properties[id] }),
   );
-  return Object.keys({ ...tiles, ...properties }).map((id) => {
-    const { fields, label } = new Part(tiles[id] ?? {}, `${tileset.label}, tile`);
-    return new Part({ ...fields, id, properties: properties[id] }, label);
-  });
 }

@@ -1,0 +1,15 @@
+/** What the makers of tile maps call their collisions, in lower case. */
+
+export const COLLISION_LAYERS = ['collision', 'collisions', 'walls'];
+
+/** Such a layer counts only where nothing more certain says what blocks. */
+export const OBSTACLE_LAYER = 'obstacles';
+
+export function soundsLikeCollision(name: string): boolean {
+  return /coll?i[sd]|solid|block|obsta[ck]|obstruct|impass|[uo]n.?(walk|pass)|barrier|wall(?!et|paper)/i.test(name);
+}
+
+/** Names match in any letter case, and spaces at their ends do not count. */
+export function plain(name: string): string {
+  return name.trim().toLowerCase();
+}

@@ -1,0 +1,200 @@
+import type { Suggestion } from '../../base/suggestion.js';
+import type { Warning } from '../../grid/grid-map.js';
+import { soundsLikeCollision } from '../collision-names.js';
+import type { UploadOptions } from '../options.js';
+import { MOST_TRIALS, trial } from '../other-readings.js';
+import { MOST_SUGGESTIONS, suggest } from '../suggestions.js';
+import { quoteAll } from '../wording.js';
+import {
+  type BlockRule,
+  COLLISION_PROPERTIES,
+  matcherOf,
+  NOTHING,
+  ONE_SIDE,
+  RULE_OPTIONS,
+  type Rulebook,
+  type Term,
+} from './block-rule.js';
+import type { Layer } from './layers.js';
+import { idsOn, marksWith, type TiledMap } from './tiled-map.js';
+
+const MOST_NAMED = 20;
+
+/** Properties that say where one can go, and so block where they are false. */
+const FLOOR_PROPERTY = /^(is|can)?.?(walk|pass|travers)(able)?$/;
+
+/** Properties whose value says what a thing is. */
+const KIND_PROPERTY = /^(class|type|kind|tag|terrain)$/;
+
+type RuleOptions = Pick<UploadOptions, (typeof RULE_OPTIONS)[number] | 'collisions'>;
+
+/** Another way to say what blocks. It replaces all the caller's options for that. */
+type Proposal = readonly [label: string, options: RuleOptions];
+
+/** A map that is being read, and the way to try a rule on it. */
+interface Subject {
+  readonly map: TiledMap;
+  readonly rulebook: Rulebook;
+  readonly options: UploadOptions;
+  wallsBy(rules: readonly BlockRule[]): Uint8Array;
+}
+
+/** What else in a map could say what blocks. Each reading is tried before it is suggested. */
+export class Advice {
+  constructor(private readonly subject: Subject) {}
+
+  /** `blocked` has 1 for each wall that the `chosen` rules found. */
+  warnings(chosen: readonly BlockRule[], blocked: Uint8Array): Warning[] {
+    return [...this.disagreement(chosen[0], blocked), ...this.unusedProperties(chosen, blocked)];
+  }
+
+  /** For a map that has no rule, or whose rule leaves no wall or no floor. */
+  guesses(): Suggestion[] {
+    const { map, rulebook, options } = this.subject;
+    const [commonest] = idsOn(map.tileLayers);
+    const likely = map.layers.filter(({ path }) => path.some(soundsLikeCollision));
+    const suspects = this.placedTerms(isSuspect);
+    const given = RULE_OPTIONS.filter((name) => options[name] !== undefined);
+    const proposals: Proposal[] = [
+      ...(given.length > 1 ? [['All of these block', { ...options, collisions: 'all' }] as const] : []),
+      ...(rulebook.conventions.length > 0 ? [["The map's own collisions block", {}] as const] : []),
+      ...suspects.map((term) => byTerms([term])),
+      ...(likely.length > 1 ? [byLayers(likely.slice(0, MOST_NAMED))] : []),
+      ...likely.map((layer) => byLayers([layer])),
+      ...this.placedTerms(([, value]) => value === 'true').map((term) => byTerms([term])),
+      ...map.layers
+        .filter(({ part }) => !part.has('objects'))
+        .slice(1)
+        .map((layer) => byLayers([layer])),
+    ].slice(0, MOST_TRIALS - 2);
+    if (commonest !== undefined) {
+      proposals.push(byLayers([map.tileLayers[0].layer]), [
+        `Only tile ${commonest}, the commonest, is floor`,
+        { walkable: String(commonest) },
+      ]);
+    }
+    return this.tried(proposals);
+  }
+
+  private *disagreement(chosen: BlockRule, blocked: Uint8Array): Generator<Warning> {
+    const { rulebook, options, wallsBy } = this.subject;
+    if (options.collisions || RULE_OPTIONS.some((name) => options[name] !== undefined)) return;
+    const rivals = rulebook.conventions.filter((rule) => rule !== chosen);
+    if (rivals.length === 0) return;
+    const passedOver = rivals.filter((rule) => (trial(() => countBeyond(wallsBy([rule]), blocked)) ?? 0) > 0);
+    const terms = rivals.flatMap((rule) => rule.terms ?? []).slice(0, MOST_NAMED);
+    const isMixed = this.marksOnlySome(chosen, terms);
+    if (passedOver.length === 0 && !isMixed) return;
+    const findings = [`What blocks was taken from ${describe(chosen)}.`];
+    if (isMixed) findings.push(`Only some of the tiles there have ${namesOf(terms)}, yet all of them block.`);
+    if (passedOver.length > 0) {
+      const more = trial(() => countBeyond(wallsBy(passedOver), blocked));
+      findings.push(`${more ?? 'Some'} more cells would block by ${passedOver.map(describe).join(', and ')}.`);
+    }
+    const layers = passedOver.flatMap((rule) => rule.layers ?? []);
+    const suggestions = this.tried(
+      [
+        ...(passedOver.length > 0 ? [['Whatever any rule finds blocks', { collisions: 'all' }] as const] : []),
+        ...(terms.length > 0 ? [byTerms(terms)] : []),
+        ...(layers.length > 0 ? [byLayers(layers.slice(0, MOST_NAMED))] : []),
+      ],
+      blocked,
+    );
+    yield { code: 'AMBIGUOUS_COLLISIONS', message: findings.join(' '), suggestions };
+  }
+
+  /** Whether a layer that blocks as a whole has tiles with the terms and tiles without. */
+  private marksOnlySome({ layers = [] }: BlockRule, terms: readonly Term[]): boolean {
+    const { tileLayers, library } = this.subject.map;
+    const isMarked = matcherOf(terms);
+    const blocking = new Set(layers);
+    const ids = idsOn(tileLayers.filter(({ layer }) => blocking.has(layer)));
+    return new Set(ids.map((id) => isMarked([library.tileOf(id).tile?.marks]))).size > 1;
+  }
+
+  private *unusedProperties(chosen: readonly BlockRule[], blocked: Uint8Array): Generator<Warning> {
+    const { rulebook, options, wallsBy } = this.subject;
+    const isKnown = matcherOf([...chosen, ...rulebook.conventions].flatMap(({ terms = [] }) => terms));
+    const terms = this.placedTerms((term) => isSuspect(term) && !isKnown([new Map([term])]));
+    if (terms.length === 0 || !trial(() => countBeyond(wallsBy([{ name: 'property', terms }]), blocked))) return;
+    const property = [options.property ?? [], terms.map(spell)].flat().join(',');
+    const { layer, walkable } = options;
+    // Beside anything but other properties, a property needs `collisions=all`.
+    const isAlone = options.property !== undefined && !options.collisions;
+    const together: RuleOptions = isAlone ? { property } : { layer, walkable, property, collisions: 'all' };
+    yield {
+      code: 'UNUSED_PROPERTIES',
+      message:
+        `These properties look like collisions, but what has them was left open: ${namesOf(terms)}. ` +
+        'A cell is open or blocked as a whole, and never on one side only.',
+      suggestions: this.tried([[`Whatever has ${namesOf(terms)} blocks too`, together]], blocked),
+    };
+  }
+
+  /** The first few terms that pass a test, of all that is on the map and not only in a tileset. */
+  private placedTerms(passes: (term: Term) => boolean): Term[] {
+    const { map } = this.subject;
+    const tiles = idsOn(map.tileLayers).map((id) => map.library.tileOf(id).tile);
+    const terms = marksWith(map, tiles).flatMap((marks) => [...marks].filter(passes));
+    return [...new Map(terms.map((term) => [spell(term), term])).values()].slice(0, MOST_NAMED);
+  }
+
+  /** The proposals that give walls and floor, and a map that is neither `current` nor an earlier one's. */
+  private tried(proposals: readonly Proposal[], current?: Uint8Array): Suggestion[] {
+    const { rulebook, options, wallsBy } = this.subject;
+    const seen = current ? [current] : [];
+    const suggestions: Suggestion[] = [];
+    for (const [label, { layer, property, walkable, collisions }] of proposals) {
+      const changes = { layer, property, walkable, collisions };
+      const walls = trial(() => wallsBy(rulebook.choose({ ...options, ...changes }) ?? []));
+      if (!walls?.includes(0) || !walls.includes(1) || seen.some((one) => Buffer.compare(one, walls) === 0)) continue;
+      seen.push(walls);
+      if (suggestions.push(suggest(label, changes)) === MOST_SUGGESTIONS) break;
+    }
+    return suggestions;
+  }
+}
+
+function isSuspect([name, value]: Term): boolean {
+  if (FLOOR_PROPERTY.test(name)) return value === 'false';
+  if (KIND_PROPERTY.test(name)) return soundsLikeCollision(value) && !NOTHING.test(value);
+  if (COLLISION_PROPERTIES.includes(name)) return !NOTHING.test(value);
+  return soundsLikeCollision(name) && (value === 'true' || soundsLikeCollision(value) || ONE_SIDE.test(value));
+}
+
+function countBeyond(walls: Uint8Array, blocked: Uint8Array): number {
+  let count = 0;
+  for (let cell = 0; cell < walls.length; cell++) count += walls[cell] & ~blocked[cell];
+  return count;
+}
+
+/** As option `property` takes it. */
+function spell([name, value]: Term): string {
+  return value === 'true' ? name : `${name}:${value}`;
+}
+
+function namesOf(terms: readonly Term[]): string {
+  return quoteAll(terms.map(spell));
+}
+
+function pathsOf(layers: readonly Layer[]): string[] {
+  return [...new Set(layers.map(({ path }) => path.join('/')))];
+}
+
+function byTerms(terms: readonly Term[]): Proposal {
+  return [`Only what has ${namesOf(terms)} blocks`, { property: terms.map(spell).join(',') }];
+}
+
+function byLayers(layers: readonly Layer[]): Proposal {
+  return [`Only what is on layer ${quoteAll(pathsOf(layers))} blocks`, { layer: pathsOf(layers) }];
+}
+
+function describe({ layers = [], terms = [], heedsShapes, floorProperty }: BlockRule): string {
+  const parts = [
+    layers.length > 0 && `layer ${quoteAll(pathsOf(layers))}`,
+    terms.length > 0 && `property ${namesOf(terms)}`,
+    heedsShapes && "the tiles' collision shapes",
+    floorProperty && `the lack of a tile that is ${floorProperty}`,
+  ];
+  return parts.filter(Boolean).join(' and ') || 'option terrain';
+}
