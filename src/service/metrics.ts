@@ -1,18 +1,24 @@
 import cluster from 'node:cluster';
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import { HTTP_STATUS } from '../base/refusal.js';
+import { CHANGE_TYPES } from '../store/store.js';
 import { shareMetricsWithCluster } from './cluster-metrics.js';
 import { QuestionLatency } from './question-latency.js';
 
 const BUILD_BUCKETS = [0.01, 0.05, 0.25, 1, 5, 20, 60, 300];
+const PROBLEM_CODES = Object.keys(HTTP_STATUS);
 
-/** Every label takes its values from a fixed list: none holds a map's id or anything else that a caller chose. */
+/**
+ * Every label takes its values from a fixed list: none holds a map's id or anything else that a caller chose. Every
+ * series is there from the start, or Prometheus would see no rise in its first event.
+ */
 export class Metrics {
   readonly registry = new Registry();
   readonly questions = new QuestionLatency();
   readonly bakes = this.histogram('pathbake_bake_seconds', 'Time to bake an upload.');
   readonly indexBuilds = this.histogram('pathbake_index_build_seconds', 'Time to build an index.');
-  readonly writes = this.counter('pathbake_writes_total', 'Revisions that this process committed.', 'change');
-  readonly problems = this.counter('pathbake_problems_total', 'Requests that got an error.', 'code');
+  readonly writes = this.counter('pathbake_writes_total', 'Revisions committed.', 'change', CHANGE_TYPES);
+  readonly problems = this.counter('pathbake_problems_total', 'Requests that got an error.', 'code', PROBLEM_CODES);
 
   /** In Prometheus's text format. */
   readonly scrape: () => Promise<string>;
@@ -66,7 +72,9 @@ export class Metrics {
     return new Histogram({ name, help, buckets: BUILD_BUCKETS, registers: [this.registry] });
   }
 
-  private counter(name: string, help: string, label: string): Counter {
-    return new Counter({ name, help, labelNames: [label], registers: [this.registry] });
+  private counter(name: string, help: string, label: string, values: readonly string[]): Counter {
+    const counter = new Counter({ name, help, labelNames: [label], registers: [this.registry] });
+    for (const value of values) counter.inc({ [label]: value }, 0);
+    return counter;
   }
 }

@@ -1,4 +1,16 @@
+import { QUESTIONS } from '../contract/questions.js';
+import { NO_ALGORITHM } from '../workers/question-tasks.js';
+
 const BOUNDS = [0.00005, 0.0001, 0.00025, 0.001, 0.005, 0.025, 0.1, 0.5, 2, 10, Infinity];
+
+const ALGORITHMS = QUESTIONS.route.answer.properties.algorithm.enum;
+
+/** The questions whose answers name an algorithm. An empty list of routes names none. */
+const ALGORITHMS_OF: Readonly<Record<string, readonly string[]>> = {
+  route: ALGORITHMS,
+  routes: [...ALGORITHMS, NO_ALGORITHM],
+  nearest: [...ALGORITHMS, NO_ALGORITHM],
+};
 
 interface Series {
   readonly question: string;
@@ -18,6 +30,12 @@ interface Sample {
 export class QuestionLatency {
   readonly name = 'pathbake_question_seconds';
   private readonly series: Series[] = [];
+
+  constructor() {
+    for (const question of [...Object.keys(QUESTIONS), 'image']) {
+      for (const algorithm of ALGORITHMS_OF[question] ?? [NO_ALGORITHM]) this.seriesOf(question, algorithm);
+    }
+  }
 
   observe(question: string, algorithm: string, seconds: number): void {
     const series = this.seriesOf(question, algorithm);

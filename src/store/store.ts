@@ -59,6 +59,8 @@ export type Change =
   | { readonly type: 'delete-feature'; readonly kind: StoredFeature['kind']; readonly name: string }
   | { readonly type: 'delete' };
 
+export const CHANGE_TYPES: readonly Change['type'][] = ['grid', 'put-feature', 'delete-feature', 'delete'];
+
 /** A later base for a change that lost a race, so that its bytes need not be stored again. Must not reject. */
 export type Rebase = () => Promise<number | undefined>;
 

@@ -21,7 +21,7 @@ export interface Reply {
   readonly findings: Findings;
 }
 
-const NO_ALGORITHM = 'none';
+export const NO_ALGORITHM = 'none';
 const utf8 = new TextEncoder();
 
 export function answer({ parcel, kind, body }: Question, context: AskContext): Reply {
