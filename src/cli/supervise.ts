@@ -48,6 +48,8 @@ export async function supervise({ processes, dataDir, databaseUrl }: Settings): 
 
   const stop = (signal: NodeJS.Signals): void => {
     stopping = true;
+    // On Windows the console gives Ctrl+C to every process, and any signal that we sent would end one at once.
+    if (process.platform === 'win32') return;
     for (const worker of Object.values(cluster.workers ?? {})) worker?.process.kill(signal);
   };
   process.once('SIGTERM', stop).once('SIGINT', stop);

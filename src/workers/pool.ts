@@ -7,6 +7,7 @@ import { Refusal } from '../base/refusal.js';
 import { sharedArray } from '../base/shared-memory.js';
 import { Turnstile, type TurnstileOptions } from '../base/turnstile.js';
 import { newLeash, pull, release } from './leash.js';
+import { niceIncrementFor } from './thread-priority.js';
 import type { Assignment, Outcome, TaskInput, TaskName, TaskResult } from './worker.js';
 
 export interface PoolOptions extends TurnstileOptions {
@@ -26,6 +27,8 @@ export class Pool {
   readonly turnstile: Turnstile;
   private readonly threads: Piscina<Assignment, Outcome>;
   private readonly reservedBytes = sharedArray(BigInt64Array, 1);
+  /** One for each task that piscina has been given. */
+  private readonly terminators = new Set<AbortController>();
 
   constructor(private readonly options: PoolOptions) {
     this.turnstile = new Turnstile(options);
@@ -34,7 +37,7 @@ export class Pool {
       minThreads: options.warmThreads,
       maxThreads: options.places,
       idleTimeout: IDLE_THREAD_MS,
-      niceIncrement: options.niceness,
+      niceIncrement: niceIncrementFor(options.niceness),
       recordTiming: false,
       // The host program's loaders and preloads are not for these threads.
       execArgv: [],
@@ -43,6 +46,8 @@ export class Pool {
     });
     // Without a listener, a thread that dies while idle would take the process with it.
     this.threads.on('error', (error) => process.emitWarning(error));
+    // The check comes after piscina has replaced the thread, if it means to.
+    this.threads.on('workerDestroy', () => queueMicrotask(() => this.failStrandedTasks()));
   }
 
   /** When the signal aborts, this rejects with its reason at once, and the work itself stops soon after. */
@@ -55,6 +60,13 @@ export class Pool {
     return this.threads.destroy();
   }
 
+  /** piscina leaves a task in its queue for ever when the thread that was started for it dies before it is ready. */
+  private failStrandedTasks(): void {
+    if (this.threads.queueSize === 0 || this.threads.threads.length > 0) return;
+    const reason = new Error(`No thread for ${this.options.of} could be started`);
+    for (const terminator of this.terminators) terminator.abort(reason);
+  }
+
   private async assign(name: TaskName, input: unknown, signal: AbortSignal): Promise<unknown> {
     signal.throwIfAborted();
     const leash = newLeash(this.reservedBytes);
@@ -65,12 +77,14 @@ export class Pool {
       grace = setTimeout(() => terminator.abort(), GRACE_MS).unref();
     };
     signal.addEventListener('abort', stop);
+    this.terminators.add(terminator);
     try {
       const assignment = { name, input, leash, limits: this.options.limits };
       const outcome = await this.threads.run(assignment, { signal: terminator.signal });
       if ('refusal' in outcome) throw Refusal.from(outcome.refusal);
       return outcome.result;
     } finally {
+      this.terminators.delete(terminator);
       clearTimeout(grace);
       signal.removeEventListener('abort', stop);
       release(leash);

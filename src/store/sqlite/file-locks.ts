@@ -34,9 +34,9 @@ export class FileLocks {
     if (!file) return undefined;
     const release = async (): Promise<void> => {
       if (!this.held.delete(release)) return;
-      // A file that stays behind does no harm.
-      await rm(path).catch(() => {});
       file.close();
+      // Windows removes no file that is open. One that stays behind does no harm.
+      await rm(path).catch(() => {});
     };
     this.held.add(release);
     return release;
