@@ -1,3 +1,5 @@
+import { getPriority } from 'node:os';
+
 const WINDOWS_BELOW_NORMAL = -1;
 const WINDOWS_LOWEST = -2;
 /** From this niceness on, a thread's work is of the background. */
@@ -6,8 +8,9 @@ const BACKGROUND = 10;
 /** What piscina's `niceIncrement` must be on this system for a thread, and nothing else, to stand back. */
 export function niceIncrementFor(niceness: number): number {
   switch (process.platform) {
+    // @napi-rs/nice takes a new niceness of -1 for a failure.
     case 'linux':
-      return niceness;
+      return getPriority() + niceness === -1 ? niceness + 1 : niceness;
     // There it is passed to SetThreadPriority, which counts the other way and knows only a few values.
     case 'win32':
       if (niceness === 0) return 0;

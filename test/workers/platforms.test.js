@@ -1,8 +1,11 @@
+import { syncBuiltinESMExports } from 'node:module';
+import os from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { BroadcastChannel, receiveMessageOnPort } from 'node:worker_threads';
 import t from 'tap';
 import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { Pool } from '#src/workers/pool.js';
+import { niceIncrementFor } from '#src/workers/thread-priority.js';
 
 const MOCK = fileURLToPath(new URL('./mock-nice.cjs', import.meta.url));
 const never = new AbortController().signal;
@@ -35,6 +38,14 @@ for (const [platform, niceness, expected] of [
     t.equal(asked ?? receiveMessageOnPort(calls)?.message, expected);
   });
 }
+
+t.test('on linux, no thread ends up at the niceness that means failure', async (t) => {
+  t.intercept(process, 'platform', { value: 'linux' });
+  t.teardown(syncBuiltinESMExports);
+  t.capture(os, 'getPriority', () => -4);
+  syncBuiltinESMExports();
+  t.same([3, 5].map(niceIncrementFor), [4, 5]);
+});
 
 for (const warmThreads of [0, 1]) {
   t.test(`threads that cannot start fail their tasks until they can, with ${warmThreads} kept warm`, async (t) => {
