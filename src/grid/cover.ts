@@ -2,15 +2,35 @@ import { CELLS_PER_UNIT, type Meter } from '../base/meter.js';
 import type { Ruler } from './frame.js';
 import { HEX_PITCH, type Lattice } from './lattice.js';
 import { type Point, TOUCH } from './point.js';
+import { ActiveEdges, BOTTOM, BOTTOM_X, EDGE, ScanLine, SLOPE, TOP, TOP_X } from './scan-line.js';
 import type { Shape } from './shape.js';
+import { CellGatherer, type Spans } from './spans.js';
+
+const EDGES_PER_UNIT = 8;
+const BYTES_PER_ROW = 64;
+const ROWS_BETWEEN_RESERVATIONS = 2 ** 14;
 
 /** Receives columns `left` to `right` of a row, both included and on the map. A cell may come more than once. */
-export type SpanVisitor = (y: number, left: number, right: number) => void;
+export type RowVisitor = (y: number, left: number, right: number) => void;
+
+/** The set of cells that some shapes cover. */
+export function cellsOf(shapes: readonly Shape[], ruler: Ruler, meter: Meter): Spans {
+  const { lattice } = ruler;
+  const cells = new CellGatherer();
+  let rows = 0;
+  for (const shape of shapes) {
+    cover(shape, ruler, meter, (y, left, right) => {
+      if (++rows % ROWS_BETWEEN_RESERVATIONS === 0) meter.reserve(rows * BYTES_PER_ROW);
+      cells.add(lattice.cellAt(left, y), lattice.cellAt(right, y) + 1);
+    });
+  }
+  return cells.finish();
+}
 
 /** Visits every cell that a shape overlaps by more than a touch. */
-export function cover(shape: Shape, ruler: Ruler, meter: Meter, visit: SpanVisitor): void {
+export function cover(shape: Shape, ruler: Ruler, meter: Meter, visit: RowVisitor): void {
   const { width, height } = ruler.lattice;
-  const clipped: SpanVisitor = (y, left, right) => {
+  const clipped: RowVisitor = (y, left, right) => {
     const first = Math.max(left, 0);
     const last = Math.min(right, width - 1);
     meter.spend(1 + Math.max(last - first, 0) / CELLS_PER_UNIT);
@@ -61,7 +81,7 @@ class Lines {
   constructor(
     private readonly lattice: Lattice,
     private readonly meter: Meter,
-    private readonly visit: SpanVisitor,
+    private readonly visit: RowVisitor,
   ) {
     this.axes = lattice.isHex ? HEX_AXES : SQUARE_AXES;
     this.pitch = lattice.isHex ? HEX_PITCH : 1;
@@ -80,50 +100,64 @@ class Lines {
         const offset = this.mirror({ x: x - place, y: rise });
         return this.lattice.distanceToCell(offset.x, offset.y) < radius - TOUCH;
       };
-      this.emitOverlapping(line, x - half, x + half, overlaps);
+      let first = Math.max(Math.ceil(x - half - 0.5), 0);
+      let last = Math.min(Math.floor(x + half + 0.5), this.length - 1);
+      this.meter.spend(2 + Math.max(last - first, 0) / 4);
+      while (first <= last && !overlaps(first)) first++;
+      while (first < last && !overlaps(last)) last--;
+      this.emit(line, first, last);
     }
   }
 
-  /** The cells that an edge runs through, and those whose centre is inside. */
+  /** The cells that an edge runs through, and those whose centre is inside. A scan line looks only at its own edges. */
   coverPolygon(planePoints: readonly Point[]): void {
+    this.meter.spend(4 * planePoints.length);
     const points = planePoints.map((point) => this.mirror(point));
-    let top = Infinity;
-    let bottom = -Infinity;
-    points.forEach((point, index) => {
-      this.coverEdge(points.at(index - 1) as Point, point);
-      top = Math.min(top, point.y);
-      bottom = Math.max(bottom, point.y);
-    });
+    const top = points.reduce((least, { y }) => Math.min(least, y), Infinity);
+    const bottom = points.reduce((most, { y }) => Math.max(most, y), -Infinity);
+    const edges = new ActiveEdges(points);
+    const scan = new ScanLine(this.length);
     for (const line of this.between(top, bottom)) {
-      this.meter.spend(points.length / 8);
-      const crossings = crossingsAt(points, line * this.pitch);
-      const shift = this.shift(line);
-      for (let i = 0; i < crossings.length; i += 2) {
-        this.emit(line, Math.ceil(crossings[i] - shift), Math.floor(crossings[i + 1] - shift));
-      }
+      edges.advanceTo(line * this.pitch - this.reach, line * this.pitch + this.reach);
+      this.meter.spend(1 + edges.end / EDGE / EDGES_PER_UNIT);
+      this.meter.spend(this.markEdges(edges, line, scan) / CELLS_PER_UNIT / 8);
+      scan.drain((first, last) => this.emit(line, first, last));
     }
   }
 
-  private coverEdge(from: Point, to: Point): void {
-    const run = { x: to.x - from.x, y: to.y - from.y };
-    for (const line of this.between(Math.min(from.y, to.y), Math.max(from.y, to.y))) {
-      const x = from.x - this.shift(line);
-      const y = from.y - line * this.pitch;
-      const ends = [-this.reach, this.reach].map((side, end) => {
-        const share = run.y === 0 ? end : Math.min(Math.max((side - y) / run.y, 0), 1);
-        return x + share * run.x;
-      });
-      this.emitOverlapping(line, Math.min(...ends), Math.max(...ends), (place) => this.entersCell(x - place, y, run));
+  /** Returns how many cells it marked. */
+  private markEdges({ numbers, end }: ActiveEdges, line: number, scan: ScanLine): number {
+    const { reach, length } = this;
+    const y = line * this.pitch;
+    const shift = this.shift(line);
+    let marked = 0;
+    for (let edge = 0; edge < end; edge += EDGE) {
+      const x = numbers[edge + TOP_X] - shift;
+      const below = y - numbers[edge + TOP];
+      const above = numbers[edge + BOTTOM] - y;
+      const slope = numbers[edge + SLOPE];
+      if (below >= 0 && above > 0) scan.flipFrom(wholeWithin(Math.ceil(x + below * slope), length));
+      const enters = below > reach ? x + (below - reach) * slope : x;
+      const leaves = above > reach ? x + (below + reach) * slope : numbers[edge + BOTTOM_X] - shift;
+      let first = wholeWithin(Math.ceil(Math.min(enters, leaves) - 0.5), length);
+      let last = wholeWithin(Math.floor(Math.max(enters, leaves) + 1.5), length) - 1;
+      // An edge meets a line in one run of cells, so only the ends of the run need the exact test.
+      while (first <= last && !scan.isMarked(first) && !this.entersCell(numbers, edge, first + shift, y)) first++;
+      while (first < last && !scan.isMarked(last) && !this.entersCell(numbers, edge, last + shift, y)) last--;
+      if (first < last || (first === last && !scan.isMarked(first))) marked += scan.mark(first, last);
     }
+    return marked;
   }
 
-  /** Whether the segment from (x, y), relative to a cell's centre, gets inside that cell. */
-  private entersCell(x: number, y: number, run: Point): boolean {
+  /** Whether an edge gets inside the cell whose centre is at (x, y). */
+  private entersCell(edges: Float64Array, edge: number, x: number, y: number): boolean {
+    const from = { x: edges[edge + TOP_X], y: edges[edge + TOP] };
+    const run = { x: edges[edge + BOTTOM_X] - from.x, y: edges[edge + BOTTOM] - from.y };
     const half = 0.5 - TOUCH;
     let enter = 0;
     let leave = 1;
     for (const axis of this.axes) {
-      const start = x * axis.x + y * axis.y;
+      const start = (from.x - x) * axis.x + (from.y - y) * axis.y;
       const speed = run.x * axis.x + run.y * axis.y;
       if (speed === 0) {
         if (Math.abs(start) >= half) return false;
@@ -133,16 +167,6 @@ class Lines {
       leave = Math.min(leave, (half * Math.sign(speed) - start) / speed);
     }
     return enter <= leave;
-  }
-
-  /** A convex figure meets a line in one run of cells, so only the ends of the run need the exact test. */
-  private emitOverlapping(line: number, low: number, high: number, overlaps: (place: number) => boolean): void {
-    let first = Math.max(Math.ceil(low - 0.5), 0);
-    let last = Math.min(Math.floor(high + 0.5), this.length - 1);
-    this.meter.spend(2 + Math.max(last - first, 0) / 4);
-    while (first <= last && !overlaps(first)) first++;
-    while (first < last && !overlaps(last)) last--;
-    this.emit(line, first, last);
   }
 
   private emit(line: number, first: number, last: number): void {
@@ -165,13 +189,7 @@ class Lines {
   }
 }
 
-/** Where a polygon's edges cross a horizontal line, from left to right. */
-function crossingsAt(points: readonly Point[], y: number): number[] {
-  const crossings: number[] = [];
-  let from = points[points.length - 1];
-  for (const to of points) {
-    if (from.y <= y !== to.y <= y) crossings.push(from.x + ((y - from.y) / (to.y - from.y)) * (to.x - from.x));
-    from = to;
-  }
-  return crossings.sort((left, right) => left - right);
+/** A whole number, moved into the range from 0 to `most`. */
+function wholeWithin(whole: number, most: number): number {
+  return Math.min(Math.max(whole, 0), most) | 0;
 }

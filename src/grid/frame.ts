@@ -20,6 +20,9 @@ export const PLAIN_FRAME: Frame = { cellSize: 1, origin: { x: 0, y: 0 }, yaw: 0,
 /** World points are rounded this many digits below the cell size, so that 0.15 is not sent as 0.15000000000000002. */
 const WORLD_DIGITS = 10;
 
+/** A point that rounding alone keeps off a multiple of this part of a cell is put back on it. */
+const PARTS_OF_A_CELL = 10_000;
+
 /** Converts between a caller's units, the plane and cells. */
 export class Ruler {
   /** The length of one cell in the caller's units. */
@@ -27,6 +30,9 @@ export class Ruler {
   private readonly cos: number;
   private readonly sin: number;
   private readonly precision: number;
+  /** For coordinates that are too large to hold all of those digits. */
+  private readonly coarsePrecision: number;
+  private readonly remoteness: number;
 
   constructor(
     readonly lattice: Lattice,
@@ -38,13 +44,20 @@ export class Ruler {
     this.cos = Math.cos(yaw);
     this.sin = Math.sin(yaw);
     this.precision = 10 ** (WORLD_DIGITS - Math.floor(Math.log10(frame.cellSize)));
+    this.coarsePrecision = this.precision / 10 ** (WORLD_DIGITS / 2);
+    this.remoteness = Math.max(Math.abs(frame.origin.x), Math.abs(frame.origin.y));
   }
 
   toPlane(point: Point): Point {
     if (this.units === 'cells') return this.lattice.isHex ? this.hexToPlane(point) : point;
     const { origin } = this.frame;
     const { x, y } = this.vectorToPlane({ x: point.x - origin.x, y: point.y - origin.y });
-    return { x: x / this.scale - 0.5, y: y / this.scale - 0.5 };
+    // Far from zero, a coordinate's last digit is more than a touch, and would decide which side of a border it is on.
+    const noise = (this.noiseAt(point.x) + this.noiseAt(point.y)) / this.scale;
+    return {
+      x: rounded(x / this.scale - 0.5, PARTS_OF_A_CELL, noise),
+      y: rounded(y / this.scale - 0.5, PARTS_OF_A_CELL, noise),
+    };
   }
 
   /** Turns a vector onto the plane's axes, and keeps its length. */
@@ -91,8 +104,19 @@ export class Ruler {
     return { x: center.x + (point.x - x) * xPitch, y: center.y + (point.y - y) * yPitch };
   }
 
-  private tidy(value: number): number {
-    // Adding zero turns -0 into 0.
-    return Math.round(value * this.precision) / this.precision + 0;
+  /** How far rounding may have moved a coordinate that was worked out from the origin. */
+  private noiseAt(coordinate: number): number {
+    return Number.EPSILON * (Math.abs(coordinate) + this.remoteness);
   }
+
+  private tidy(value: number): number {
+    return rounded(rounded(value, this.precision, Infinity), this.coarsePrecision, this.noiseAt(value));
+  }
+}
+
+/** The nearest whole number of `parts` of 1, if that is within `noise`. */
+function rounded(value: number, parts: number, noise: number): number {
+  // Adding zero turns -0 into 0.
+  const round = Math.round(value * parts) / parts + 0;
+  return Math.abs(round - value) <= noise ? round : value;
 }

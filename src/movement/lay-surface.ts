@@ -1,5 +1,5 @@
 import { CELLS_PER_UNIT, type Meter } from '../base/meter.js';
-import { cover, type SpanVisitor } from '../grid/cover.js';
+import { cover, type RowVisitor } from '../grid/cover.js';
 import type { Zone } from '../grid/features.js';
 import { Ruler } from '../grid/frame.js';
 import type { GridMap } from '../grid/grid-map.js';
@@ -65,7 +65,7 @@ function paintZones(map: GridMap, lattice: Lattice, { zones, radius }: Profile, 
     const ruler = new Ruler(lattice, map.frame, zone.units);
     const rank = ranks.get(zone.cost ?? 0) ?? 0;
     const bans = bansOf(zone, ruler);
-    const mark: SpanVisitor = (y, left, right) =>
+    const mark: RowVisitor = (y, left, right) =>
       painter.paint(lattice.cellAt(left, y), lattice.cellAt(right, y), rank, bans);
     cover(zone.shape, ruler, meter, zone.blocked ? close : mark);
   }
@@ -73,7 +73,7 @@ function paintZones(map: GridMap, lattice: Lattice, { zones, radius }: Profile, 
 }
 
 /** Closes the cells that it visits, and those that are then too near them for the radius. */
-function closing(painter: OverlayPainter, lattice: Lattice, radius: number, meter: Meter): SpanVisitor {
+function closing(painter: OverlayPainter, lattice: Lattice, radius: number, meter: Meter): RowVisitor {
   const footprint = footprintOf(radius, lattice);
   const paint = (first: number, last: number): void => {
     meter.spend(1 / 4 + Math.max(last - first, 0) / CELLS_PER_UNIT);

@@ -77,3 +77,38 @@ t.test('a world point on a border, or a touch below it, lies in the higher cell'
   );
   t.same(ruler.pointOf(ruler.cellOf(P(0.15, 0))), P(0.175, 0.025), 'and a centre has no rounding noise');
 });
+
+t.test('far from zero, points and shapes fall on the cells that they do at zero', async (t) => {
+  const rows = Array(12).fill('.'.repeat(260));
+  const typed = (value) => Number(value.toFixed(4));
+  const readings = (origin) => {
+    const world = { rows, frame: { ...PLAIN_FRAME, cellSize: 0.05, origin } };
+    const ruler = rulerOf(world, 'world');
+    const at = (x, y) => P(typed(origin.x + 0.05 * x), typed(origin.y + 0.05 * y));
+    return Array.from({ length: 250 }, (_, n) => [
+      ruler.locate(at(n, n % 12)),
+      ruler.locate(P(origin.x + 0.05 * n, origin.y + 0.05 * (n % 12))),
+      covering(world, { type: 'rect', from: at(n, n % 9), to: at(n + 2, 10) }, 'world'),
+      covering(world, { type: 'circle', center: at(n + 0.2, 5.5), radius: 0.06 }, 'world'),
+      covering(world, { type: 'polygon', points: [at(n, 1), at(n + 6, 7), at(n, 7)] }, 'world'),
+      String(ruler.pointOf(ruler.cellOf(at(n, 3))).y) === String(at(n, 3.5).y),
+    ]);
+  };
+  const atZero = readings(P(0, 0));
+  t.same(atZero[77].slice(0, 2), [P(77, 5), P(77, 5)]);
+  for (const origin of [P(500_000, 5_400_000), P(-8_238_310.35, 4_970_071.6)]) t.same(readings(origin), atZero);
+  const far = rulerOf({ rows, frame: { ...PLAIN_FRAME, cellSize: 0.05, origin: P(5_400_000, 0) } }, 'world');
+  t.equal(far.locate(P(5_400_000.149_999_9, 0)).x, 2, 'a point that really is below a border stays there');
+});
+
+t.test('a polygon costs by the rows that each of its sides spans', async (t) => {
+  const ring = Array.from({ length: 20_000 }, (_, n) => {
+    const angle = (2 * Math.PI * n) / 20_000;
+    return P(256 + 250 * Math.cos(angle), 256 + 250 * Math.sin(angle));
+  });
+  let spent = 0;
+  const world = { rows: Array(512).fill('.'.repeat(512)) };
+  const picture = covering(world, { type: 'polygon', points: ring }, 'cells', { spend: (units) => (spent += units) });
+  t.equal(picture, covering(world, { type: 'circle', center: P(256, 256), radius: 250 }, 'cells'));
+  t.ok(spent < 6 * ring.length);
+});

@@ -1,0 +1,153 @@
+/**
+ * A value for some of a map's cells, by stretches of neighbouring cells: three numbers each, its first cell, the cell
+ * after its last, and its value. They rise and do not overlap, and those that touch differ in value. Edits, shapes and
+ * whatever else covers little of a map are kept so, and cost by what they cover. No list is changed once it is made.
+ */
+export type Spans = Float64Array;
+
+/** The numbers that one span takes. */
+export const SPAN = 3;
+
+export const NO_SPANS: Spans = new Float64Array(0);
+
+/** As a span's value in `overlaid`, it takes away what is under it. */
+export const ERASE = -1;
+
+/** A stretch of one row is shorter than this, so it and its first cell fit one number that sorts. */
+const LONGEST_STRETCH = 2 ** 16;
+
+/** Makes a list from spans that come in order. */
+export class SpanWriter {
+  private numbers: Float64Array;
+  private length = 0;
+
+  constructor(room = 8 * SPAN) {
+    this.numbers = new Float64Array(room);
+  }
+
+  /** A span may overlap the last one if it has the same value. */
+  add(first: number, end: number, value: number): void {
+    const { length } = this;
+    if (first >= end) return;
+    if (length > 0 && this.numbers[length - 2] >= first && this.numbers[length - 1] === value) {
+      this.numbers[length - 2] = Math.max(this.numbers[length - 2], end);
+      return;
+    }
+    this.makeRoom(SPAN);
+    this.numbers[length] = first;
+    this.numbers[length + 1] = end;
+    this.numbers[length + 2] = value;
+    this.length += SPAN;
+  }
+
+  /** Adds the part of a list that lies from cell `first` up to `end`. */
+  addPart(spans: Spans, first: number, end: number): void {
+    const start = spanFrom(spans, first);
+    const last = spanFrom(spans, end);
+    if (start < last) {
+      this.add(Math.max(spans[start], first), spans[start + 1], spans[start + 2]);
+      this.makeRoom(last - start);
+      this.numbers.set(spans.subarray(start + SPAN, last), this.length);
+      this.length += last - start - SPAN;
+    }
+    if (last < spans.length) this.add(Math.max(spans[last], first), end, spans[last + 2]);
+  }
+
+  finish(): Spans {
+    return this.length === 0 ? NO_SPANS : this.numbers.slice(0, this.length);
+  }
+
+  private makeRoom(more: number): void {
+    if (this.length + more <= this.numbers.length) return;
+    const { numbers } = this;
+    this.numbers = new Float64Array(2 * (this.length + more));
+    this.numbers.set(numbers);
+  }
+}
+
+/** Makes a set of cells, a list whose value is always 1, from stretches of rows in any order. */
+export class CellGatherer {
+  private readonly stretches: number[] = [];
+
+  add(first: number, end: number): void {
+    this.stretches.push(first * LONGEST_STRETCH + end - first);
+  }
+
+  finish(): Spans {
+    const cells = new SpanWriter();
+    for (const stretch of Float64Array.from(this.stretches).sort()) {
+      const first = Math.floor(stretch / LONGEST_STRETCH);
+      cells.add(first, first + stretch - first * LONGEST_STRETCH, 1);
+    }
+    return cells.finish();
+  }
+}
+
+/** Where the first span starts in the list that holds this cell or a later one; the list's length if none does. */
+export function spanFrom(spans: Spans, cell: number): number {
+  let low = 0;
+  for (let high = spans.length / SPAN; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (spans[middle * SPAN + 1] <= cell) low = middle + 1;
+    else high = middle;
+  }
+  return low * SPAN;
+}
+
+export function valueAt(spans: Spans, cell: number): number | undefined {
+  const at = spanFrom(spans, cell);
+  return at < spans.length && spans[at] <= cell ? spans[at + 2] : undefined;
+}
+
+export function cellCount(spans: Spans): number {
+  let count = 0;
+  for (let at = 0; at < spans.length; at += SPAN) count += spans[at + 1] - spans[at];
+  return count;
+}
+
+export type SpanVisitor = (first: number, end: number, value: number) => void;
+
+/** Visits the spans, cut to the cells from `first` up to `end`. */
+export function forEachSpan(spans: Spans, visit: SpanVisitor, first = 0, end = Infinity): void {
+  for (let at = spanFrom(spans, first); at < spans.length && spans[at] < end; at += SPAN) {
+    visit(Math.max(spans[at], first) | 0, Math.min(spans[at + 1], end) | 0, spans[at + 2]);
+  }
+}
+
+/** `under`, with the values of `over` wherever that has one. What `over` leaves alone is copied in bulk. */
+export function overlaid(under: Spans, over: Spans): Spans {
+  if (over.length === 0) return under;
+  const result = new SpanWriter(under.length + 2 * over.length);
+  let done = 0;
+  for (let at = 0; at < over.length; at += SPAN) {
+    if (done < over[at]) result.addPart(under, done, over[at]);
+    done = over[at + 1];
+    if (over[at + 2] !== ERASE) result.add(over[at], done, over[at + 2]);
+  }
+  result.addPart(under, done, Infinity);
+  return result.finish();
+}
+
+/** The same cells, all with one value. */
+export function withValue(spans: Spans, value: number): Spans {
+  return spans.map((number, at) => (at % SPAN === 2 ? value : number));
+}
+
+/** The set of cells that one list has a value for and the other has none or another. */
+export function differences(one: Spans, other: Spans): Spans {
+  if (one === other) return NO_SPANS;
+  const cells = new SpanWriter();
+  for (let a = 0, b = 0, done = 0; a < one.length || b < other.length; ) {
+    const firstOfOne = a < one.length ? Math.max(one[a], done) : Infinity;
+    const firstOfOther = b < other.length ? Math.max(other[b], done) : Infinity;
+    if (firstOfOne < firstOfOther) done = Math.min(one[a + 1], firstOfOther);
+    else if (firstOfOther < firstOfOne) done = Math.min(other[b + 1], firstOfOne);
+    else done = Math.min(one[a + 1], other[b + 1]);
+    if (firstOfOne !== firstOfOther || one[a + 2] !== other[b + 2]) {
+      cells.add(Math.min(firstOfOne, firstOfOther), done, 1);
+    }
+    if (a < one.length && one[a + 1] === done) a += SPAN;
+    if (b < other.length && other[b + 1] === done) b += SPAN;
+  }
+  return cells.finish();
+}
