@@ -8,6 +8,8 @@ export interface Meter {
   spend(units: number): void;
   /** Reports that the work needs this many bytes of search memory, before they are allocated. */
   reserve(bytes: number): void;
+  /** Reports this many more bytes that a body or an answer will take on its way. Where threads share room, it may wait. */
+  makeRoom?(bytes: number): void;
 }
 
 /** Cells that a plain pass over an array covers in one unit. */

@@ -12,7 +12,7 @@ const COLLECT_AFTER_BYTES = 64 * MIB;
 let releasedBytes = 0;
 let collect: (() => void) | undefined;
 
-function collectGarbage(): void {
+export function collectGarbage(): void {
   setFlagsFromString('--expose-gc');
   collect ??= runInNewContext('gc') as () => void;
   collect();

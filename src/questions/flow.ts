@@ -12,11 +12,14 @@ type Answer = QuestionAnswers['flow'];
 const TAKE_LINK = 253;
 const AT_TARGET = 254;
 const NO_ROUTE = 255;
+/** A cell's byte, and its base64 as text, as JSON and as bytes. */
+const ROOM_FOR_A_CELL = 5;
 
 export function flow(atlas: Atlas, request: QuestionRequests['flow'], context: AskContext): Answer {
   const { width, height } = atlas.lattice;
   ensureWithin(context.limits, 'pixels', width * height, 'cells for a flow field');
   context.meter.spend((width * height) / 16);
+  context.meter.makeRoom?.(width * height * ROOM_FOR_A_CELL);
   const traveller = new Traveller(atlas, request, context);
   const targets = placeAll(traveller, request.targets, 'targets');
   return {

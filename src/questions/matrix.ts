@@ -6,6 +6,9 @@ import { routeRules } from './route-rules.js';
 import { Router } from './router.js';
 import { type AskContext, Traveller } from './traveller.js';
 
+/** A cost as a number, as text and as bytes. */
+const ROOM_FOR_AN_ENTRY = 80;
+
 export function matrix(
   atlas: Atlas,
   request: QuestionRequests['matrix'],
@@ -14,6 +17,7 @@ export function matrix(
   const entries = request.sources.length * (request.targets ?? request.sources).length;
   ensureWithin(context.limits, 'matrixEntries', entries, 'entries');
   context.meter.spend(entries / 4);
+  context.meter.makeRoom?.(entries * ROOM_FOR_AN_ENTRY);
   const traveller = new Traveller(atlas, request, context);
   const sources = placeAll(traveller, request.sources, 'sources');
   const targets = request.targets ? placeAll(traveller, request.targets, 'targets') : sources;

@@ -18,6 +18,9 @@ export interface AskContext {
   readonly limits: Limits;
 }
 
+/** A listed cell as an object, as text and as bytes. */
+const ROOM_FOR_A_CELL = 160;
+
 /** Who one request asks for: its units and rules of movement, resolved once, and what it may still use up. */
 export class Traveller {
   readonly meter: Meter;
@@ -88,6 +91,7 @@ export class Traveller {
     this.listed += count;
     ensureWithin(this.limits, 'listedCells', this.listed, 'cells to list, before the rest were counted');
     this.meter.spend(count / 2);
+    this.meter.makeRoom?.(count * ROOM_FOR_A_CELL);
   }
 
   /** A test for the usable cells that `start` may have a route to. Doors count as open, so a toggle costs nothing. */

@@ -21,6 +21,7 @@ export class Canvas {
     private readonly meter: Meter,
   ) {
     meter.spend((width * height) / PIXELS_PER_UNIT);
+    meter.makeRoom?.(2 * width * height * CHANNELS);
     this.bytes = new Uint8Array(width * height * CHANNELS);
   }
 

@@ -147,7 +147,8 @@ export class Answerer {
 
 /** The `timeoutMs` of a body that has not been parsed. Nothing else in a valid question reads like this. */
 function timeoutIn({ buffer, byteOffset, length }: Uint8Array): number | undefined {
-  const text = Buffer.from(buffer, byteOffset, length).toString('latin1');
-  const ms = Number(/"timeoutMs"\s*:\s*([\d.eE+]+)/.exec(text)?.[1]);
+  const bytes = Buffer.from(buffer, byteOffset, length);
+  const start = bytes.indexOf('"timeoutMs"');
+  const ms = start < 0 ? 0 : Number(/"timeoutMs"\s*:\s*([\d.eE+]+)/.exec(bytes.toString('latin1', start))?.[1]);
   return ms >= 1 ? ms : undefined;
 }

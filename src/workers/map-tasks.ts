@@ -51,7 +51,8 @@ export function edit({ parcel, body }: { parcel: Parcel; body: Uint8Array }, { m
   return bakingOf({ ...map, zones: [], links: [] }, survey(map));
 }
 
-export function encode(parcel: Parcel): Uint8Array {
+export function encode(parcel: Parcel, { meter }: AskContext): Uint8Array {
+  meter.makeRoom?.(2 * (parcel.codes.length + parcel.allButCodes.length));
   return encodeBaked(mapIn(parcel));
 }
 

@@ -4,9 +4,8 @@ import 'sharp';
 import { unlessAborted } from '../base/deadline.js';
 import type { Limits } from '../base/limits.js';
 import { Refusal } from '../base/refusal.js';
-import { sharedArray } from '../base/shared-memory.js';
 import { Turnstile, type TurnstileOptions } from '../base/turnstile.js';
-import { newLeash, pull, release } from './leash.js';
+import { newHoldings, newLeash, pull, release } from './leash.js';
 import { niceIncrementFor } from './thread-priority.js';
 import type { Assignment, Outcome, TaskInput, TaskName, TaskResult } from './worker.js';
 
@@ -26,9 +25,9 @@ const IDLE_THREAD_MS = 60_000;
 export class Pool {
   readonly turnstile: Turnstile;
   private readonly threads: Piscina<Assignment, Outcome>;
-  private readonly reservedBytes = sharedArray(BigInt64Array, 1);
   /** One for each task that piscina has been given. */
   private readonly terminators = new Set<AbortController>();
+  private readonly holdings = newHoldings();
 
   constructor(private readonly options: PoolOptions) {
     this.turnstile = new Turnstile(options);
@@ -69,7 +68,7 @@ export class Pool {
 
   private async assign(name: TaskName, input: unknown, signal: AbortSignal): Promise<unknown> {
     signal.throwIfAborted();
-    const leash = newLeash(this.reservedBytes);
+    const leash = newLeash(this.holdings);
     const terminator = new AbortController();
     let grace: NodeJS.Timeout | undefined;
     const stop = (): void => {

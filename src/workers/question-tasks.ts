@@ -22,9 +22,12 @@ export interface Reply {
 }
 
 export const NO_ALGORITHM = 'none';
+/** The text, its points as objects, and what a question keeps for each of them. */
+const ROOM_FOR_A_BODY_BYTE = 24;
 const utf8 = new TextEncoder();
 
 export function answer({ parcel, kind, body }: Question, context: AskContext): Reply {
+  context.meter.makeRoom?.(ROOM_FOR_A_BODY_BYTE * body.length);
   const request = readBody(QUESTIONS[kind].request, body);
   ensureRevision(request.revision, parcel.revision);
   const { atlas, findings } = openParcel(parcel);

@@ -1,5 +1,5 @@
 import type { Limits } from '../base/limits.js';
-import { joinReclaiming } from '../base/reclaim.js';
+import { collectGarbage, joinReclaiming } from '../base/reclaim.js';
 import { Refusal, type RefusalData } from '../base/refusal.js';
 import type { AskContext } from '../questions/ask.js';
 import { type Leash, LeashedMeter } from './leash.js';
@@ -26,10 +26,13 @@ joinReclaiming(forgetParcel);
 
 export default async function perform({ name, input, leash, limits }: Assignment): Promise<Outcome> {
   const task = TASKS[name] as (input: unknown, context: AskContext) => unknown;
+  const meter = new LeashedMeter(leash, limits);
   try {
-    return { result: await task(input, { meter: new LeashedMeter(leash, limits), limits }) };
+    return { result: await task(input, { meter, limits }) };
   } catch (error) {
     if (error instanceof Refusal) return { refusal: error.toData() };
     throw error;
+  } finally {
+    if (meter.tookRoom) collectGarbage();
   }
 }

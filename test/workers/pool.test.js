@@ -1,8 +1,7 @@
 import t from 'tap';
-import { STANDARD_LIMITS } from '#src/base/limits.js';
-import { sharedArray } from '#src/base/shared-memory.js';
+import { MIB, STANDARD_LIMITS } from '#src/base/limits.js';
 import { Turnstile } from '#src/base/turnstile.js';
-import { LeashedMeter, newLeash, release } from '#src/workers/leash.js';
+import { LeashedMeter, newHoldings, newLeash, pull, release } from '#src/workers/leash.js';
 import { pack } from '#src/workers/parcel.js';
 import { Pool } from '#src/workers/pool.js';
 import { at, serpentine } from '../support/calls.js';
@@ -40,7 +39,7 @@ t.test('a thread that dies is replaced, and only its own task fails', async (t) 
 });
 
 t.test('searches share one budget of memory', async (t) => {
-  const shared = sharedArray(BigInt64Array, 1);
+  const shared = newHoldings();
   const leashes = [1, 2, 3].map(() => newLeash(shared));
   const [first, second, third] = leashes.map(
     (leash) => new LeashedMeter(leash, { ...STANDARD_LIMITS, searchBytes: 100 }),
@@ -73,4 +72,21 @@ t.test('a turnstile admits in order, and turns away those who cannot wait', asyn
       { code: 'OVERLOADED' },
     ),
   );
+});
+
+t.test('past the shared room for answers, one task goes on and the others wait', async (t) => {
+  const shared = newHoldings();
+  const limits = { ...STANDARD_LIMITS, searchBytes: 256 * MIB };
+  const leashes = [1, 2, 3].map(() => newLeash(shared));
+  const [first, second, third] = leashes.map((leash) => new LeashedMeter(leash, limits));
+  // A task that waits looks at its leash, so with all pulled a wait shows as a throw.
+  const waits = { code: 'DEADLINE_EXCEEDED' };
+  first.makeRoom(100 * MIB);
+  leashes.forEach(pull);
+  t.doesNotThrow(() => first.makeRoom(100 * MIB), 'the first goes on');
+  t.doesNotThrow(() => second.makeRoom(MIB), 'so does a small one');
+  t.throws(() => second.makeRoom(20 * MIB), waits);
+  release(leashes[0]);
+  t.doesNotThrow(() => second.makeRoom(20 * MIB));
+  t.doesNotThrow(() => third.makeRoom(20 * MIB), 'those that fit go on together');
 });
