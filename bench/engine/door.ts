@@ -3,16 +3,18 @@ import type { Zone } from '#src/grid/features.js';
 import type { RouteIndex } from '#src/indexes/route-index.js';
 import type { CellRoute } from '#src/movement/cell-route.js';
 import type { Surface } from '#src/movement/surface.js';
+import { astar } from '#src/search/astar.js';
 import { isLegalRoute } from '#src/search/runs.js';
-import { type BenchMap, surfaceOf } from '../maps/bench-map.js';
-import { mean, spread, timed } from '../measure.js';
+import { type BenchMap, type Pair, surfaceOf } from '../maps/bench-map.js';
+import { mean, timed } from '../measure.js';
 import type { Row, Section } from '../section.js';
 import { checkRoute } from './check.js';
-import { contestOn } from './contest.js';
+import { layCourse } from './race.js';
 import { targetOver } from './targets.js';
-import { type Solved, solve } from './trial.js';
+import { build, cellsOf } from './trial.js';
 
 const PAIRS = 50;
+const WARM_UP_PAIRS = 50;
 
 /** A door spans the passage that the route takes, up to this many cells to each side. */
 const DOOR_REACH = 8;
@@ -24,19 +26,18 @@ export const door: Section = {
     const rows: Row[] = [];
     const ratios: number[] = [];
     for (const benchMap of setup.maps) {
-      const { surface, trial } = await contestOn(benchMap, setup);
       setup.progress(`${benchMap.name}: doors`);
-      const { index } = trial.built;
-      const doorsFor = (solved: readonly Solved[]): Closed[] =>
-        solved.flatMap((each) => closeDoor(benchMap, surface, index, each));
-      const chosen = spread(trial.solved, PAIRS);
-      // The code is warmed up on other pairs, so the timed ones and their doors are still new.
-      for (const each of doorsFor(trial.solved.filter((pair) => !chosen.includes(pair)))) firstAnswer(index, each);
-      const times = doorsFor(chosen).map((each) => timeFirstAnswer(index, each));
+      const surface = surfaceOf(benchMap.map);
+      const { index } = build(surface);
+      const timesOver = (pairs: readonly Pair[]): Times[] =>
+        pairs.flatMap((pair) => closeDoor(benchMap, surface, index, pair)).map((each) => timeFirstAnswer(index, each));
+      const { heats, warmUp } = layCourse(benchMap.pairs, PAIRS);
+      timesOver(warmUp.slice(0, WARM_UP_PAIRS));
+      const times = timesOver(heats.flat());
       if (times.length === 0) continue;
-      const [detour, astar] = [mean(times.map((each) => each.detour)), mean(times.map((each) => each.astar))];
-      rows.push({ Map: benchMap.name, 'Index, µs': detour, 'A*, µs': astar, '× A*': astar / detour });
-      ratios.push(astar / detour);
+      const [detour, search] = [mean(times.map((each) => each.detour)), mean(times.map((each) => each.search))];
+      rows.push({ Map: benchMap.name, 'Index, µs': detour, 'A*, µs': search, '× A*': search / detour });
+      ratios.push(search / detour);
     }
     const targets = (['geometric mean', 'least'] as const).flatMap((summary) =>
       targetOver(ratios, summary, 'Times as fast as our A*', { atLeast: 5 }),
@@ -47,18 +48,21 @@ export const door: Section = {
 
 interface Times {
   readonly detour: number;
-  readonly astar: number;
+  readonly search: number;
 }
 
-interface Closed extends Solved {
+interface Closed {
+  readonly from: number;
+  readonly to: number;
   readonly closed: Surface;
 }
 
 /** Closes a door halfway along the pair's route, unless it would close on an end. */
-function closeDoor({ map }: BenchMap, open: Surface, index: RouteIndex, solved: Solved): Closed[] {
-  const route = index.route(solved.from, solved.to, UNMETERED);
+function closeDoor({ map }: BenchMap, open: Surface, index: RouteIndex, pair: Pair): Closed[] {
+  const [from, to] = cellsOf(open, pair);
+  const route = index.route(from, to, UNMETERED);
   const closed = route && surfaceOf(map, { zones: [doorAcross(open, route)] });
-  return closed?.isUsable(solved.from) && closed.isUsable(solved.to) ? [{ ...solved, closed }] : [];
+  return closed?.isUsable(from) && closed.isUsable(to) ? [{ from, to, closed }] : [];
 }
 
 /** As a question does it: the route with the door open, the check that finds it barred, and the detour. */
@@ -70,12 +74,15 @@ function firstAnswer(index: RouteIndex, { closed, from, to }: Closed): ReturnTyp
 }
 
 function timeFirstAnswer(index: RouteIndex, question: Closed): Times {
-  const { closed, pair } = question;
-  const expected = solve(closed, pair);
+  const { closed, from, to } = question;
+  const searched = timed(() => astar(closed, from, to, UNMETERED));
   const { ms, result } = timed(() => firstAnswer(index, question));
-  if (result === 'unaided') return { detour: 1000 * ms + expected.astar, astar: expected.astar };
+  const expected = { from, to, cost: searched.result?.cost ?? Infinity };
+  checkRoute('A*', closed, expected, searched.result);
+  const search = 1000 * searched.ms;
+  if (result === 'unaided') return { detour: 1000 * ms + search, search };
   checkRoute('The detour', closed, expected, result);
-  return { detour: 1000 * ms, astar: expected.astar };
+  return { detour: 1000 * ms, search };
 }
 
 /** Along the row or the column through the route's middle waypoint, whichever meets walls sooner. */

@@ -1,84 +1,90 @@
-import { mean, spread } from '../measure.js';
-import type { Row, Section, Target } from '../section.js';
-import { type Contest, contestOn } from './contest.js';
-import { timePathFindingJs } from './pathfinding-js.js';
-import { type PeerResult, PLAIN_ASTAR, SUBGOAL_HIERARCHY } from './peers.js';
+import { UNMETERED } from '#src/base/meter.js';
+import type { Surface } from '#src/movement/surface.js';
+import { type BenchMap, surfaceOf } from '../maps/bench-map.js';
+import type { Row, Section, Setup, Target } from '../section.js';
+import { checkCost, checkRoute, roundingIn } from './check.js';
+import { PATHFINDING_JS, pathFindingJs } from './pathfinding-js.js';
+import { entrantsOn, hasIndex, leadOver, PLAIN_ASTAR, SUBGOAL_HIERARCHY } from './peers.js';
 import { ratio, targetOver } from './targets.js';
-import { columnsOf, timeIndex } from './trial.js';
+import { type Built, cellsOf, columnsOf, runTrial } from './trial.js';
 
-/** PathFinding.js is slow, so it gets few pairs, and is compared with pathbake on those alone. */
-const LIBRARY_PAIRS = 20;
-
-interface Result extends Contest {
-  readonly name: string;
-  readonly library: { readonly time: number; readonly overIndex: number; readonly overAstar: number };
+/** A map's row, and its ratios. One that could not be had is missing. */
+interface Result {
+  readonly row: Row;
+  readonly overPeers?: number;
+  readonly overAstar: number;
+  readonly overLibrary?: number;
+  readonly astarOverLibrary?: number;
+  readonly astarTime?: number;
+  readonly buildTime?: number;
+  readonly bytesACell: number;
 }
 
+/** The competition's rules: 8 moves, and no cut corners. */
 export const eightMoves: Section = {
   name: 'eight',
   title: 'Routes with 8 moves',
   async run(setup) {
     const results: Result[] = [];
-    for (const benchMap of setup.maps) {
-      const contest = await contestOn(benchMap, setup);
-      setup.progress(`${benchMap.name}: PathFinding.js`);
-      results.push({ ...contest, name: benchMap.name, library: compareLibrary(contest) });
-    }
-    return { rows: results.map(rowOf), targets: targetsOf(results) };
+    for (const benchMap of setup.maps) results.push(await contest(benchMap, setup));
+    return { rows: results.map(({ row }) => row), targets: targetsOf(results) };
   },
 };
 
-function compareLibrary({ surface, trial }: Contest): Result['library'] {
-  const few = spread(trial.solved, LIBRARY_PAIRS);
-  const time = timePathFindingJs(surface, few);
-  return { time, overIndex: time / timeIndex(trial.built, few), overAstar: time / mean(few.map(({ astar }) => astar)) };
-}
+async function contest(benchMap: BenchMap, setup: Setup): Promise<Result> {
+  const { name, map, pairs } = benchMap;
+  const entrants = await entrantsOn(benchMap, setup);
+  setup.progress(`${name}: 8 moves`);
+  const surface = surfaceOf(map);
+  const trial = await runTrial(surface, pairs, [pathFindingJs(surface), ...entrants]);
+  const { built, index, astar, rivals } = trial;
+  checkScenario(surface, built, pairs);
 
-function peerNamed(pattern: RegExp, { peers }: Contest): PeerResult | undefined {
-  return peers.find(({ peer }) => pattern.test(peer.name));
-}
-
-function astarOverPeer(contest: Contest): number | undefined {
-  const result = peerNamed(PLAIN_ASTAR, contest);
-  return ratio(result?.ours[0], result?.route);
-}
-
-function rowOf(result: Result): Row {
-  const { name, trial, library, peers, leads } = result;
-  const hierarchy = peerNamed(SUBGOAL_HIERARCHY, result);
-  const astarTime = astarOverPeer(result);
+  const hierarchy = entrants.find((entrant) => SUBGOAL_HIERARCHY.test(entrant.name));
+  const theirAstar = entrants.find((entrant) => PLAIN_ASTAR.test(entrant.name));
+  const overPeers = leadOver(entrants, trial);
+  const astarTime = theirAstar && ratio(astar, rivals[theirAstar.name]);
   return {
-    Map: name,
-    ...columnsOf(trial),
-    'PathFinding.js, µs': library.time,
-    ...Object.fromEntries(peers.map(({ peer, route }) => [`${peer.name}, µs`, route])),
-    ...(hierarchy && { [`${hierarchy.peer.name} build, s`]: hierarchy.preparingSeconds }),
-    ...(leads[0] && { '× fastest peer': leads[0] }),
-    ...(astarTime && { 'Our A* over theirs': astarTime }),
+    row: {
+      Map: name,
+      ...columnsOf(trial),
+      ...(hierarchy && { [`${hierarchy.name} build, s`]: hierarchy.preparingSeconds }),
+      ...(entrants.some(hasIndex) && { '× fastest peer': overPeers ?? null }),
+      ...(theirAstar && { 'Our A* over theirs': astarTime ?? null }),
+    },
+    overPeers,
+    overAstar: astar / index,
+    overLibrary: ratio(rivals[PATHFINDING_JS], index),
+    astarOverLibrary: ratio(rivals[PATHFINDING_JS], astar),
+    astarTime,
+    buildTime: ratio(built.seconds, hierarchy?.preparingSeconds),
+    bytesACell: built.buffer.byteLength / (map.width * map.height),
   };
 }
 
+function checkScenario(surface: Surface, { index }: Built, pairs: BenchMap['pairs']): void {
+  for (const pair of pairs) {
+    if (pair.cost === undefined) continue;
+    const [from, to] = cellsOf(surface, pair);
+    const route = index.route(from, to, UNMETERED);
+    const cost = route?.cost ?? Infinity;
+    checkCost('The index', surface, { from, to, cost: pair.cost }, cost, roundingIn(pair.cost));
+    checkRoute('The index', surface, { from, to, cost }, route);
+  }
+}
+
 function targetsOf(results: readonly Result[]): Target[] {
-  const overPeers = results.map(({ leads }) => leads[0]);
-  const overAstar = results.map(({ trial }) => trial.astar / trial.index);
-  const indexOverLibrary = results.map(({ library }) => library.overIndex);
-  const astarOverLibrary = results.map(({ library }) => library.overAstar);
-  const astarTimes = results.map(astarOverPeer);
-  const buildTimes = results.map((each) =>
-    ratio(each.trial.built.seconds, peerNamed(SUBGOAL_HIERARCHY, each)?.preparingSeconds),
-  );
-  const bytes = results.map(
-    ({ trial, surface: { lattice } }) => trial.built.buffer.byteLength / (lattice.width * lattice.height),
-  );
+  const all = (figure: Exclude<keyof Result, 'row'>): (number | undefined)[] => results.map((each) => each[figure]);
+  const mean = 'geometric mean';
   return [
-    ...targetOver(overPeers, 'geometric mean', 'Index: times as fast as the fastest peer', { atLeast: 3 }),
-    ...targetOver(overPeers, 'least', 'Index: times as fast as the fastest peer', { atLeast: 1 }),
-    ...targetOver(overAstar, 'least', 'Index: times as fast as our A*', { atLeast: 20 }),
-    ...targetOver(indexOverLibrary, 'geometric mean', 'Index: times as fast as PathFinding.js', { atLeast: 1000 }),
-    ...targetOver(astarOverLibrary, 'geometric mean', 'Our A*: times as fast as PathFinding.js', { atLeast: 5 }),
-    ...targetOver(astarTimes, 'geometric mean', 'Our A*: time over that of the C++ A*', { atMost: 1.5 }),
-    ...targetOver(astarTimes, 'most', 'Our A*: time over that of the C++ A*', { atMost: 1.5 }),
-    ...targetOver(buildTimes, 'geometric mean', 'Build: time over that of SGCH', { atMost: 1 }),
-    ...targetOver(bytes, 'most', 'Index: MB for each million cells', { atMost: 128 }),
+    ...targetOver(all('overPeers'), mean, 'Index: times as fast as the fastest peer', { atLeast: 3 }),
+    ...targetOver(all('overPeers'), 'least', 'Index: times as fast as the fastest peer', { atLeast: 1 }),
+    ...targetOver(all('overAstar'), 'least', 'Index: times as fast as our A*', { atLeast: 20 }),
+    ...targetOver(all('overLibrary'), mean, 'Index: times as fast as PathFinding.js', { atLeast: 1000 }),
+    ...targetOver(all('astarOverLibrary'), mean, 'Our A*: times as fast as PathFinding.js', { atLeast: 5 }),
+    ...targetOver(all('astarTime'), mean, 'Our A*: time over that of the C++ A*', { atMost: 1.5 }),
+    ...targetOver(all('astarTime'), 'most', 'Our A*: time over that of the C++ A*', { atMost: 1.5 }),
+    ...targetOver(all('buildTime'), mean, 'Build: time over that of SGCH', { atMost: 1 }),
+    ...targetOver(all('bytesACell'), 'most', 'Index: MB for each million cells', { atMost: 128 }),
   ];
 }

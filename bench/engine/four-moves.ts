@@ -1,7 +1,8 @@
+import { surfaceOf } from '../maps/bench-map.js';
 import type { Row, Section } from '../section.js';
-import { contestOn } from './contest.js';
+import { entrantsOn, hasIndex, leadOver } from './peers.js';
 import { targetOver } from './targets.js';
-import { columnsOf } from './trial.js';
+import { columnsOf, runTrial } from './trial.js';
 
 export const fourMoves: Section = {
   name: 'four',
@@ -11,13 +12,18 @@ export const fourMoves: Section = {
     const overAstar: number[] = [];
     const overPeers: (number | undefined)[] = [];
     for (const benchMap of setup.maps) {
-      const { fourMoves, leads } = await contestOn(benchMap, setup);
+      // The peers know only 8 moves.
+      const entrants = (await entrantsOn(benchMap, setup)).filter(hasIndex);
       setup.progress(`${benchMap.name}: 4 moves`);
-      const trial = fourMoves();
-      const [, overPeer] = leads;
+      const trial = await runTrial(surfaceOf(benchMap.map, { moves: 4 }), benchMap.pairs, entrants);
+      const overPeer = leadOver(entrants, trial);
       overAstar.push(trial.astar / trial.index);
       overPeers.push(overPeer);
-      rows.push({ Map: benchMap.name, ...columnsOf(trial), ...(overPeer && { '× fastest peer with 8': overPeer }) });
+      rows.push({
+        Map: benchMap.name,
+        ...columnsOf(trial),
+        ...(entrants.length > 0 && { '× fastest peer with 8': overPeer ?? null }),
+      });
     }
     const targets = [
       ...targetOver(overAstar, 'geometric mean', 'Times as fast as our A*', { atLeast: 100 }),

@@ -4,13 +4,12 @@ import { distanceBetween } from '#src/grid/point.js';
 import type { Profile } from '#src/movement/profile.js';
 import { type Pair, randomPairs, surfaceOf } from '../maps/bench-map.js';
 import { caves, city, withTerrain } from '../maps/generated.js';
-import type { Row, Section, Setup } from '../section.js';
+import type { Row, Section, Setup, Target } from '../section.js';
 import { targetOver } from './targets.js';
 import { columnsOf, runTrial } from './trial.js';
 
 const VARIED_MAPS = 3;
 const PORTALS = 8;
-const PAIRS = 100;
 const LARGE_MAP_PAIRS = 30;
 const ROBOT_RADIUS_METRES = 0.3;
 
@@ -83,16 +82,18 @@ export const kinds: Section = {
   title: 'Other kinds of map',
   async run(setup) {
     const rows: Row[] = [];
-    const targets = KINDS.flatMap((kind) => {
-      const ratios = kind.cases(setup).map(({ name, map, rules, pairs }) => {
+    const targets: Target[] = [];
+    for (const kind of KINDS) {
+      const ratios: number[] = [];
+      for (const { name, map, rules, pairs } of kind.cases(setup)) {
         setup.progress(`${name}: ${kind.name}`);
         const surface = surfaceOf(map, rules);
-        const trial = runTrial(surface, pairs ?? randomPairs(surface), kind.pairCount ?? PAIRS);
+        const trial = await runTrial(surface, pairs ?? randomPairs(surface), [], kind.pairCount);
         rows.push({ Kind: kind.name, Map: name, ...columnsOf(trial) });
-        return trial.astar / trial.index;
-      });
-      return targetOver(ratios, 'least', `${kind.name}: times as fast as our A*`, { atLeast: kind.atLeast });
-    });
+        ratios.push(trial.astar / trial.index);
+      }
+      targets.push(...targetOver(ratios, 'least', `${kind.name}: times as fast as our A*`, { atLeast: kind.atLeast }));
+    }
     return { rows, targets };
   },
 };

@@ -1,22 +1,23 @@
 import PathFinding from 'pathfinding';
 import type { Surface } from '#src/movement/surface.js';
 import { usableRows } from '../maps/moving-ai.js';
-import { mean, timed } from '../measure.js';
-import { checkCost } from './check.js';
-import type { Solved } from './trial.js';
+import { runnerOf } from './race.js';
+import type { Rival } from './trial.js';
 
-/** Microseconds a route for its A*. It needs a fresh copy of the grid for each, which is not counted. */
-export function timePathFindingJs(surface: Surface, solved: readonly Solved[]): number {
+export const PATHFINDING_JS = 'PathFinding.js';
+
+/** Its A*. It needs a fresh copy of the grid for each route, which is not timed. */
+export function pathFindingJs(surface: Surface): Rival {
   const walls = usableRows(surface).map((row) => row.map((usable) => +!usable));
   const finder = new PathFinding.AStarFinder({ diagonalMovement: PathFinding.DiagonalMovement.OnlyWhenNoObstacles });
-  const times = solved.map((expected) => {
-    const { from, to } = expected.pair;
-    const grid = new PathFinding.Grid(walls);
-    const { ms, result: path } = timed(() => finder.findPath(from.x, from.y, to.x, to.y, grid));
-    checkCost('PathFinding.js', surface, expected, path.length > 0 ? lengthOf(path) : Infinity);
-    return 1000 * ms;
+  const runner = runnerOf({
+    prepare({ from, to }) {
+      const grid = new PathFinding.Grid(walls);
+      return () => finder.findPath(from.x, from.y, to.x, to.y, grid);
+    },
+    costOf: (path) => (path.length > 0 ? lengthOf(path) : Infinity),
   });
-  return mean(times);
+  return { name: PATHFINDING_JS, runner };
 }
 
 function lengthOf(path: readonly number[][]): number {

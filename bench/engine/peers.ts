@@ -1,80 +1,108 @@
 import { execFile } from 'node:child_process';
-import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { parse } from 'csv-parse/sync';
+import { UNMETERED } from '#src/base/meter.js';
 import type { Surface } from '#src/movement/surface.js';
+import { astar } from '#src/search/astar.js';
+import { type BenchMap, type Pair, surfaceOf } from '../maps/bench-map.js';
 import { mapText, scenarioText } from '../maps/moving-ai.js';
-import { mean } from '../measure.js';
-import type { Peer } from '../section.js';
+import type { Peer, Setup } from '../section.js';
 import { checkCost, roundingIn } from './check.js';
-import type { Priced } from './trial.js';
+import { type Lap, microsecondsALap, type Runner, WARM_UP_MS } from './race.js';
+import { cellsOf, type Rival, type Trial } from './trial.js';
 
 /** Peers that have targets of their own are known by their names. */
 export const PLAIN_ASTAR = /astar/i;
 export const SUBGOAL_HIERARCHY = /sgch/i;
 
 const PATIENCE_MS = 60_000;
-const LEAST_ROUNDS = 3;
-const MOST_ROUNDS = 9;
-const ROUNDS_FOR_MS = 4000;
 
-/** The same pairs for a peer and for some of our engines, each of which makes a pass and gives its time. */
-export interface Race {
-  readonly surface: Surface;
-  readonly pairs: readonly Priced[];
-  readonly ours: readonly (() => number)[];
+/** A peer's warm-up is a list of rows, so a run over this many first tells how many fill the time. */
+const PACE_PAIRS = 10;
+
+/** A peer that has prepared a map, for 8 moves and no cut corners. */
+export interface Entrant extends Rival {
+  /** `null` when it ran out of time. */
+  readonly preparingSeconds: number | null;
 }
 
-/** Times are microseconds a route, the peer's by its own clock. Its two are `null` when it ran out of time. */
-export interface PeerResult {
-  readonly peer: Peer;
-  readonly route: number | null;
-  readonly preparingSeconds: number | null;
-  readonly ours: readonly number[];
+const entrantsByMap = new WeakMap<BenchMap, Entrant[]>();
+
+/** The peers prepare each map once, however many sections race them on it. */
+export async function entrantsOn(benchMap: BenchMap, { peers, scratch, progress }: Setup): Promise<Entrant[]> {
+  const entrants = entrantsByMap.get(benchMap) ?? [];
+  entrantsByMap.set(benchMap, entrants);
+  for (const peer of peers.slice(entrants.length)) {
+    progress(`${benchMap.name}: ${peer.name} prepares`);
+    entrants.push(await enter(peer, surfaceOf(benchMap.map), await mkdtemp(join(scratch, 'peer-'))));
+  }
+  return entrants;
+}
+
+export function hasIndex({ name }: Pick<Peer, 'name'>): boolean {
+  return !PLAIN_ASTAR.test(name);
 }
 
 /**
- * Prepares the map with `-pre`. Then a `-run`, which writes `result.csv`, takes turns with our passes, so that a change
- * in the machine's speed falls on all. The fastest of each counts.
+ * How many times as fast as the fastest of the peers with an index ours is. There is no figure unless all of them
+ * finish, as the one that did not might have been the fastest.
  */
-export async function runPeer(
-  peer: Peer,
-  { surface, pairs: priced, ours }: Race,
-  scratch: string,
-): Promise<PeerResult> {
-  const cwd = await mkdtemp(join(scratch, 'peer-'));
-  const call = (...args: string[]): Promise<unknown> =>
-    promisify(execFile)(peer.program, args, { cwd, timeout: PATIENCE_MS, maxBuffer: Infinity });
-  try {
-    await mkdir(join(cwd, 'index_data'));
-    await writeFile(join(cwd, 'grid.map'), mapText(surface));
-    const pairs = priced.map(({ pair, cost }) => ({ ...pair, cost }));
+export function leadOver(peers: readonly Pick<Peer, 'name'>[], { index, rivals }: Trial): number | undefined {
+  const times = peers.filter(hasIndex).map(({ name }) => rivals[name]);
+  return times.length > 0 && times.every((time) => time !== null) ? Math.min(...times) / index : undefined;
+}
+
+async function enter({ name, program }: Peer, surface: Surface, cwd: string): Promise<Entrant> {
+  await mkdir(join(cwd, 'index_data'));
+  await writeFile(join(cwd, 'grid.map'), mapText(surface));
+  const start = performance.now();
+  const isPrepared = await endsInTime(program, ['-pre', './grid.map', 'none'], cwd);
+  const preparingSeconds = isPrepared ? (performance.now() - start) / 1000 : null;
+
+  /** The times are by the peer's own clock, which leaves out its start. */
+  async function lapsOver(pairs: readonly Pair[]): Promise<Lap[] | undefined> {
     await writeFile(join(cwd, 'grid.map.scen'), scenarioText(surface, 'grid.map', pairs));
-    const start = performance.now();
-    await call('-pre', './grid.map', 'none');
-    const preparingSeconds = (performance.now() - start) / 1000;
-    const fastest = { route: Infinity, ours: ours.map(() => Infinity) };
-    const end = performance.now() + ROUNDS_FOR_MS;
-    for (let round = 0; round < LEAST_ROUNDS || (round < MOST_ROUNDS && performance.now() < end); round++) {
-      await call('-run', './grid.map', 'grid.map.scen');
-      const route = readResults(peer, await readFile(join(cwd, 'result.csv')), surface, priced);
-      fastest.route = Math.min(fastest.route, route);
-      fastest.ours = ours.map((pass, place) => Math.min(fastest.ours[place], pass()));
-    }
-    return { peer, preparingSeconds, ...fastest };
+    if (!isPrepared || !(await endsInTime(program, ['-run', './grid.map', 'grid.map.scen'], cwd))) return undefined;
+    const rows: Record<string, string>[] = parse(await readFile(join(cwd, 'result.csv')), { columns: true });
+    return pairs.map((pair, row) => ({
+      pair,
+      microseconds: Number(rows[row]?.time_cost) / 1000,
+      cost: Number(rows[row]?.path_length),
+    }));
+  }
+
+  let pace: number | undefined;
+  const runner: Runner = async (heat, warmUp) => {
+    const firstLaps = pace === undefined && warmUp.length > 0 ? await lapsOver(warmUp.slice(0, PACE_PAIRS)) : [];
+    if (firstLaps === undefined) return undefined;
+    pace ??= microsecondsALap(firstLaps);
+    const length = warmUp.length > 0 ? Math.ceil((1000 * WARM_UP_MS) / pace) : 0;
+    const warmUpRows = Array.from({ length }, (_, turn) => warmUp[turn % warmUp.length]);
+    const allLaps = await lapsOver([...warmUpRows, ...heat]);
+    if (allLaps === undefined) return undefined;
+    pace = microsecondsALap(allLaps);
+    const laps = allLaps.slice(length);
+    for (const lap of laps) checkLap(name, surface, lap);
+    return laps;
+  };
+  return { name, runner, checksItself: true, preparingSeconds };
+}
+
+async function endsInTime(program: string, args: readonly string[], cwd: string): Promise<boolean> {
+  try {
+    await promisify(execFile)(program, args, { cwd, timeout: PATIENCE_MS, maxBuffer: Infinity });
+    return true;
   } catch (error) {
-    if ((error as { killed?: boolean }).killed) return { peer, route: null, preparingSeconds: null, ours: [] };
+    if ((error as { killed?: boolean }).killed) return false;
     throw error;
-  } finally {
-    await rm(cwd, { recursive: true });
   }
 }
 
-function readResults({ name }: Peer, csv: Buffer, surface: Surface, priced: readonly Priced[]): number {
-  const rows: Record<string, string>[] = parse(csv, { columns: true });
-  for (const [row, expected] of priced.entries()) {
-    checkCost(name, surface, expected, Number(rows[row]?.path_length), roundingIn(expected.cost));
-  }
-  return mean(rows.map((row) => Number(row.time_cost))) / 1000;
+/** Peers run last in a heat, so an A* search made here is none that is still to be timed. */
+function checkLap(name: string, surface: Surface, { pair, cost }: Lap): void {
+  const [from, to] = cellsOf(surface, pair);
+  const expected = pair.cost ?? astar(surface, from, to, UNMETERED)?.cost ?? Infinity;
+  checkCost(name, surface, { from, to, cost: expected }, cost, roundingIn(expected));
 }

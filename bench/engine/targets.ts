@@ -7,7 +7,7 @@ const SUMMARIES = {
   most: (values: readonly number[]): number => Math.max(...values),
 };
 
-/** A target over many maps, or none when nothing was measured. */
+/** A target over the maps that have a figure, which says how many these are if not all. None if there are none. */
 export function targetOver(
   values: readonly (number | undefined)[],
   summary: keyof typeof SUMMARIES,
@@ -15,7 +15,10 @@ export function targetOver(
   bound: { atLeast: number } | { atMost: number },
 ): Target[] {
   const known = values.filter((value) => value !== undefined);
-  return known.length > 0 ? [{ what: `${what} (${summary})`, measured: SUMMARIES[summary](known), ...bound }] : [];
+  const scope = known.length < values.length ? `, ${known.length} of ${values.length} maps` : '';
+  return known.length > 0
+    ? [{ what: `${what} (${summary}${scope})`, measured: SUMMARIES[summary](known), ...bound }]
+    : [];
 }
 
 export function ratio(value: number | null | undefined, divisor: number | null | undefined): number | undefined {

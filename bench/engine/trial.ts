@@ -3,20 +3,17 @@ import { UNMETERED } from '#src/base/meter.js';
 import { buildIndex } from '#src/indexes/build-index.js';
 import { openIndex } from '#src/indexes/open-index.js';
 import type { RouteIndex } from '#src/indexes/route-index.js';
+import type { CellRoute } from '#src/movement/cell-route.js';
 import type { Surface } from '#src/movement/surface.js';
 import { astar } from '#src/search/astar.js';
 import type { Pair } from '../maps/bench-map.js';
-import { mean, microsecondsEach, spread, timed } from '../measure.js';
+import { timed } from '../measure.js';
 import type { Row } from '../section.js';
-import { checkRoute } from './check.js';
+import { checkCost, checkRoute } from './check.js';
+import { type Finish, layCourse, type Runner, race, runnerOf } from './race.js';
 
-/** How many of a scenario's rows A* is timed on. */
-export const TIMED_PAIRS = 200;
-
-/** What is fast is timed on this many times the rows, so that it cannot live in the processor's nearest caches. */
-const MORE_FOR_THE_FAST = 5;
-
-const WARM_UP_PAIRS = 3;
+/** Few enough for PathFinding.js, which takes a tenth of a second for each on a large map. */
+const TIMED_PAIRS = 100;
 
 export interface Built {
   readonly buffer: SharedArrayBuffer;
@@ -24,27 +21,20 @@ export interface Built {
   readonly seconds: number;
 }
 
-/** A pair as cells, with its cost. */
-export interface Priced {
-  readonly pair: Pair;
-  readonly from: number;
-  readonly to: number;
-  readonly cost: number;
+/** Someone else's pathfinder. Its costs are held to our A*'s, unless it checks them itself. */
+export interface Rival {
+  readonly name: string;
+  readonly runner: Runner;
+  readonly checksItself?: boolean;
 }
 
-/** One that A* has priced, with the microseconds that took. */
-export interface Solved extends Priced {
-  readonly astar: number;
-}
-
-/** The index and A*, side by side. Times are in microseconds a route. */
+/** Microseconds a route, all on the same pairs. */
 export interface Trial {
   readonly built: Built;
-  readonly solved: readonly Solved[];
-  /** The pairs that the index was timed on, with its costs. The solved ones are evenly spread among them. */
-  readonly raced: readonly Priced[];
   readonly index: number;
   readonly astar: number;
+  /** By name; `null` for one that did not finish. */
+  readonly rivals: Readonly<Record<string, number | null>>;
 }
 
 /** Builds an index at the default settings. */
@@ -58,36 +48,62 @@ export function cellsOf({ lattice }: Surface, { from, to }: Pair): [number, numb
   return [lattice.cellAt(from.x, from.y), lattice.cellAt(to.x, to.y)];
 }
 
-export function solve(surface: Surface, pair: Pair): Solved {
-  const [from, to] = cellsOf(surface, pair);
-  const { ms, result: route } = timed(() => astar(surface, from, to, UNMETERED));
-  const cost = route?.cost ?? Infinity;
-  checkRoute('A*', surface, { from, to, cost }, route);
-  return { pair, from, to, cost, astar: 1000 * ms };
-}
-
-export function runTrial(surface: Surface, pairs: readonly Pair[], count: number): Trial {
+/** Races a new index, A* and the rivals. */
+export async function runTrial(
+  surface: Surface,
+  scenario: readonly Pair[],
+  rivals: readonly Rival[] = [],
+  count = TIMED_PAIRS,
+): Promise<Trial> {
   const built = build(surface);
-  for (const pair of spread(pairs, WARM_UP_PAIRS)) solve(surface, pair);
-  const solved = spread(pairs, count).map((pair) => solve(surface, pair));
-  for (const each of solved) checkRoute('The index', surface, each, built.index.route(each.from, each.to, UNMETERED));
-  const raced = spread(pairs, MORE_FOR_THE_FAST * count).map((pair) => {
-    const [from, to] = cellsOf(surface, pair);
-    return { pair, from, to, cost: built.index.cost(from, to, UNMETERED) };
+  const runners = [
+    ourRunner('The index', surface, (from, to) => built.index.route(from, to, UNMETERED)),
+    ourRunner('A*', surface, (from, to) => astar(surface, from, to, UNMETERED)),
+    ...rivals.map(({ runner }) => runner),
+  ];
+  const [byIndex, byAstar, ...byRivals] = await race(runners, layCourse(scenario, count));
+  if (!byIndex || !byAstar) throw new Error('Only a rival may give up.');
+  holdTo(byAstar, 'The index', surface, byIndex);
+  for (const [lane, { name, checksItself }] of rivals.entries()) {
+    if (!checksItself) holdTo(byAstar, name, surface, byRivals[lane]);
+  }
+  return {
+    built,
+    index: byIndex.microseconds,
+    astar: byAstar.microseconds,
+    rivals: Object.fromEntries(rivals.map(({ name }, lane) => [name, byRivals[lane]?.microseconds ?? null])),
+  };
+}
+
+function ourRunner(who: string, surface: Surface, find: (from: number, to: number) => CellRoute | undefined): Runner {
+  return runnerOf({
+    prepare(pair) {
+      const [from, to] = cellsOf(surface, pair);
+      return () => find(from, to);
+    },
+    costOf(route, pair) {
+      const [from, to] = cellsOf(surface, pair);
+      const cost = route?.cost ?? Infinity;
+      checkRoute(who, surface, { from, to, cost }, route);
+      return cost;
+    },
   });
-  return { built, solved, raced, index: timeIndex(built, raced), astar: mean(solved.map((each) => each.astar)) };
 }
 
-export function timeIndex({ index }: Built, pairs: readonly Priced[]): number {
-  return microsecondsEach(pairs, ({ from, to }) => index.route(from, to, UNMETERED));
+function holdTo(reference: Finish, who: string, surface: Surface, finish: Finish | undefined): void {
+  for (const [place, { pair, cost }] of finish?.laps.entries() ?? []) {
+    const [from, to] = cellsOf(surface, pair);
+    checkCost(who, surface, { from, to, cost: reference.laps[place].cost }, cost);
+  }
 }
 
-export function columnsOf({ built, index, astar }: Trial): Row {
+export function columnsOf({ built, index, astar, rivals }: Trial): Row {
   return {
     'Index, µs': index,
     'A*, µs': astar,
     '× A*': astar / index,
     'Build, s': built.seconds,
     MB: built.buffer.byteLength / 1e6,
+    ...Object.fromEntries(Object.entries(rivals).map(([name, time]) => [`${name}, µs`, time])),
   };
 }
