@@ -34,7 +34,7 @@ async function startProcess(t, [program, ...args], options, port) {
   return { ...callerOf(url), url, stop };
 }
 
-const runOptions = ({ cwd, uid, gid, env }, more) => ({ cwd, uid, gid, env: { PATH, ...env, ...more } });
+const runOptions = ({ cwd, uid, gid, env }, more) => ({ cwd, uid, gid, env: { ...env, ...more } });
 
 async function startContainer(t, image, environment) {
   const port = await freePort();
@@ -69,6 +69,7 @@ t.test('the image is lean, is not root, and is shut until told who gets in', asy
   t.ok(image.uid > 0);
   t.notOk(['src', 'node_modules/typescript'].some((path) => existsSync(join(image.cwd, path))));
   t.comment(`${Number.parseInt(execFileSync('du', ['-sm', image.root]), 10)} MiB above the base image`);
+  t.comment(`on Node ${String(execFileSync('node', ['--version'], runOptions(image))).trim()}`);
   const [program, ...args] = [...image.entryPoint, ...image.command];
   const started = spawnSync(program, args, { ...runOptions(image), encoding: 'utf8', timeout: 60_000 });
   t.match(started, { status: 1, stderr: /PATHBAKE_WRITE_KEYS/ });

@@ -1,6 +1,7 @@
-// Follows the Dockerfile without a Docker engine: each stage is a folder, and this machine stands in for the base image.
+// Follows the Dockerfile without a Docker engine: each stage is a folder, and the base image is this machine with that
+// image's major version of Node, from conda-forge.
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 
 const linesOf = (path) =>
@@ -15,6 +16,16 @@ function buildContext(folder) {
   if (first !== '*' || !exceptions.every((line) => line.startsWith('!'))) throw new Error('Unforeseen .dockerignore');
   for (const path of exceptions.map((line) => line.slice(1))) cpSync(path, join(folder, path), { recursive: true });
   return folder;
+}
+
+/** The `PATH` of a stage that starts from this image, such as `node:24-bookworm-slim`. */
+function pathOfBase(folder, baseImage) {
+  const major = /^node:(\d+)/.exec(baseImage)?.[1];
+  if (major === undefined) throw new Error(`Unforeseen base image: ${baseImage}`);
+  const prefix = join(folder, `node-${major}`);
+  const fromCondaForge = ['create', '--yes', '--quiet', '--override-channels', '--channel', 'conda-forge'];
+  if (!existsSync(prefix)) execFileSync('micromamba', [...fromCondaForge, '--prefix', prefix, `nodejs=${major}`]);
+  return `${prefix}/bin:${process.env.PATH}`;
 }
 
 /** Moves the absolute paths in a command or a setting under a stage's folder. */
@@ -34,7 +45,8 @@ const INSTRUCTIONS = {
       cpSync(join(roots[from], source), to, { recursive: true, verbatimSymlinks: true });
     }
   },
-  RUN: (stage, command) => execFileSync('sh', ['-c', rooted(stage, command)], { cwd: stage.cwd }),
+  RUN: (stage, command) =>
+    execFileSync('sh', ['-c', rooted(stage, command)], { cwd: stage.cwd, env: { ...process.env, ...stage.env } }),
   ENV(stage, text) {
     for (const pair of rooted(stage, text).split(' ')) {
       const [name, value] = pair.split('=');
@@ -60,7 +72,7 @@ export function buildPlainImage(folder) {
     if (instruction === 'FROM') {
       const name = / AS (\w+)/.exec(text)?.[1] ?? 'image';
       roots[name] = join(folder, name);
-      stage = { root: roots[name], env: {} };
+      stage = { root: roots[name], env: { PATH: pathOfBase(folder, text) } };
     } else {
       INSTRUCTIONS[instruction](stage, text, roots);
     }
