@@ -22,7 +22,7 @@ function composed(args, env) {
 }
 
 async function startProcess(t, [program, ...args], options, port) {
-  const child = spawn(program, args, { ...options, stdio: ['ignore', 'ignore', 'inherit'] });
+  const child = spawn(program, args, { stdio: ['ignore', 'ignore', 'inherit'], ...options });
   const exited = once(child, 'exit');
   const stop = (signal) => {
     child.kill(signal);
@@ -111,7 +111,8 @@ t.test('docker compose --profile scale up proxy', async (t) => {
   const REPLICAS = replicas.map(({ port }) => `127.0.0.1:${port}`).join(' ');
   const env = { PATH, HOME: newFolder(t), ADDRESS: '127.0.0.1', PORT, REPLICAS };
   const caddy = ['caddy', 'run', '--adapter', 'caddyfile', '--config', services.proxy.volumes[0].source];
-  const { url, call } = await startProcess(t, caddy, { env }, PORT);
+  // It would log each of the thousands of requests that fail while a replica goes.
+  const { url, call } = await startProcess(t, caddy, { env, stdio: 'ignore' }, PORT);
   t.has(await call('POST', '/v1/maps/town/route', ACROSS), { status: 401 });
 
   const proxy = callerOf(url, { authorization: 'Bearer key', origin: url });
