@@ -16,7 +16,7 @@ import { type LevelGrid, readGrid } from './level-grid.js';
 import { type Level, openLevel, openProject, type Project, referencesOf } from './project.js';
 
 /** Not `ground` or `grass`, which are what a platformer's hero stands on. */
-const FLOOR_NAME = /floor|(?<!(un|non|not)_?)(walk|passable)|path|road|bridge|carpet|^(empty|air|open)$/i;
+const FLOOR_NAME = /floor|(?<!(un|non|not)_?)(walk|passable)|path|road|bridge|carpet|ladder|stair|^(empty|air|open)$/i;
 
 /** Another reading, by the options that it changes. One that is undefined is left out. */
 type Proposal = readonly [label: string, changes: Pick<UploadOptions, 'level' | 'layer' | 'walkable'>];
@@ -114,12 +114,14 @@ class ProjectReader {
     };
   }
 
-  private *layerWarnings({ layers }: LevelGrid): Generator<Warning> {
+  private *layerWarnings(grid: LevelGrid): Generator<Warning> {
+    const { layers } = grid;
     const { options } = this.upload;
     if (options.layer) return;
     const left = this.layersBy(options).filter((layer) => !layers.includes(layer) && looksBlocking(layer, layers));
+    if (left.length === 0) return;
     const wider = trial(() => this.gridBy({ ...options, layer: [...layers, ...left].map(({ name }) => name) }));
-    if (left.length === 0 || wider === undefined) return;
+    if (wider === undefined || (wider.base === grid.base && floorCount(wider) === floorCount(grid))) return;
     yield {
       code: 'AMBIGUOUS_COLLISIONS',
       message: `What blocks was taken from layer ${namesOf(layers)}, and not from ${namesOf(left)}.`,
@@ -164,12 +166,14 @@ class ProjectReader {
   private tried(proposals: readonly Proposal[]): Suggestion[] {
     return proposals.slice(0, MOST_TRIALS).flatMap(([label, changes]) => {
       const grid = trial(() => this.gridBy({ ...this.upload.options, ...changes }));
-      const has = (isBlocked: boolean): boolean =>
-        grid?.terrains.some(({ cost }, index) => (cost === null) === isBlocked && grid.rows.includes(index + 1)) ??
-        false;
-      return has(false) && ('level' in changes || has(true)) ? [suggest(label, changes)] : [];
+      const floor = grid ? floorCount(grid) : 0;
+      return floor > 0 && ('level' in changes || floor !== grid?.rows.length) ? [suggest(label, changes)] : [];
     });
   }
+}
+
+function floorCount({ rows, terrains }: LevelGrid): number {
+  return rows.reduce((count, code) => count + Number(terrains[code - 1].cost !== null), 0);
 }
 
 /** A layer of tiles named Wall_tops only dresses the walls, unless the layer that was read is not named for them. */

@@ -26,6 +26,9 @@ const FLOOR_PROPERTY = /^(is|can)?.?(walk|pass|travers)(able)?$/;
 /** Properties whose value says what a thing is. */
 const KIND_PROPERTY = /^(class|type|kind|tag|terrain)$/;
 
+/** Layers that are drawn behind or over the player. */
+const SCENERY = /back|bg|parallax|sky|cloud|shad|light|deco|above|over|fringe|foreground/i;
+
 type RuleOptions = Pick<UploadOptions, (typeof RULE_OPTIONS)[number] | 'collisions'>;
 
 /** Another way to say what blocks. It replaces all the caller's options for that. */
@@ -41,7 +44,11 @@ interface Subject {
 
 /** What else in a map could say what blocks. Each reading is tried before it is suggested. */
 export class Advice {
-  constructor(private readonly subject: Subject) {}
+  private readonly placedIds: readonly number[];
+
+  constructor(private readonly subject: Subject) {
+    this.placedIds = idsOn(subject.map.tileLayers);
+  }
 
   /** `blocked` has 1 for each wall that the `chosen` rules found. */
   warnings(chosen: readonly BlockRule[], blocked: Uint8Array): Warning[] {
@@ -51,35 +58,42 @@ export class Advice {
   /** For a map that has no rule, or whose rule leaves no wall or no floor. */
   guesses(): Suggestion[] {
     const { map, rulebook, options } = this.subject;
-    const [commonest] = idsOn(map.tileLayers);
-    const likely = map.layers.filter(({ path }) => path.some(soundsLikeCollision));
-    const suspects = this.placedTerms(isSuspect);
-    const given = RULE_OPTIONS.filter((name) => options[name] !== undefined);
-    const proposals: Proposal[] = [
-      ...(given.length > 1 ? [['All of these block', { ...options, collisions: 'all' }] as const] : []),
+    const likely = this.suspectLayers();
+    const upper = map.layers.filter(({ path }, index) => index > 0 && !path.some((name) => SCENERY.test(name)));
+    const isOverruled = RULE_OPTIONS.filter((name) => options[name] !== undefined).length > 1;
+    const singly = (terms: readonly Term[]): Proposal[] => terms.map((term) => byTerms([term]));
+    const layered = (layers: readonly Layer[]): Proposal[] => [
+      byLayers(layers),
+      ...layers.map((one) => byLayers([one])),
+    ];
+    const named: Proposal[] = [
+      ...(isOverruled ? [['All of these block', { ...options, collisions: 'all' }] as const] : []),
       ...(rulebook.conventions.length > 0 ? [["The map's own collisions block", {}] as const] : []),
-      ...suspects.map((term) => byTerms([term])),
-      ...(likely.length > 1 ? [byLayers(likely.slice(0, MOST_NAMED))] : []),
-      ...likely.map((layer) => byLayers([layer])),
-      ...this.placedTerms(([, value]) => value === 'true').map((term) => byTerms([term])),
-      ...map.layers
-        .filter(({ part }) => !part.has('objects'))
-        .slice(1)
-        .map((layer) => byLayers([layer])),
-    ].slice(0, MOST_TRIALS - 2);
-    if (commonest !== undefined) {
-      proposals.push(byLayers([map.tileLayers[0].layer]), [
-        `Only tile ${commonest}, the commonest, is floor`,
-        { walkable: String(commonest) },
-      ]);
-    }
-    return this.tried(proposals);
+      ...singly(this.placedTerms(isSuspect)),
+      ...layered(likely),
+      ...layered(upper.slice(0, MOST_NAMED)),
+      ...singly(this.placedTerms(([, value]) => value === 'true')),
+    ];
+    const [commonest = 0] = this.placedIds;
+    return this.tried([
+      ...named.slice(0, MOST_TRIALS),
+      byLayers(map.layers.slice(0, 1)),
+      [`Only tile ${commonest}, the commonest, is floor`, { walkable: String(commonest) }],
+    ]);
   }
 
   private *disagreement(chosen: BlockRule, blocked: Uint8Array): Generator<Warning> {
     const { rulebook, options, wallsBy } = this.subject;
     if (options.collisions || RULE_OPTIONS.some((name) => options[name] !== undefined)) return;
-    const rivals = rulebook.conventions.filter((rule) => rule !== chosen);
+    const claimed = new Set(rulebook.conventions.flatMap(({ layers = [] }) => layers));
+    // Beside a layer that is made for collisions, one named for walls holds only their looks.
+    const isLooks = ({ path }: Layer): boolean => Boolean(chosen.layers?.length) && /wall/i.test(path.join());
+    const suspects = {
+      name: 'layer',
+      layers: this.suspectLayers().filter((one) => !claimed.has(one) && !isLooks(one)),
+    };
+    const others = rulebook.conventions.filter((rule) => rule !== chosen);
+    const rivals: BlockRule[] = suspects.layers.length > 0 ? [...others, suspects] : others;
     if (rivals.length === 0) return;
     const passedOver = rivals.filter((rule) => (trial(() => countBeyond(wallsBy([rule]), blocked)) ?? 0) > 0);
     const terms = rivals.flatMap((rule) => rule.terms ?? []).slice(0, MOST_NAMED);
@@ -91,13 +105,16 @@ export class Advice {
       const more = trial(() => countBeyond(wallsBy(passedOver), blocked));
       findings.push(`${more ?? 'Some'} more cells would block by ${passedOver.map(describe).join(', and ')}.`);
     }
-    const layers = passedOver.flatMap((rule) => rule.layers ?? []);
+    const layers = passedOver.flatMap((rule) => rule.layers ?? []).slice(0, MOST_NAMED);
+    const alsoSuspects = { layer: pathsOf(suspects.layers), collisions: 'all' } as const;
+    const proposals: (Proposal | false)[] = [
+      passedOver.some((rule) => rule !== suspects) && ['Whatever any rule finds blocks', { collisions: 'all' }],
+      passedOver.includes(suspects) && [`Layer ${quoteAll(alsoSuspects.layer)} blocks too`, alsoSuspects],
+      terms.length > 0 && byTerms(terms),
+      passedOver.some((rule) => rule !== suspects) && byLayers(layers),
+    ];
     const suggestions = this.tried(
-      [
-        ...(passedOver.length > 0 ? [['Whatever any rule finds blocks', { collisions: 'all' }] as const] : []),
-        ...(terms.length > 0 ? [byTerms(terms)] : []),
-        ...(layers.length > 0 ? [byLayers(layers.slice(0, MOST_NAMED))] : []),
-      ],
+      proposals.filter((proposal) => proposal !== false),
       blocked,
     );
     yield { code: 'AMBIGUOUS_COLLISIONS', message: findings.join(' '), suggestions };
@@ -131,10 +148,14 @@ export class Advice {
     };
   }
 
+  private suspectLayers(): Layer[] {
+    return this.subject.map.layers.filter(({ path }) => path.some(soundsLikeCollision)).slice(0, MOST_NAMED);
+  }
+
   /** The first few terms that pass a test, of all that is on the map and not only in a tileset. */
   private placedTerms(passes: (term: Term) => boolean): Term[] {
     const { map } = this.subject;
-    const tiles = idsOn(map.tileLayers).map((id) => map.library.tileOf(id).tile);
+    const tiles = this.placedIds.map((id) => map.library.tileOf(id).tile);
     const terms = marksWith(map, tiles).flatMap((marks) => [...marks].filter(passes));
     return [...new Map(terms.map((term) => [spell(term), term])).values()].slice(0, MOST_NAMED);
   }
@@ -145,6 +166,8 @@ export class Advice {
     const seen = current ? [current] : [];
     const suggestions: Suggestion[] = [];
     for (const [label, { layer, property, walkable, collisions }] of proposals) {
+      // No option can name a layer that has no name.
+      if (layer?.length === 0 || layer?.includes('')) continue;
       const changes = { layer, property, walkable, collisions };
       const walls = trial(() => wallsBy(rulebook.choose({ ...options, ...changes }) ?? []));
       if (!walls?.includes(0) || !walls.includes(1) || seen.some((one) => Buffer.compare(one, walls) === 0)) continue;
@@ -157,6 +180,7 @@ export class Advice {
 
 function isSuspect([name, value]: Term): boolean {
   if (FLOOR_PROPERTY.test(name)) return value === 'false';
+  if (/^body.?(type)?$/.test(name)) return value === 'static';
   if (KIND_PROPERTY.test(name)) return soundsLikeCollision(value) && !NOTHING.test(value);
   if (COLLISION_PROPERTIES.includes(name)) return !NOTHING.test(value);
   return soundsLikeCollision(name) && (value === 'true' || soundsLikeCollision(value) || ONE_SIDE.test(value));
