@@ -1,6 +1,6 @@
 import { type Limits, overLimit } from '../../base/limits.js';
 import { CELLS_PER_UNIT, type Meter } from '../../base/meter.js';
-import { cover, type SpanVisitor } from '../../grid/cover.js';
+import { cover, type RowVisitor } from '../../grid/cover.js';
 import { PLAIN_FRAME, Ruler } from '../../grid/frame.js';
 import { Lattice } from '../../grid/lattice.js';
 import type { Point } from '../../grid/point.js';
@@ -92,7 +92,7 @@ export class Canvas {
     }
   }
 
-  private trace(outlines: readonly Outline[], ruler: Ruler, corner: Point, visit: SpanVisitor): void {
+  private trace(outlines: readonly Outline[], ruler: Ruler, corner: Point, visit: RowVisitor): void {
     for (const { points, isClosed } of outlines) {
       const onRuler = points
         .map(this.projection.toPlane)
