@@ -2,6 +2,7 @@ import { crc32 } from 'node:zlib';
 import protobuf from 'protobufjs';
 import { ensureWithin, type Limits } from '../base/limits.js';
 import { Refusal } from '../base/refusal.js';
+import { MOST_SUGGESTIONS } from '../base/suggestion.js';
 import type { GridMap } from '../grid/grid-map.js';
 import { fromMessage } from './from-message.js';
 import { BAKED_MAP, damaged, FORMAT_VERSION, MAGIC, type MapMessage } from './message.js';
@@ -12,6 +13,7 @@ export const BAKED_EXTENSION = '.pathbake';
 const SIGNATURE = Buffer.from(BAKED_MAP.encode({ magic: MAGIC }).finish());
 const CHECKSUM_BYTES = BAKED_MAP.encode({ checksum: 0 }).finish().length;
 const MOST_WARNINGS = 100;
+const SUGGESTIONS_FIELD = BAKED_MAP.root.lookupType('pathbake.v1.Warning').fields.suggestions.id;
 
 /** The same map always gives the same bytes. */
 export function encodeBaked(map: GridMap): Uint8Array {
@@ -46,18 +48,30 @@ function parse(bytes: Uint8Array, limits: Limits): MapMessage {
 
 /** Checks the version and counts the lists without building them: two bytes of a file can ask for an object. */
 function inspect(reader: protobuf.Reader, limits: Limits): void {
-  const counts = { formatVersion: 0, terrains: 0, warnings: 0, zones: 0, links: 0 };
+  const counts = { formatVersion: 0, terrains: 0, warnings: 0, suggestions: 0, zones: 0, links: 0 };
   while (reader.pos < reader.len) {
     const tag = reader.uint32();
     const name = BAKED_MAP.fieldsById[tag >>> 3]?.name;
     if (name === 'formatVersion') ensureReadable(reader.uint32());
+    else if (name === 'warnings') counts.suggestions += suggestionsIn(protobuf.Reader.create(reader.bytes()));
     else reader.skipType(tag & 7);
     if (name in counts) counts[name as keyof typeof counts]++;
   }
   if (counts.formatVersion === 0) throw damaged('it has no format version');
   if (counts.warnings > MOST_WARNINGS) throw damaged(`it has ${counts.warnings} warnings`);
+  if (counts.suggestions > MOST_SUGGESTIONS) throw damaged(`it has ${counts.suggestions} suggestions`);
   ensureWithin(limits, 'terrains', counts.terrains, 'terrains');
   ensureWithin(limits, 'features', counts.zones + counts.links, 'zones and links');
+}
+
+function suggestionsIn(warning: protobuf.Reader): number {
+  let count = 0;
+  while (warning.pos < warning.len) {
+    const tag = warning.uint32();
+    if (tag >>> 3 === SUGGESTIONS_FIELD) count++;
+    warning.skipType(tag & 7);
+  }
+  return count;
 }
 
 function ensureReadable(version: number): void {

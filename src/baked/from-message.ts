@@ -1,4 +1,5 @@
 import { ensureWithin, type Limits } from '../base/limits.js';
+import { LONGEST_SUGGESTED_OPTIONS } from '../base/suggestion.js';
 import type { Link, Zone } from '../grid/features.js';
 import type { Frame } from '../grid/frame.js';
 import {
@@ -154,12 +155,15 @@ function between(value: number, least: number, most: number, what: string): numb
 }
 
 function warningOf({ code, message, suggestions: offered = [] }: Warning): Warning {
-  const suggestions = offered.map(({ options, label }) => ({ options: text(options), label: text(label) }));
+  const suggestions = offered.map(({ options, label }) => ({
+    options: text(options, LONGEST_SUGGESTED_OPTIONS),
+    label: text(label),
+  }));
   return { code: text(code), message: text(message), ...(suggestions.length > 0 && { suggestions }) };
 }
 
-function text(value: string): string {
-  ensure(value.length <= LONGEST_TEXT && !value.includes('\0'), 'the text of its source or of a warning');
+function text(value: string, longest = LONGEST_TEXT): string {
+  ensure(value.length <= longest && !value.includes('\0'), 'the text of its source or of a warning');
   return value;
 }
 

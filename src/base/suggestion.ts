@@ -4,3 +4,9 @@ export interface Suggestion {
   readonly options: string;
   readonly label: string;
 }
+
+/** In one answer, or in all the warnings of one map. */
+export const MOST_SUGGESTIONS = 4;
+
+/** Well past what a request's URL can hold. */
+export const LONGEST_SUGGESTED_OPTIONS = 2 ** 16;

@@ -5,9 +5,8 @@ import type { Limits } from '../base/limits.js';
 import { invalid, Refusal } from '../base/refusal.js';
 import type { GridMap } from '../grid/grid-map.js';
 import type { Found } from '../import/folder.js';
-import type { Imported } from '../import/import-map.js';
 import { limitsFrom } from '../settings/settings.js';
-import { importFile, printWarnings } from './map-file.js';
+import { type ImportedFile, importFile } from './map-file.js';
 import { ProgressBar } from './progress-bar.js';
 import { type UploadFlags, withUploadFlags } from './upload-flags.js';
 
@@ -49,10 +48,10 @@ async function bakeEach(maps: readonly Found[], flags: Flags, limits: Limits): P
         bar.update((done + share * sizes[index]) / total, `${found.id} (${index + 1} of ${maps.length})`);
       onProgress(0);
       try {
-        const imported = await importFile(found.path, flags, limits, onProgress);
+        const imported = await importFile(found.path, flags, limits, { isOneOfMany: maps.length > 1, onProgress });
         const target = await save(imported.map, flags.out, found.id);
         bar.clear();
-        report(found, imported, target);
+        report(found.id, imported, target);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         bar.clear();
@@ -82,11 +81,11 @@ async function save(map: GridMap, folder: string, id: string): Promise<string> {
   return target;
 }
 
-function report({ id, path }: Found, { map, survey }: Imported, target: string): void {
+function report(id: string, { map, survey, notes }: ImportedFile, target: string): void {
   const { width, height, source } = map;
   const regions = `${survey.regions} ${survey.regions === 1 ? 'region' : 'regions'}`;
   console.log(
     `${id}: ${width}×${height} ${source.format} (${source.rule}), ${survey.walkableCells} walkable cells in ${regions} -> ${target}`,
   );
-  printWarnings(path, map);
+  for (const note of notes) console.error(note);
 }

@@ -1,18 +1,30 @@
 import type { Limits } from '../base/limits.js';
+import { Refusal } from '../base/refusal.js';
+import type { Suggestion } from '../base/suggestion.js';
 import { UploadOptionsSchema } from '../contract/upload-options.js';
-import type { GridMap } from '../grid/grid-map.js';
 import type { Imported } from '../import/import-map.js';
-import type { UploadFlags } from './upload-flags.js';
+import { asFlags, type UploadFlags } from './upload-flags.js';
 
-/** Reads a map from disk, with the files that it uses and its `.options` file, and tells how far it has got. */
+export interface ImportedFile extends Imported {
+  /** The warnings and their suggestions, as lines for the terminal. */
+  readonly notes: readonly string[];
+}
+
+interface Circumstances {
+  /** The flags are shared with other maps, so this one's own options belong in its `.options` file. */
+  readonly isOneOfMany?: boolean;
+  readonly onProgress?: (share: number) => void;
+}
+
+/** Reads a map from disk, with the files that it uses and its `.options` file. A refusal's message has its suggestions. */
 export async function importFile(
   path: string,
   flags: UploadFlags,
   limits: Limits,
-  onProgress?: (share: number) => void,
-): Promise<Imported> {
+  { isOneOfMany = false, onProgress }: Circumstances = {},
+): Promise<ImportedFile> {
   // Loaded late, so that the other commands start without the readers.
-  const [{ readFound }, { importMap }] = await Promise.all([
+  const [{ optionsFileOf, readFound }, { importMap }] = await Promise.all([
     import('../import/folder.js'),
     import('../import/import-map.js'),
   ]);
@@ -20,11 +32,25 @@ export async function importFile(
   const names = Object.keys(UploadOptionsSchema.properties) as (keyof UploadFlags)[];
   const given = names.flatMap((name) => (flags[name] ?? []).map((value) => [name, value] as const));
   const kept = options.filter(([name]) => !given.some(([flag]) => flag === name));
-  return importMap(files, [...kept, ...given], limits, onProgress);
+
+  const home = `in ${await optionsFileOf(path)}${given.length > 0 ? ', in place of the flags' : ''}`;
+  const show = ({ label, options: query }: Suggestion): string => {
+    const asTyped = isOneOfMany || options.length > 0 ? undefined : asFlags(query);
+    return printable(`  ${label}: ${asTyped ?? `${query || 'nothing'} (${home})`}`);
+  };
+  const imported = await importMap(files, [...kept, ...given], limits, onProgress).catch((error) => {
+    if (!(error instanceof Refusal)) throw error;
+    throw Refusal.from({ ...error.toData(), detail: [error.message, ...error.suggestions.map(show)].join('\n') });
+  });
+  const notes = imported.map.warnings.flatMap(({ code, message, suggestions = [] }) => [
+    printable(`${path}: warning ${code}: ${message}`),
+    // A baked file's suggestions are for the file that it was baked from.
+    ...(imported.baked ? [] : suggestions.map(show)),
+  ]);
+  return { ...imported, notes };
 }
 
 /** A baked file's warnings are another's text, so no control character of theirs reaches the terminal. */
-export function printWarnings(path: string, { warnings }: GridMap): void {
-  for (const { code, message } of warnings)
-    console.error(`${path}: warning ${code}: ${message}`.replace(/\p{Cc}/gu, ' '));
+function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, ' ');
 }

@@ -6,7 +6,7 @@ import { parsePoint } from '../contract/point-option.js';
 import { type PathStyle, PathStyleSchema } from '../contract/questions/routes.js';
 import type { Point } from '../grid/point.js';
 import { limitsFrom } from '../settings/settings.js';
-import { importFile, printWarnings } from './map-file.js';
+import { importFile } from './map-file.js';
 import { asUsage, type UploadFlags, withUploadFlags } from './upload-flags.js';
 
 /** The map and the question were fine, and the answer is no. */
@@ -59,8 +59,8 @@ function numberThat(fits: (value: number) => boolean, expected: string): (text: 
 async function route(path: string, flags: Flags): Promise<void> {
   const { from, to, radius, pathStyle, image, scale, explored } = flags;
   const context = { meter: UNMETERED, limits: limitsFrom(process.env) };
-  const { map } = await importFile(path, flags, context.limits);
-  printWarnings(path, map);
+  const { map, notes } = await importFile(path, flags, context.limits);
+  for (const note of notes) console.error(note);
 
   const [{ Atlas }, { ask }] = await Promise.all([import('../questions/atlas.js'), import('../questions/ask.js')]);
   // One question never earns an index, and a file has no revision.

@@ -9,8 +9,7 @@ export type UploadFlags = Partial<Record<keyof typeof UploadOptionsSchema.proper
 /** Adds each upload option as a flag, spelt both as `--cell-size` and as `--cellSize`. */
 export function withUploadFlags(command: Command): Command {
   for (const [name, schema] of Object.entries(UploadOptionsSchema.properties)) {
-    const dashed = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-    const spellings = [...new Set([name, dashed])].map((spelling) => `--${spelling}`).join(', ');
+    const spellings = [...new Set([name, dashed(name)])].map((spelling) => `--${spelling}`).join(', ');
     const choices = schema.enum ? ` One of ${schema.enum.join(', ')}.` : '';
     const collect = (value: string, earlier: string[] = []): string[] => {
       const values = [...earlier, value];
@@ -21,6 +20,19 @@ export function withUploadFlags(command: Command): Command {
     command.addOption(option.argParser(collect).helpGroup('Upload options, which win over an .options file:'));
   }
   return command;
+}
+
+/** A query string as flags to paste into a POSIX shell, or undefined if a value cannot be shown. */
+export function asFlags(query: string): string | undefined {
+  const pairs = [...new URLSearchParams(query)];
+  if (pairs.some(([, value]) => /\p{C}/u.test(value))) return undefined;
+  const quoted = (value: string): string =>
+    /^[\w.,:/-]+$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`;
+  return pairs.map(([name, value]) => `--${dashed(name)} ${quoted(value)}`).join(' ') || 'no upload options';
+}
+
+function dashed(name: string): string {
+  return name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 }
 
 /** A value that the API would refuse is bad usage here. */

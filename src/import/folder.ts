@@ -50,8 +50,18 @@ export async function readFound(
     const name = files.some((other) => other.name === basename(used.path)) ? used.name : basename(used.path);
     if (used.isNeeded) files.push({ name, bytes: await readWithin(used.path, limits) });
   }
-  const optionsPath = await firstFile([`${withoutExtension(path)}.options`, `${path}.options`]);
+  const optionsPath = await firstFile(optionsPlacesOf(path));
   return { files, options: optionsPath ? pairsIn(textOf(await readWithin(optionsPath, limits))) : [] };
+}
+
+/** The `.options` file that a map has, or where it would go. */
+export async function optionsFileOf(path: string): Promise<string> {
+  const places = optionsPlacesOf(path);
+  return (await firstFile(places)) ?? places[0];
+}
+
+function optionsPlacesOf(path: string): string[] {
+  return [`${withoutExtension(path)}.options`, `${path}.options`];
 }
 
 /** A query string, which may be spread over lines, with comments. */

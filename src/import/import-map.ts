@@ -1,5 +1,5 @@
 import { decodeBaked, isBaked } from '../baked/baked-map.js';
-import { ensureWithin, type Limits } from '../base/limits.js';
+import { ensureWithin, type Limits, MIB } from '../base/limits.js';
 import { invalid, Refusal } from '../base/refusal.js';
 import type { GridMap } from '../grid/grid-map.js';
 import { type Survey, survey } from '../movement/survey.js';
@@ -7,9 +7,12 @@ import { chooseReader, isMap } from './choose-reader.js';
 import { LAYOUT_OPTIONS, layOut, TRAVEL_OPTIONS, travelOf } from './layout.js';
 import { type OptionName, type OptionPairs, parseOptions, type UploadOptions } from './options.js';
 import type { UploadFile } from './reader.js';
-import { refusalWithWholeOptions, withWholeOptions } from './suggestions.js';
+import { withWholeOptions, withWorkingSuggestions } from './suggestions.js';
 import { ensureWalkable, symptomWarnings } from './symptoms.js';
 import { quoteAll } from './wording.js';
+
+/** What may be spent on trying a refusal's suggestions: readings of the upload, and their bytes in all. */
+const TRIALS = { readings: 16, bytes: 32 * MIB };
 
 export interface Imported {
   readonly map: GridMap;
@@ -34,7 +37,11 @@ export async function importMap(
     const { map, ...rest } = await bake(files, options, limits, onProgress);
     return { ...rest, map: { ...map, warnings: withWholeOptions(map.warnings, pairs) } };
   } catch (error) {
-    throw error instanceof Refusal ? refusalWithWholeOptions(error, pairs) : error;
+    if (!(error instanceof Refusal)) throw error;
+    // A file that was read to its end has no further fault to find.
+    const tries = error.code === 'NO_WALKABLE_CELLS' ? 0 : Math.min(TRIALS.readings, Math.floor(TRIALS.bytes / bytes));
+    const attempt = async (other: OptionPairs) => bake(files, parseOptions(other), limits, () => {});
+    throw await withWorkingSuggestions(error, pairs, attempt, tries);
   }
 }
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Limits } from '../base/limits.js';
 import { Refusal } from '../base/refusal.js';
-import { findMaps, readFound } from '../import/folder.js';
+import { findMaps, optionsFileOf, readFound } from '../import/folder.js';
 import type { Store } from '../store/store.js';
 import type { Upload } from '../workers/map-tasks.js';
 import type { Log } from './log.js';
@@ -23,17 +23,20 @@ export async function seedMaps(folder: string, { store, writer, limits, log }: S
     const { id } = found;
     const head = await store.head(id);
     if (head?.seed === null) continue;
+    // A suggestion's options are what to write in this file.
+    const subject = { map: id, optionsFile: await optionsFileOf(found.path) };
     try {
       const upload = await readFound(found, limits);
       const seed = digestOf(upload);
       if (head?.seed === seed) continue;
       const unchanged = head ? { ifMatch: [head.revision] } : { ifNoneMatch: '*' as const };
       const { outline } = await writer.upload(id, upload, { ...unchanged, seed, force: true });
-      log.info({ map: id, warnings: outline.summary.grid.warnings }, 'baked a map from the folder');
+      log.info({ ...subject, warnings: outline.summary.grid.warnings }, 'baked a map from the folder');
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      const { code, message, suggestions } = error;
       // A mismatch is another process, started at the same time, that got there first.
-      if (error.code !== 'REVISION_MISMATCH') log.error({ map: id, code: error.code }, error.message);
+      if (code !== 'REVISION_MISMATCH') log.error({ ...subject, code, suggestions }, message);
     }
   }
 }
