@@ -31,6 +31,22 @@ export const UploadOptionsSchema = Type.Partial(
         'A terrain as `name:match:cost`, such as `road:808080:0.5`, `mud:~:3` or `river:00ffff:blocked`. ' +
         'Repeatable, and tried before `walkable`.',
     }),
+    lines: Type.String({
+      description: 'Drawings and CSV: the lines of the file that hold the map, from 1, as `2-40` or `2-`.',
+    }),
+    separator: Choice(['space', 'comma', 'semicolon', 'tab'], {
+      description: 'Drawings: what stands between the symbols, and is no cell.',
+    }),
+    fill: Choice(['open', 'wall'], {
+      description: 'Text: what empty cells are, and those that short rows lack. Without it they are refused.',
+    }),
+    skipColumns: Type.Integer({
+      minimum: 0,
+      description: 'CSV: the number of columns on the left that are no cells. By default, empty ones and labels.',
+    }),
+    decimalMark: Choice(['point', 'comma'], {
+      description: "CSV: tells whether 1,500 is a fraction, where the file's other numbers do not.",
+    }),
     minWallPixels: Type.Integer({
       minimum: 1,
       maximum: 32_767,

@@ -17,3 +17,7 @@ export const BASIC_TERRAINS: readonly Terrain[] = [
   { name: 'open', cost: 1 },
   { name: 'wall', cost: null },
 ];
+
+export function isCost(value: number): boolean {
+  return value >= LEAST_COST && value <= GREATEST_COST;
+}

@@ -4,6 +4,8 @@ import { type Line, trimLines } from './text.js';
 
 const FENCE = /^\s*```\w*\s*$/;
 const WORD = /\p{L}{3}/u;
+/** A maze's size, or where its start is. */
+const FIGURES = /^\s*\d+([\s,x×]+\d+){1,5}\s*$/;
 const SAMPLE_LENGTH = 256;
 
 /** Two of a drawing's own symbols in a row, which prose does not have. */
@@ -15,8 +17,9 @@ const DRAWN = /[.#]{2}/;
  */
 export function withoutCaptions(all: readonly Line[], symbols = ''): { lines: Line[]; warnings: Warning[] } {
   const hasWords = (text: string): boolean => {
-    const unnamed = [...text.slice(0, SAMPLE_LENGTH)].filter((symbol) => !symbols.includes(symbol));
-    return WORD.test(unnamed.join('')) && !DRAWN.test(text);
+    const sample = text.slice(0, SAMPLE_LENGTH);
+    const unnamed = [...sample].filter((symbol) => !symbols.includes(symbol)).join('');
+    return (WORD.test(unnamed) && !DRAWN.test(text)) || (FIGURES.test(sample) && /\d/.test(unnamed));
   };
   const inked = all.filter(({ text }) => /\S/.test(text));
   const width = inked.find(({ text }) => !FENCE.test(text) && !hasWords(text))?.text.trim().length;

@@ -1,10 +1,16 @@
+import { Refusal, unreadable } from '../base/refusal.js';
+import type { Suggestion } from '../base/suggestion.js';
 import type { Warning } from '../grid/grid-map.js';
 import { BASIC_TERRAINS } from '../grid/terrain.js';
 import { withoutCaptions } from './captions.js';
+import { formatOf } from './formats.js';
 import type { UploadOptions } from './options.js';
-import type { Reader } from './reader.js';
-import { type Alphabet, readSymbols, symbolCount } from './symbols.js';
-import { type Line, linesOf, singleRowWarnings, textOf, trimLines } from './text.js';
+import type { Reader, Reading, Upload } from './reader.js';
+import { separatorCure, separatorIn, withoutSeparators } from './separators.js';
+import { suggest } from './suggestions.js';
+import { type Alphabet, readSymbols, symbolCount, walkableWith } from './symbols.js';
+import { chosenLines, type Line, singleRowWarnings, trimLines } from './text.js';
+import { READABLE } from './wording.js';
 
 const [OPEN_GROUND, WALLS] = BASIC_TERRAINS;
 
@@ -13,27 +19,33 @@ const ALPHABET: Alphabet = [
   ['#', WALLS],
 ];
 
-const PADDING_DROPPED: Warning = {
-  code: 'AMBIGUOUS_SPACES',
-  message: 'The spaces around the drawing were taken for padding. To read them as open cells, use walkable=%20.',
-};
-
 const SPACED_OUT: Warning = {
   code: 'AMBIGUOUS_SPACES',
-  message: 'Every other column is spaces, which were read as open cells. If they only part the symbols, remove them.',
+  message: 'Every other column is spaces, which were read as open cells. With separator=space they are dropped.',
+  suggestions: [separatorCure('space')],
 };
 
 export const reader: Reader = {
   subject: 'a drawing',
-  options: ['walkable', 'terrain'],
+  options: ['walkable', 'terrain', 'lines', 'separator', 'fill'],
   read(upload) {
-    const symbols = namedSymbols(upload.options);
-    const { lines, warnings: skipped } = withoutCaptions(linesOf(textOf(upload.file.bytes), upload.limits), symbols);
-    const { rows, warnings } = rowsOf(lines, symbols.includes(' '));
+    const { options } = upload;
+    const symbols = namedSymbols(options);
+    const { lines, warnings: skipped } = withoutCaptions(chosenLines(upload), symbols);
+    const { rows, hadPadding } = options.separator
+      ? rowsOf(withoutSeparators(lines, options.separator), true)
+      : rowsOf(lines, symbols.includes(' '));
+    const separator = options.separator ? undefined : separatorIn(rows);
     return {
-      ...readSymbols(rows, usualWidth(rows), ALPHABET, upload),
+      ...cellsOf(rows, upload, separator ? [separatorCure(separator)] : []),
       source: { format: 'drawing', rule: 'symbols' },
-      warnings: [...singleRowWarnings(lines), ...skipped, ...warnings, ...(isSpacedOut(rows) ? [SPACED_OUT] : [])],
+      warnings: [
+        ...singleRowWarnings(lines),
+        ...skipped,
+        ...(hadPadding ? [paddingWarning(options)] : []),
+        ...(separator === 'space' ? [SPACED_OUT] : []),
+      ],
+      suggestFor: (symptom) => (symptom === 'UNUSED_FILES' || symbols.includes(' ') ? [] : voidCures(rows)),
     };
   },
 };
@@ -42,15 +54,46 @@ function namedSymbols({ walkable = '', terrain = [] }: UploadOptions): string {
   return walkable + terrain.map(({ match }) => match).join('');
 }
 
+/** With a separator among the symbols, nothing but `firstCures` would give the map that was meant. */
+function cellsOf(
+  rows: readonly Line[],
+  upload: Upload,
+  firstCures: readonly Suggestion[],
+): Omit<Reading, 'source' | 'warnings'> {
+  const widths = rows.map(({ text }) => symbolCount(text));
+  try {
+    return readSymbols(rows, upload.options.fill ? Math.max(...widths) : usual(widths), ALPHABET, upload);
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code !== 'UNREADABLE_MAP') throw error;
+    if (formatOf(upload.file.bytes) === 'prose') throw unreadable(`The file is text, but not a map. ${READABLE}`);
+    throw firstCures.length > 0 ? error.suggesting(...firstCures) : error;
+  }
+}
+
+function paddingWarning(options: UploadOptions): Warning {
+  return {
+    code: 'AMBIGUOUS_SPACES',
+    message: 'The spaces around the drawing were taken for padding. As a `walkable` symbol, a space is a cell.',
+    suggestions: [suggest('The spaces around the drawing are floor', { walkable: walkableWith(' ', options) })],
+  };
+}
+
+/** Where dots are the floor, as in a roguelike, spaces may be the rock between the rooms. */
+function voidCures(rows: readonly Line[]): Suggestion[] {
+  const has = (symbol: string): boolean => rows.some(({ text }) => text.includes(symbol));
+  return has('.') && has(' ') ? [suggest('Spaces are walls', { terrain: 'wall: :blocked' })] : [];
+}
+
 /** A space is a cell, but white space around a drawing is padding if it spoils the rectangle or dots are the floor. */
-function rowsOf(lines: readonly Line[], isSpaceNamed: boolean): { rows: Line[]; warnings: Warning[] } {
+function rowsOf(lines: readonly Line[], isSpaceNamed: boolean): { rows: Line[]; hadPadding: boolean } {
   const inked = trimLines(lines);
+  if (inked.length === 0) throw unreadable('The drawing has no symbols.');
   const trimmed = inked.map(({ number, text }) => ({ number, text: text.trimEnd() }));
   const whole = isRectangle(inked) && !inked[0].text.endsWith('\t') ? withBlankRows(inked, lines) : undefined;
   const dotted = isSpaceNamed ? undefined : dottedRectangleIn(trimmed);
-  if (dotted === undefined) return { rows: whole ?? (isRectangle(trimmed) ? trimmed : inked), warnings: [] };
-  const couldBeCells = whole !== undefined && (whole.length > dotted.length || whole[0].text !== dotted[0].text);
-  return { rows: dotted, warnings: couldBeCells ? [PADDING_DROPPED] : [] };
+  if (dotted === undefined) return { rows: whole ?? (isRectangle(trimmed) ? trimmed : inked), hadPadding: false };
+  const hadPadding = whole !== undefined && (whole.length > dotted.length || whole[0].text !== dotted[0].text);
+  return { rows: dotted, hadPadding };
 }
 
 /** The rows less their indent, if that leaves a rectangle with dots in it and no space. */
@@ -59,10 +102,6 @@ function dottedRectangleIn(rows: readonly Line[]): Line[] | undefined {
   const bare = rows.map(({ number, text }) => ({ number, text: text.slice(indent) }));
   const isFlush = rows.every(({ text }) => text.search(/\S/) === indent && !text.includes(' ', indent));
   return isFlush && isRectangle(bare) && bare.some(({ text }) => text.includes('.')) ? bare : undefined;
-}
-
-function isSpacedOut(rows: readonly Line[]): boolean {
-  return rows.every(({ text }) => /^\S \S/.test(text) && !/\S\S| {2}/.test(text));
 }
 
 function isRectangle(rows: readonly Line[]): boolean {
@@ -81,8 +120,8 @@ function withBlankRows(inked: readonly Line[], lines: readonly Line[]): Line[] {
 }
 
 /** The width of most rows, so that the line that gets the blame is the odd one. */
-function usualWidth(rows: readonly Line[]): number {
+function usual(widths: readonly number[]): number {
   const times = new Map<number, number>();
-  for (const width of rows.map(({ text }) => symbolCount(text))) times.set(width, (times.get(width) ?? 0) + 1);
-  return [...times].reduce((usual, other) => (other[0] > 0 && other[1] > usual[1] ? other : usual))[0];
+  for (const width of widths) times.set(width, (times.get(width) ?? 0) + 1);
+  return [...times].reduce((most, other) => (other[0] > 0 && other[1] > most[1] ? other : most))[0];
 }

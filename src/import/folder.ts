@@ -22,6 +22,13 @@ const DOCUMENT_EXTENSIONS = ['yaml', 'yml', 'json', 'xml', 'tmx', 'tmj', 'tsx', 
 
 const MAP_DOCUMENTS: readonly Format[] = ['ros', 'json-grid', 'tiled-xml', 'tiled-json'];
 
+/**
+ * The first release passed these over, so a folder may hold them for other reasons, such as a plan's SVG beside its
+ * PNG. Only an `.options` file makes one a map.
+ */
+const OPT_IN_EXTENSIONS = ['svg', 'dxf', 'geojson', 'npy', 'ldtk'];
+const OPT_IN_DOCUMENTS: readonly Format[] = ['svg', 'geojson', 'ldtk'];
+
 const PROSE = /^(readme|licen[cs]e|copying|credits|notes|changelog)\.txt$/i;
 
 /** The map in a file, or the maps in a folder and those below it, by id. The baked files in `output` are left out. */
@@ -73,17 +80,13 @@ function pairsIn(text: string): OptionPairs {
 }
 
 async function mapFilesBelow(folder: string, limits: Limits): Promise<string[]> {
-  const candidates: string[] = [];
-  const used = new Set<string>();
-  for await (const file of filesBelow(folder)) {
-    const extension = extname(file).slice(1).toLowerCase();
-    if (MAP_EXTENSIONS.includes(extension) && !PROSE.test(basename(file))) candidates.push(file);
-    if (!DOCUMENT_EXTENSIONS.includes(extension)) continue;
-    const { isMap, uses } = await inspect(file, limits);
-    if (isMap) candidates.push(file);
-    for (const other of uses) used.add(other);
-  }
-  return candidates.filter((file) => !used.has(resolve(file)));
+  const files: Inspected[] = [];
+  for await (const path of filesBelow(folder)) files.push(await inspect(path, limits));
+  // An `.options` file that two files could have belongs to the one that needs none.
+  const taken = new Set(files.filter(({ role }) => role === 'map').map(({ path }) => withoutExtension(path)));
+  const heeded = files.filter(({ role, path }) => role !== 'opted-in' || !taken.has(withoutExtension(path)));
+  const used = new Set(heeded.flatMap(({ uses }) => uses));
+  return heeded.filter(({ role, path }) => role !== 'other' && !used.has(resolve(path))).map(({ path }) => path);
 }
 
 function isBakedInto(output: string, file: string): boolean {
@@ -101,18 +104,40 @@ function idOf(path: string): string {
   );
 }
 
-/** Whether a document is a map, and the files that it uses. */
-async function inspect(path: string, limits: Limits): Promise<{ isMap: boolean; uses: string[] }> {
+interface Inspected {
+  readonly path: string;
+  readonly role: 'map' | 'opted-in' | 'other';
+  /** The files that it names, which are no maps of their own. */
+  readonly uses: readonly string[];
+}
+
+async function inspect(path: string, limits: Limits): Promise<Inspected> {
+  const extension = extname(path).slice(1).toLowerCase();
+  const passedOver: Inspected = { path, role: 'other', uses: [] };
+  if (MAP_EXTENSIONS.includes(extension))
+    return PROSE.test(basename(path)) ? passedOver : { ...passedOver, role: 'map' };
+  const isOptIn = OPT_IN_EXTENSIONS.includes(extension);
+  if (!isOptIn && !DOCUMENT_EXTENSIONS.includes(extension)) return passedOver;
+  const hasOptions = (await firstFile(optionsPlacesOf(path))) !== undefined;
+  if (isOptIn && !hasOptions) return passedOver;
+  const { format, uses } = await contentOf(path, limits);
+  if (isOptIn || (format && OPT_IN_DOCUMENTS.includes(format))) {
+    return hasOptions ? { path, role: 'opted-in', uses } : passedOver;
+  }
+  const isMap = /\.tm[xj]$/i.test(path) || format === undefined || MAP_DOCUMENTS.includes(format);
+  return { path, role: isMap ? 'map' : 'other', uses };
+}
+
+/** A document's format, unless it cannot be opened, and the files that it uses. */
+async function contentOf(path: string, limits: Limits): Promise<{ format?: Format; uses: string[] }> {
   let format: Format | undefined;
-  let uses: string[];
   try {
     const file = { name: basename(path), bytes: await readWithin(path, limits) };
     format = formatOf(file.bytes);
-    uses = (await filesUsedBy(path, file, format, limits)).map((used) => used.path);
+    return { format, uses: (await filesUsedBy(path, file, format, limits)).map((used) => used.path) };
   } catch (error) {
     // A damaged map is reported when it is read, so that it does not stop the others.
     if (!(error instanceof Refusal)) throw error;
-    uses = format === 'ros' ? namesakePictures(path) : [];
+    return { format, uses: format === 'ros' ? namesakePictures(path) : [] };
   }
-  return { isMap: /\.tm[xj]$/i.test(path) || format === undefined || MAP_DOCUMENTS.includes(format), uses };
 }

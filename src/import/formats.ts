@@ -1,5 +1,6 @@
-import { ARRAY_START } from './numbers/array-literal.js';
-import { firstLines, textOf } from './text.js';
+import { type GridFormat, gridFormatOf } from './grid-format.js';
+import { ARRAY_START, holdsArray } from './numbers/array-literal.js';
+import { textOf } from './text.js';
 
 const PICTURE_SIGNATURES = {
   png: /^\x89PNG/,
@@ -13,7 +14,16 @@ const PICTURE_SIGNATURES = {
 
 export type PictureFormat = keyof typeof PICTURE_SIGNATURES;
 
-const FOREIGN_SIGNATURES = {
+/** A ZIP file's first entry has its name 30 bytes in. */
+const BINARY_SIGNATURES = {
+  npy: /^\x93NUMPY/,
+  npz: /^PK.{28}[ -~]{1,200}\.npy/s,
+  office:
+    /^(PK.{28}(\[Content_Types\]|_rels\/|docProps\/|xl\/|word\/|ppt\/|mimetypeapplication\/vnd\.oasis)|\xd0\xcf.\xe0|\{\\rtf)/s,
+  matlab: /^MATLAB \d\.\d MAT-file/,
+  cad: /^(AutoCAD Binary DXF|AC10\d\d\0)/,
+  godot: /^RS[RC]C\0*[^ -~]/,
+  unity: /^Unity(FS|Web|Raw)\0/,
   pdf: /^%PDF-/,
   archive: /^(PK[^\w\s.#]{2}|[^ -\xff]\x8b|7z\xbc\xaf|Rar!|\(\xb5\/\xfd)/,
   'other-picture': /^(.{4}ftyp|8BPS|gimp xcf|P7\s+WIDTH)/s,
@@ -24,6 +34,9 @@ const TEXT_SIGNATURES = {
   'tiled-xml': rootElement('map'),
   'tiled-part': rootElement('tileset|template'),
   svg: rootElement('svg'),
+  godot: /^\s*\[gd_(scene|resource)\b/,
+  unity: /^\s*(%YAML [\d.]+\s+)?(%TAG|---) !u!/,
+  cad: /^\s*(999[\r\n]+.*[\r\n]\s*){0,16}0\s+SECTION\s+2\s/,
   markup: /^\s*<(\?xml|!doctype|html)/i,
   'json-object': /^\s*((\/\/|```).*[\r\n]\s*)*\{\s*["}]/,
   'json-grid': ARRAY_START,
@@ -34,42 +47,33 @@ const TEXT_SIGNATURES = {
 
 export type Format =
   | PictureFormat
-  | keyof typeof FOREIGN_SIGNATURES
+  | keyof typeof BINARY_SIGNATURES
   | Exclude<keyof typeof TEXT_SIGNATURES, 'json-object'>
   | 'tiled-json'
   | 'ldtk'
   | 'ldtk-level'
   | 'json'
-  | 'csv'
-  | 'digits'
-  | 'drawing'
-  | 'empty'
+  | 'geojson'
+  | 'array-literal'
+  | GridFormat
   | 'binary';
 
-const HEAD_BYTES = 2 ** 16;
-const SAMPLE_LINES = 64;
-const SAMPLE_LENGTH = 256;
+const GEOJSON =
+  /^(?=.*"type"\s*:\s*"(Feature(Collection)?|(Multi)?(Polygon|LineString))")(?=.*"(features|coordinates)"\s*:\s*\[)/s;
 
-const DRAWN_ROW = /^[^,;\ta-z]*[.#]{2}[^,;\ta-z]*$/i;
-/** A dot or a hash, in a line that has no word and so is no title. */
-const SYMBOL_ROW = /^(?!.*\p{L}{3}).*[.#]/u;
-const DIGIT_ROW = /^\d+$/;
-const SEPARATED_ROW = /\d\s*[,;|\t]\s*[-+]?\.?\d/;
-const SPACED_ROW = /^[-+\d.e]*\d\.?( +[-+\d.e]*\d\.?)+( |$)/i;
-/** From a sheet in which only the walls were filled in. */
-const SPARSE_ROW = /^(?=.*\d)(?=.*[,;])[\d,;]+$/;
-const LONE_FRACTION = /^[-+]?\d+\.\d+(e[-+]?\d+)?$/i;
+const SIGNATURE_BYTES = 256;
+const HEAD_BYTES = 2 ** 16;
 
 /** What a file is, by its bytes alone. */
 export function formatOf(bytes: Uint8Array): Format {
-  const start = String.fromCharCode(...bytes.subarray(0, 32));
-  const signed = firstFit(PICTURE_SIGNATURES, start) ?? firstFit(FOREIGN_SIGNATURES, start);
+  const start = String.fromCharCode(...bytes.subarray(0, SIGNATURE_BYTES));
+  const signed = firstFit(PICTURE_SIGNATURES, start) ?? firstFit(BINARY_SIGNATURES, start);
   if (signed !== undefined) return signed;
   const head = textOf(bytes.subarray(0, HEAD_BYTES));
   if (/[^\P{Cc}\s]/u.test(head)) return 'binary';
   const format = firstFit(TEXT_SIGNATURES, head);
   if (format === 'json-object') return objectFormat(textOf(bytes));
-  return format ?? gridFormat(textOf(bytes));
+  return format ?? (holdsArray(head) ? 'array-literal' : gridFormatOf(textOf(bytes)));
 }
 
 export function isPicture(format: Format): format is PictureFormat {
@@ -88,23 +92,8 @@ function rootElement(names: string): RegExp {
 function objectFormat(text: string): Format {
   if (/"layerInstances"\s*:/.test(text)) return /"(levels|worlds)"\s*:\s*\[/.test(text) ? 'ldtk' : 'ldtk-level';
   if (/"fileType"\s*:\s*"LDtk/.test(text)) return 'ldtk';
+  if (GEOJSON.test(text)) return 'geojson';
   if (/"layers"\s*:\s*\[|"compressionlevel"\s*:/.test(text)) return 'tiled-json';
   if (/"(tilecount|tiles|tilewidth)"\s*:|"type"\s*:\s*"(tileset|template)"/.test(text)) return 'tiled-part';
   return /"resolution"\s*:/.test(text) && /"free_thresh"\s*:/.test(text) ? 'ros' : 'json';
-}
-
-function gridFormat(text: string): Format {
-  const start = text.search(/\S/);
-  if (start < 0) return 'empty';
-  const lines = firstLines(text.slice(start), SAMPLE_LINES).map((line) =>
-    line
-      .slice(0, SAMPLE_LENGTH)
-      .replace(/["']/g, '')
-      .replace(/\b(true|false)\b/gi, '0.0')
-      .trim(),
-  );
-  const count = (...patterns: RegExp[]): number =>
-    lines.filter((line) => patterns.some((pattern) => pattern.test(line))).length;
-  if (count(SEPARATED_ROW, SPACED_ROW, SPARSE_ROW, LONE_FRACTION) > count(DRAWN_ROW)) return 'csv';
-  return count(DIGIT_ROW) > count(SYMBOL_ROW) ? 'digits' : 'drawing';
 }

@@ -7,12 +7,14 @@ import { chooseReader, isMap } from './choose-reader.js';
 import { LAYOUT_OPTIONS, layOut, TRAVEL_OPTIONS, travelOf } from './layout.js';
 import { type OptionName, type OptionPairs, parseOptions, type UploadOptions } from './options.js';
 import type { UploadFile } from './reader.js';
-import { withWholeOptions, withWorkingSuggestions } from './suggestions.js';
+import { Adviser } from './suggestions.js';
 import { ensureWalkable, symptomWarnings } from './symptoms.js';
 import { quoteAll } from './wording.js';
 
-/** What may be spent on trying a refusal's suggestions: readings of the upload, and their bytes in all. */
-const TRIALS = { readings: 16, bytes: 32 * MIB };
+const MOST_TRIES = 16;
+
+/** The bytes or cells that may be read again to try suggestions. An upload that succeeded should not wait long for it. */
+const TRIAL_BUDGET = { refusal: 32 * MIB, warnings: MIB };
 
 export interface Imported {
   readonly map: GridMap;
@@ -33,16 +35,17 @@ export async function importMap(
   const bytes = files.reduce((sum, file) => sum + file.bytes.length, 0);
   ensureWithin(limits, 'uploadBytes', bytes, 'bytes in the upload');
   if (files.some((file) => isBaked(file.bytes))) return restore(files, options, limits);
-  try {
-    const { map, ...rest } = await bake(files, options, limits, onProgress);
-    return { ...rest, map: { ...map, warnings: withWholeOptions(map.warnings, pairs) } };
-  } catch (error) {
+
+  const attempt = async (other: OptionPairs) => bake(files, parseOptions(other), limits, () => {});
+  const adviser = (tries: number) => new Adviser(pairs, attempt, Math.min(MOST_TRIES, Math.floor(tries)));
+  const { map, ...rest } = await bake(files, options, limits, onProgress).catch(async (error) => {
     if (!(error instanceof Refusal)) throw error;
-    // A file that was read to its end has no further fault to find.
-    const tries = error.code === 'NO_WALKABLE_CELLS' ? 0 : Math.min(TRIALS.readings, Math.floor(TRIALS.bytes / bytes));
-    const attempt = async (other: OptionPairs) => bake(files, parseOptions(other), limits, () => {});
-    throw await withWorkingSuggestions(error, pairs, attempt, tries);
-  }
+    // A file with no walkable cell was read to its end, and may be a small picture of very many pixels.
+    throw await adviser(error.code === 'NO_WALKABLE_CELLS' ? 0 : TRIAL_BUDGET.refusal / bytes).onRefusal(error);
+  });
+  const pixels = map.codes.length * (options.pixelsPerCell ?? 1) ** 2;
+  const warnings = await adviser(TRIAL_BUDGET.warnings / Math.max(bytes, pixels)).onWarnings(map.warnings);
+  return { ...rest, map: { ...map, warnings } };
 }
 
 function restore(files: readonly UploadFile[], options: UploadOptions, limits: Limits): Imported {
@@ -76,7 +79,7 @@ async function bake(
 }
 
 function ensureAlone(files: readonly UploadFile[], subject: string): void {
-  if (files.length === 1) return;
+  if (files.length <= 1) return;
   const names = quoteAll(files.map(({ name }) => name));
   throw invalid(`The upload has ${files.length} files (${names}), but ${subject} is one file. Send one map at a time.`);
 }

@@ -18,7 +18,7 @@ const ALPHABET: Alphabet = [
 
 export const reader: Reader = {
   subject: 'a Moving AI map',
-  options: ['walkable', 'terrain'],
+  options: ['walkable', 'terrain', 'fill'],
   read(upload) {
     const lines = linesOf(textOf(upload.file.bytes), upload.limits)
       .map(({ number, text }) => ({ number, text: text.trim() }))

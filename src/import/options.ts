@@ -7,7 +7,7 @@ import { UploadOptionsSchema } from '../contract/upload-options.js';
 import { readUrlValues } from '../contract/validate.js';
 import { NAME_PATTERN, NAME_RULE } from '../grid/name.js';
 import type { Point } from '../grid/point.js';
-import { GREATEST_COST, LEAST_COST, type Terrain } from '../grid/terrain.js';
+import { GREATEST_COST, isCost, LEAST_COST, type Terrain } from '../grid/terrain.js';
 
 /** Options as they arrive from a query string, a form, flags or an `.options` file. */
 export type OptionPairs = readonly (readonly [name: string, value: string])[];
@@ -17,7 +17,9 @@ interface TerrainOption extends Terrain {
   readonly match: string;
 }
 
-export interface UploadOptions extends Omit<Static<typeof UploadOptionsSchema>, 'terrain' | 'origin' | 'center'> {
+export interface UploadOptions
+  extends Omit<Static<typeof UploadOptionsSchema>, 'terrain' | 'origin' | 'center' | 'lines'> {
+  lines?: { readonly first: number; readonly last: number };
   terrain?: TerrainOption[];
   origin?: Point;
   center?: Point;
@@ -29,12 +31,13 @@ export function parseOptions(pairs: OptionPairs): UploadOptions {
   const [empty] =
     pairs.find(([name, text]) => text === '' && Object.hasOwn(UploadOptionsSchema.properties, name)) ?? [];
   if (empty) throw invalid(`Option ${empty} is empty. Give it a value (in a URL, # is %23), or leave it out.`);
-  const { terrain, origin, center, ...rest } = readUrlValues(UploadOptionsSchema, asQuery(pairs), 'query');
+  const { terrain, origin, center, lines, ...rest } = readUrlValues(UploadOptionsSchema, asQuery(pairs), 'query');
   return {
     ...rest,
     ...(terrain && { terrain: terrain.map(parseTerrain) }),
     ...(origin && { origin: parsePoint('origin', origin) }),
     ...(center && { center: parsePoint('center', center) }),
+    ...(lines && { lines: parseLines(lines) }),
   };
 }
 
@@ -45,6 +48,13 @@ function asQuery(pairs: OptionPairs): Record<string, string | string[]> {
   return Object.fromEntries([...texts].map(([name, [...values]]) => [name, values.length > 1 ? values : values[0]]));
 }
 
+function parseLines(text: string): UploadOptions['lines'] {
+  const [, from, to] = /^(\d+)-(\d*)$/.exec(text) ?? [];
+  const [first, last] = [Number(from), to ? Number(to) : Infinity];
+  if (first >= 1 && first <= last) return { first, last };
+  throw invalid(`Option lines ${quote(text)} must be first-last, from 1, such as 2-40, or 2- for all from line 2.`);
+}
+
 function parseTerrain(text: string): TerrainOption {
   const [, name, match, price] = /^([^:]*):(.+):([^:]*)$/s.exec(text) ?? [];
   const subject = `Option terrain ${quote(text)}`;
@@ -53,7 +63,7 @@ function parseTerrain(text: string): TerrainOption {
   }
   if (!NAME_PATTERN.test(name)) throw invalid(`${subject} needs a name of ${NAME_RULE}.`);
   const cost = price.toLowerCase() === 'blocked' ? null : decimal(price);
-  if (cost !== null && !(cost >= LEAST_COST && cost <= GREATEST_COST)) {
+  if (cost !== null && !isCost(cost)) {
     throw invalid(`${subject} needs a cost from ${LEAST_COST} to ${GREATEST_COST}, or the word blocked.`);
   }
   return { name, match, cost };

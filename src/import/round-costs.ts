@@ -1,5 +1,5 @@
 import type { Warning } from '../grid/grid-map.js';
-import { GREATEST_COST, LEAST_COST } from '../grid/terrain.js';
+import { isCost } from '../grid/terrain.js';
 
 /** The cost of `open`, which every map has already. */
 const FREE_LEVEL = 1;
@@ -29,10 +29,6 @@ export function roundCosts(costs: ArrayLike<number>, room: number): Rounding {
     `The file has ${sorted.length} different costs besides 1, and the map has room for ${room}. They were rounded: ` +
     `the largest relative error is ${Number((100 * worst).toPrecision(3))}%.`;
   return { round, warnings: [{ code: 'COSTS_ROUNDED', message }] };
-}
-
-function isCost(value: number): boolean {
-  return value >= LEAST_COST && value <= GREATEST_COST;
 }
 
 function distinctCosts(costs: ArrayLike<number>): Float64Array {

@@ -3,7 +3,7 @@ import { LONGEST_SUGGESTED_OPTIONS, MOST_SUGGESTIONS, type Suggestion } from '..
 import type { Warning } from '../grid/grid-map.js';
 import type { OptionName, OptionPairs } from './options.js';
 
-const LONGEST_LABEL = 400;
+const LONGEST_LABEL = 200;
 
 /** Each value replaces the caller's, but terrains are added to theirs. Null or an empty list leaves the option out. */
 export type OptionChanges = Partial<Record<OptionName, string | number | boolean | null | readonly string[]>>;
@@ -17,44 +17,51 @@ export function suggest(label: string, changes: OptionChanges): Suggestion {
   return { options: queryOf(pairs), label };
 }
 
-/** Warnings whose suggestions can be followed as they stand. */
-export function withWholeOptions(warnings: readonly Warning[], sent: OptionPairs): Warning[] {
-  const lists = warnings.map(({ suggestions = [] }) => suggestions.map((draft) => completed(draft, sent)));
-  const chosen = choose(lists, sent);
-  return warnings.map(({ code, message }, at) => {
-    const suggestions = lists[at].filter((suggestion) => chosen.includes(suggestion));
-    return { code, message, ...(suggestions.length > 0 && { suggestions }) };
-  });
-}
-
 /**
- * A refusal whose suggestions work at the first try. A file may have several faults and a reader stops at one, so each
- * suggestion is tried, and is joined to the cures of the next fault or else dropped. Past `tries`, they go untried.
+ * Turns readers' suggestions into ones that work at the first try. A file may have several faults and a reader stops at
+ * one, so each is tried, and if it is refused it is joined to that refusal's cures. Past `tries`, they go untried.
  */
-export async function withWorkingSuggestions(
-  refusal: Refusal,
-  sent: OptionPairs,
-  attempt: (pairs: OptionPairs) => Promise<unknown>,
-  tries: number,
-): Promise<Refusal> {
-  let triesLeft = tries;
-  const refusalOf = (pairs: OptionPairs): Promise<Refusal | undefined> =>
-    attempt(pairs).then(
-      () => undefined,
-      (error) => (error instanceof Refusal ? error : Promise.reject(error)),
-    );
-  const curesOf = async ({ suggestions }: Refusal, before: OptionPairs): Promise<Suggestion[]> => {
-    const drafts = suggestions.map((draft) => completed(draft, before));
+export class Adviser {
+  constructor(
+    private readonly sent: OptionPairs,
+    private readonly attempt: (pairs: OptionPairs) => Promise<unknown>,
+    private tries: number,
+  ) {}
+
+  async onRefusal(refusal: Refusal): Promise<Refusal> {
+    return refusal.suggesting(...(await this.working(refusal.suggestions, this.sent)));
+  }
+
+  async onWarnings(warnings: readonly Warning[]): Promise<Warning[]> {
     const lists: Suggestion[][] = [];
-    for (const suggestion of choose([drafts], before)) {
+    for (const { suggestions = [] } of warnings) lists.push(await this.working(suggestions, this.sent));
+    const chosen = choose(lists, this.sent);
+    return warnings.map(({ code, message }, at) => {
+      const suggestions = lists[at].filter((suggestion) => chosen.includes(suggestion));
+      return { code, message, ...(suggestions.length > 0 && { suggestions }) };
+    });
+  }
+
+  private async working(drafts: readonly Suggestion[], before: OptionPairs): Promise<Suggestion[]> {
+    const lists: Suggestion[][] = [];
+    for (const suggestion of choose([drafts.map((draft) => completed(draft, before))], before)) {
       const pairs = [...new URLSearchParams(suggestion.options)];
-      const next = triesLeft-- > 0 ? await refusalOf(pairs) : undefined;
+      const refusal = await this.refusalOf(pairs);
       const joined = ({ options, label }: Suggestion) => ({ options, label: `${suggestion.label}. ${label}` });
-      lists.push(next ? (await curesOf(next, pairs)).map(joined) : [suggestion]);
+      lists.push(refusal ? (await this.working(refusal.suggestions, pairs)).map(joined) : [suggestion]);
     }
     return choose(lists, before);
-  };
-  return refusal.suggesting(...(await curesOf(refusal, sent)));
+  }
+
+  private async refusalOf(pairs: OptionPairs): Promise<Refusal | undefined> {
+    try {
+      if (this.tries-- > 0) await this.attempt(pairs);
+      return undefined;
+    } catch (error) {
+      if (error instanceof Refusal) return error;
+      throw error;
+    }
+  }
 }
 
 /** The first few that differ from each other and from what was sent. Each list's best comes before any list's second. */

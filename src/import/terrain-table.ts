@@ -1,7 +1,7 @@
 import { type Limits, overLimit } from '../base/limits.js';
 import { invalid } from '../base/refusal.js';
 import { quote } from '../contract/quote.js';
-import { BASIC_TERRAINS, GREATEST_COST, LEAST_COST, OPEN, type Terrain, WALL } from '../grid/terrain.js';
+import { BASIC_TERRAINS, isCost, OPEN, type Terrain, WALL } from '../grid/terrain.js';
 import type { UploadOptions } from './options.js';
 
 /** The terrains of a map that is being read, and their codes. */
@@ -52,6 +52,6 @@ export class TerrainTable {
   codeOfCost(cost: number): number | undefined {
     if (cost <= 0) return WALL;
     if (cost === 1) return OPEN;
-    return cost >= LEAST_COST && cost <= GREATEST_COST ? this.codeOf({ name: `cost-${cost}`, cost }) : undefined;
+    return isCost(cost) ? this.codeOf({ name: `cost-${cost}`, cost }) : undefined;
   }
 }

@@ -1,6 +1,8 @@
 import { decode } from 'whatwg-encoding';
 import { type Limits, overLimit } from '../base/limits.js';
+import { invalid } from '../base/refusal.js';
 import type { Warning } from '../grid/grid-map.js';
+import type { Upload } from './reader.js';
 import { CURL_HINT } from './wording.js';
 
 /** `\r\r\n` is what a program gets on Windows when it writes `\r\n` to a file in text mode. */
@@ -34,6 +36,16 @@ export function linesOf(text: string, limits: Limits): Line[] {
   const lines = firstLines(text, most);
   if (lines.length === most) throw overLimit(limits, 'side', `The file has ${most} lines or more`);
   return lines.map((line, index) => ({ number: index + 1, text: line }));
+}
+
+/** An upload's lines, of which those outside its option `lines` are blank. */
+export function chosenLines({ file, options, limits }: Upload): Line[] {
+  const all = linesOf(textOf(file.bytes), limits);
+  if (options.lines === undefined) return all;
+  const { first, last } = options.lines;
+  const chosen = all.map((line) => (line.number >= first && line.number <= last ? line : { ...line, text: '' }));
+  if (chosen.some(({ text }) => /\S/.test(text))) return chosen;
+  throw invalid(`Option lines leaves nothing of the file, which has ${all.length} lines.`);
 }
 
 /** The lines from the first that `counts` to the last. */

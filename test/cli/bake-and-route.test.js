@@ -80,7 +80,7 @@ t.test('bake writes each map that it can, and fails if any could not be', async 
   t.match(await pathbake(cwd, 'bake maps --out maps --cell-size 0.5 --yAxis down'), {
     code: 1,
     out: /^3\.12: 2×2 png \(blue\), 3 walkable cells in 1 region -> maps.3\.12\.pathbake\nopen: /,
-    err: /^pathbake: maps.bad\.txt: Unknown symbol.*\n.*open\.txt: warning NO_WALLS.*\n.*1 of 3 maps/,
+    err: /^pathbake: maps.bad\.txt: Unknown symbol.*\n(.*in maps.bad\.options.*\n){2}.*open\.txt: warning NO_WALLS.*\n.*1 of 3 maps/,
   });
   t.same(readdirSync(join(cwd, 'maps')).sort(), ['3', '3.12.pathbake', 'bad.txt', 'open.pathbake', 'open.txt']);
   const baked = await read(readFileSync(join(cwd, 'maps', '3.12.pathbake')));

@@ -52,7 +52,7 @@ t.test('drawings', async (t) => {
   );
   await refuses(t, read('\n..\n...\n...\n'), 'UNREADABLE_MAP', /line 2, column 3/);
   await refuses(t, read('...\n\n...\n'), 'UNREADABLE_MAP', /line 2, column 1/);
-  await refuses(t, read('...\n.&.\n'), 'UNREADABLE_MAP', /"&" at line 2, column 2.*walkable=%26/);
+  await refuses(t, read('...\n.&.\n'), 'UNREADABLE_MAP', /"&" at line 2, column 2.*`walkable`/);
   await refuses(t, read('##\n##\n'), 'NO_WALKABLE_CELLS', /"#" \(100%\)/);
   await refuses(t, read('..\n', 'walkable=cost'), 'INVALID_REQUEST', /grid of numbers/);
   await refuses(t, read('..\n', 'threshold=3'), 'INVALID_REQUEST', /does not apply to a drawing/);
@@ -176,12 +176,11 @@ t.test('a fault in a grid is named by its place', async (t) => {
     ',,1\n1,,\n': /empty cell at line 1, column 1/,
     'O,0,0\n0,0,0\n': /"O".*line 1, column 1/,
     '#DIV/0!,0,0\n0,0,0\n': /"#DIV\/0!".*line 1/,
-    '0,0\n0,0\nnan,nan\n': /"nan".*line 3/,
     '0,0\nnote\n0,0\n': /"note".*line 2/,
     '0,0\n0,"0\n': /line 2.*quotes/,
     '000\n0x0\n': /"x".*line 2, column 2/,
     '[[0,0],[0]]': /row 2/,
-    '[[0,null]]': /null.*row 1, column 2/,
+    '[[0,[0]]]': /row 1, column 2/,
     '[0,1]': /array of rows/,
     '[]': /no numbers/,
     '[[0,0],\n[0 0]]': /JSON at line 2/,
@@ -191,14 +190,19 @@ t.test('a fault in a grid is named by its place', async (t) => {
   };
   for (const [file, message] of Object.entries(faults)) await refuses(t, read(file), 'UNREADABLE_MAP', message);
   await refuses(t, read('1,1e9\n', 'walkable=cost'), 'UNREADABLE_MAP', /cost 1000000000 at line 1, column 2/);
-  await refuses(t, read('1,1\n'), 'NO_WALKABLE_CELLS', /walkable=1/);
+  await refuses(t, read('1,1\n'), 'NO_WALKABLE_CELLS', /commonest numbers are 1/);
 });
 
 t.test('text past a limit is refused', async (t) => {
   for (const file of ['.....\n', '0,0,0,0,0\n', '0\n'.repeat(5), '[[0,0,0,0,0]]', `.${'\n'.repeat(2000)}`]) {
     await refuses(t, read(file, '', { side: 4 }), 'LIMIT_EXCEEDED', /PATHBAKE_MAX_SIDE/);
   }
-  await refuses(t, read('2,3,4\n', 'walkable=cost', { terrains: 4 }), 'LIMIT_EXCEEDED', /PATHBAKE_MAX_TERRAINS/);
+  await refuses(
+    t,
+    read('2,3,4\n', 'terrain=a:2:2&terrain=b:3:3&terrain=c:4:4', { terrains: 4 }),
+    'LIMIT_EXCEEDED',
+    /PATHBAKE_MAX_TERRAINS/,
+  );
   await refuses(
     t,
     read(`[${'[],'.repeat(99)}[]]`, '', { uploadBytes: 1000 }),

@@ -18,14 +18,13 @@ export function separatorOf(lines: readonly Line[]): string {
   return SEPARATORS.reduce((best, separator) => (score(separator) > score(best) ? separator : best), seen);
 }
 
-/** Without the empty cells that trail. A run of spaces is one separator. */
+/** A run of spaces is one separator. */
 export function cellsOf({ number, text }: Line, separator: string): string[] {
   const record = separator === ' ' ? text.trim().replace(/\s{2,}|[^\S ]/g, ' ') : text;
   // The parser is several times slower than a split, and only quotes need it.
-  const cells = /["']/.test(record)
+  return /["']/.test(record)
     ? quotedCellsOf({ number, text: record }, separator)
     : record.split(separator).map((cell) => cell.trim());
-  return cells.slice(0, cells.findLastIndex((cell) => cell !== '') + 1);
 }
 
 /** A comma or a space between quotes separates nothing, and goes with them. */

@@ -1,117 +1,185 @@
-import { invalid, unreadable } from '../../base/refusal.js';
+import { invalid, type Refusal, unreadable } from '../../base/refusal.js';
+import type { Suggestion } from '../../base/suggestion.js';
 import { quote } from '../../contract/quote.js';
 import { ensureSizeWithin, type Warning } from '../../grid/grid-map.js';
-import { GREATEST_COST, LEAST_COST, OPEN, WALL } from '../../grid/terrain.js';
+import { GREATEST_COST, isCost, LEAST_COST, OPEN, VOID, WALL } from '../../grid/terrain.js';
+import { FILL_CODES, raggedCures } from '../ragged.js';
 import type { Reading, Upload } from '../reader.js';
 import { TerrainTable } from '../terrain-table.js';
 import { quoteAll } from '../wording.js';
+import { CostCodes } from './cost-codes.js';
+import { type Census, curesFor, doubtsAbout } from './meanings.js';
 import { type Value, valueIn } from './spelling.js';
+import { Strays } from './strays.js';
 
 const MOST_TALLIED = 1024;
 
-const FALSE_IS_FLOOR: Warning = {
-  code: 'AMBIGUOUS_NUMBERS',
-  message:
-    'false was read as floor, and true as wall. If true is the floor, use walkable=true. ' +
-    'To keep this reading and drop this warning, use walkable=false.',
-};
+/** A value as options name it: `true` is 1. */
+type Key = number | string;
+
+interface Entry {
+  /** Undefined for a value that has no meaning. */
+  readonly code: number | undefined;
+  cells: number;
+}
+
+interface Row {
+  readonly line?: number;
+  readonly codes: Uint8Array;
+}
 
 /** Collects the rows of a grid of numbers, whatever file they come from, and gives each number its meaning. */
 export class NumberGrid {
   private readonly table: TerrainTable;
-  private readonly declared: Map<number, number>;
-  private readonly floor: Set<number> | 'cost';
-  private readonly rows: Uint8Array[] = [];
-  private readonly tally = new Map<Value, { readonly code: number; cells: number }>();
+  private readonly declared: Map<Key, number>;
+  private readonly floor: Set<Key> | 'cost';
+  private readonly costs: CostCodes;
+  private readonly rows: Row[] = [];
+  private readonly tally = new Map<Value, Entry>();
+  private readonly strays = new Strays();
+  /** The markers that the options name and no cell has had yet. */
+  private readonly awaited: Set<Key>;
+  private width = 0;
+  private couldBeCosts = true;
+  /** The grid is read to its end all the same, so that one suggestion can cure every fault. */
+  private firstFault?: string;
 
   constructor(private readonly upload: Upload) {
     const { options, limits } = upload;
-    this.table = new TerrainTable(limits);
-    this.declared = this.table.declare(options, numbersIn);
     const { walkable = '0' } = options;
-    this.floor = walkable.toLowerCase() === 'cost' ? 'cost' : new Set(numbersIn(walkable, 'walkable'));
+    this.table = new TerrainTable(limits);
+    this.declared = this.table.declare(options, keysIn);
+    this.floor = walkable.toLowerCase() === 'cost' ? 'cost' : new Set(keysIn(walkable));
+    this.costs = new CostCodes(this.table);
+    const named = [...this.declared.keys(), ...(this.floor === 'cost' ? [] : this.floor)];
+    this.awaited = new Set(named.filter((key) => typeof key === 'string'));
   }
 
   get height(): number {
     return this.rows.length;
   }
 
-  /** `place` is "line 3" or "row 3". */
-  add(values: ArrayLike<Value>, place: string): void {
-    const width = this.rows[0]?.length ?? values.length;
-    if (values.length !== width) {
-      throw unreadable(
-        `The grid is ragged at ${place}, column ${Math.min(values.length, width) + 1}: that row has ` +
-          `${values.length} numbers, and the first has ${width}. Give every cell a number, and remove any heading.`,
-      );
-    }
-    ensureSizeWithin(this.upload.limits, width, this.rows.length + 1);
-    const row = new Uint8Array(width);
-    for (let x = 0; x < width; x++) {
-      const entry = this.tally.get(values[x]) ?? this.enter(values[x], `${place}, column ${x + 1}`);
+  /** Whether the options give a cell's text a meaning. */
+  names(marker: string): boolean {
+    return this.declared.has(marker) || (this.floor !== 'cost' && this.floor.has(marker));
+  }
+
+  /** `line` is the row's line, where a file has a row a line, and `margin` the number of columns before it. */
+  add(values: ArrayLike<Value>, line?: number, margin = 0): void {
+    const place = line === undefined ? `row ${this.height + 1}` : `line ${line}`;
+    this.width = Math.max(this.width, values.length);
+    ensureSizeWithin(this.upload.limits, this.width, this.height + 1);
+    const codes = new Uint8Array(values.length);
+    for (let x = 0; x < codes.length; x++) {
+      const value = values[x];
+      const entry = this.tally.get(value) ?? this.enter(value);
       entry.cells++;
-      row[x] = entry.code;
+      if (entry.code === undefined) {
+        this.firstFault ??= faultOf(value, `${place}, column ${margin + x + 1}`);
+        this.strays.add(value as Key);
+      } else if (entry.code === VOID) this.costs.keep(Number(value));
+      else codes[x] = entry.code;
     }
-    this.rows.push(row);
+    const expected = this.rows[0]?.codes.length ?? codes.length;
+    if (codes.length !== expected && this.upload.options.fill === undefined) {
+      this.firstFault ??=
+        `The grid is ragged at ${place}, column ${Math.min(codes.length, expected) + 1}: that row has ` +
+        `${codes.length} numbers, and the first has ${expected}. Give every cell a number, and remove any heading.`;
+    }
+    this.rows.push({ line, codes });
   }
 
   finish(format: string, warnings: readonly Warning[]): Reading {
-    const width = this.rows[0]?.length ?? 0;
-    if (width === 0) throw unreadable('The grid has no numbers. Send rows such as 0,0,1.');
-    const rule = this.floor === 'cost' ? 'cost' : this.upload.options.walkable === undefined ? 'zero' : 'numbers';
-    const byFrequency = [...this.tally].sort(([, one], [, other]) => other.cells - one.cells).map(([value]) => value);
+    const { width, height, floor } = this;
+    const { walkable, fill } = this.upload.options;
+    if (width === 0) throw noNumbers();
+    if (this.awaited.size > 0) throw absent(this.awaited);
+    if (this.firstFault !== undefined) throw unreadable(this.firstFault).suggesting(...this.cures());
+    const rows = new Uint8Array(width * height).fill(fill ? FILL_CODES[fill] : VOID);
+    for (const [y, { codes }] of this.rows.entries()) rows.set(codes, y * width);
+    const rounded = this.costs.settle(rows);
+    const census = this.census();
+    const cells = { width, height, rows };
+    const isFloorNamed = walkable !== undefined || (fill === 'open' && !census.counts.has(0));
+    const doubts = isFloorNamed ? [] : doubtsAbout(census, cells);
+    const floorNumbers = floor === 'cost' ? floor : [...floor].map(Number);
     return {
-      width,
-      height: this.height,
-      rows: Buffer.concat(this.rows),
+      ...cells,
       terrains: this.table.terrains,
-      source: { format, rule },
-      warnings: rule === 'zero' ? [...warnings, ...this.doubts(byFrequency)] : warnings,
+      source: { format, rule: floor === 'cost' ? 'cost' : walkable === undefined ? 'zero' : 'numbers' },
+      warnings: [...warnings, ...rounded, ...doubts],
+      suggestFor: (symptom) => curesFor(symptom, census, floorNumbers, cells),
       describeContent: () =>
-        `The commonest numbers are ${quoteAll(byFrequency.slice(0, 5))}. Name the floor's, as in ` +
-        `walkable=${byFrequency[0]}, or read them as costs with walkable=cost.`,
+        `The commonest numbers are ${quoteAll([...census.counts.keys()].slice(0, 5))}. Name the floor's with \`walkable\`.`,
     };
   }
 
-  private enter(value: Value, place: string): { code: number; cells: number } {
-    const code = this.declared.get(Number(value)) ?? this.meaningOf(Number(value));
-    if (code === undefined) {
-      throw unreadable(
-        `The cost ${value} at ${place} must be from ${LEAST_COST} to ${GREATEST_COST}, or 0 for a wall.`,
-      );
-    }
-    const entry = { code, cells: 0 };
+  private enter(value: Value): Entry {
+    const key = keyOf(value);
+    this.awaited.delete(key);
+    const entry = { code: this.declared.get(key) ?? this.meaningOf(key), cells: 0 };
     if (this.tally.size < MOST_TALLIED) this.tally.set(value, entry);
     return entry;
   }
 
-  private meaningOf(value: number): number | undefined {
-    if (this.floor !== 'cost') return this.floor.has(value) ? OPEN : WALL;
-    return value === Infinity ? WALL : this.table.codeOfCost(value);
+  private meaningOf(key: Key): number | undefined {
+    const { fill } = this.upload.options;
+    if (key === '') return fill && FILL_CODES[fill];
+    if (typeof key === 'string') return this.names(key) ? OPEN : undefined;
+    const isWallsCost = !(key > 0 && key < Infinity);
+    this.couldBeCosts &&= isWallsCost || isCost(key);
+    if (this.floor !== 'cost') return this.floor.has(key) ? OPEN : WALL;
+    if (isWallsCost) return WALL;
+    return isCost(key) ? this.costs.codeOf(key) : undefined;
   }
 
-  /** Programs disagree on whether 0 is floor or wall. Several kinds of wall, or more wall than floor, suggest the other. */
-  private doubts(byFrequency: readonly Value[]): Warning[] {
-    if (byFrequency.includes(true)) return [FALSE_IS_FLOOR];
-    const walls = byFrequency.filter((value) => Number(value) !== 0 && !this.declared.has(Number(value)));
-    if (walls.length < 2 && !walls.includes(byFrequency[0])) return [];
-    const message =
-      `0 was read as floor, and ${quoteAll(walls.slice(0, 5))} as wall. If the numbers are costs and 0 is a wall, use ` +
-      `walkable=cost. To keep this reading and drop this warning, use walkable=0.`;
-    return [{ code: 'AMBIGUOUS_NUMBERS', message }];
+  private census(): Census {
+    const numbers = [...this.tally]
+      .filter(([value]) => typeof value !== 'string' && !this.declared.has(Number(value)))
+      .sort(([, one], [, other]) => other.cells - one.cells);
+    return {
+      counts: new Map(numbers.map(([value, { cells }]) => [Number(value), cells])),
+      hasBooleans: numbers.some(([value]) => typeof value === 'boolean'),
+      couldBeCosts: this.couldBeCosts,
+    };
+  }
+
+  private cures(): Suggestion[] {
+    const codes = [...this.tally.values()].map(({ code }) => code);
+    const hasFloor = codes.some((code) => code !== undefined && code !== WALL);
+    // In a sheet where only the walls were filled in, the rest is floor.
+    const likelier = hasFloor ? 'wall' : 'open';
+    const spans = this.rows.map(({ line, codes }) => ({ line, width: codes.length }));
+    const isRagged = this.upload.options.fill === undefined && spans.some(({ width }) => width !== this.width);
+    return isRagged && !this.strays.hasEmpty
+      ? raggedCures(spans, likelier)
+      : this.strays.cures(likelier, { hasFloor, hasWalls: codes.includes(WALL) });
   }
 }
 
-function numbersIn(list: string, option: string): number[] {
-  const numbers = list.split(',').map((item) => Number(valueIn(item)));
-  if (!numbers.some(Number.isNaN)) return numbers;
-  const word = option === 'walkable' ? ', or the word cost' : '';
-  throw invalid(`For a grid of numbers, option ${option} takes numbers such as 0,2${word}, not ${quote(list)}.`);
+export function noNumbers(): Refusal {
+  return unreadable('The grid has no numbers. Send rows such as 0,0,1.');
 }
 
-export function notANumber(value: unknown, place: string, column: number): Error {
-  const what = value === '' ? 'an empty cell' : `${quote(value)}, which is not a number,`;
-  return unreadable(
-    `The grid has ${what} at ${place}, column ${column}. Give every cell a number, and remove any labels.`,
+function keyOf(value: Value): Key {
+  return typeof value === 'boolean' ? Number(value) : value;
+}
+
+function keysIn(list: string): Key[] {
+  return list.split(',').map((item) => keyOf(valueIn(item)));
+}
+
+function absent(words: Iterable<Key>): Refusal {
+  return invalid(
+    'For a grid of numbers, options walkable and terrain take numbers such as 0,2, or markers that the grid has, ' +
+      `not ${quoteAll(words)}. Option walkable may also be the word cost.`,
   );
+}
+
+function faultOf(value: Value, place: string): string {
+  if (typeof value !== 'string') {
+    return `The cost ${value} at ${place} must be from ${LEAST_COST} to ${GREATEST_COST}, or 0 for a wall.`;
+  }
+  const what = value === '' ? 'an empty cell' : `${quote(value)}, which is not a number,`;
+  return `The grid has ${what} at ${place}. Give every cell a number, and remove any labels.`;
 }

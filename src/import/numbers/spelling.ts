@@ -1,7 +1,12 @@
 import { decimal } from '../../contract/decimal.js';
 
-/** What a cell of a grid holds. `true` counts as 1 and `false` as 0. */
-export type Value = number | boolean;
+/** What a cell of a grid holds. `true` counts as 1 and `false` as 0. Text is a marker such as `S`, a slip, or empty. */
+export type Value = number | boolean | string;
+
+/** NaN and its kin, as C, Python, R, Julia, JSON and spreadsheets write them. */
+export const NO_DATA = /[-+]?(?:nan(?:\((?:ind|snan)\))?|1\.#(?:qnan|snan|ind)0*)|null|none|missing|<na>|#?n\/?a/;
+
+const WHOLE_NO_DATA = new RegExp(`^(?:${NO_DATA.source})$`);
 
 /** A number that is one and a half in some countries and fifteen hundred in others. */
 export const TWO_WAY = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
@@ -11,7 +16,7 @@ const GROUPED = /^([+-]?[1-9]\d{0,2}(?:([ '’.,])\d{3})+)((?!\2)[.,]\d+)?$/;
 
 export type Mark = '.' | ',';
 
-/** A cell as a spreadsheet shows it in any country, or NaN. `mark` is the decimal mark, where it is known. */
+/** A cell as a spreadsheet shows it in any country, or else its text. `mark` is the decimal mark, where it is known. */
 export function valueIn(cell: string, mark?: Mark): Value {
   // Most cells are one digit, which needs no pattern.
   if (cell.length === 1 && cell >= '0' && cell <= '9') return Number(cell);
@@ -19,12 +24,19 @@ export function valueIn(cell: string, mark?: Mark): Value {
   if (!Number.isNaN(plain)) return plain;
   const text = cell.normalize('NFKC').replace('−', '-').trim().toLowerCase();
   if (text === 'true' || text === 'false') return text === 'true';
-  if (/^\+?inf(inity)?$/.test(text)) return Infinity;
-  return decimal(ungrouped(text, mark).replace(/,(?=\d)/, '.'));
+  if (/^[-+]?inf(inity)?$/.test(text)) return text[0] === '-' ? -Infinity : Infinity;
+  if (WHOLE_NO_DATA.test(text)) return Number.NaN;
+  const number = decimal(ungrouped(text, mark).replace(/,(?=\d)/, '.'));
+  return Number.isNaN(number) ? cell.trim() : number;
 }
 
 export function isValue(cell: string): boolean {
-  return !Number.isNaN(valueIn(cell));
+  return typeof valueIn(cell) !== 'string';
+}
+
+/** Unlike `isValue`, it is false for the words for NaN, which may also be a heading's. */
+export function isNumber(cell: string): boolean {
+  return isValue(cell) && !Number.isNaN(valueIn(cell));
 }
 
 /** The decimal mark that a number shows beyond doubt. */

@@ -1,9 +1,9 @@
-import type { Suggestion } from '../../base/suggestion.js';
+import { MOST_SUGGESTIONS, type Suggestion } from '../../base/suggestion.js';
 import type { Warning } from '../../grid/grid-map.js';
 import { soundsLikeCollision } from '../collision-names.js';
 import type { UploadOptions } from '../options.js';
 import { MOST_TRIALS, trial } from '../other-readings.js';
-import { MOST_SUGGESTIONS, suggest } from '../suggestions.js';
+import { suggest } from '../suggestions.js';
 import { quoteAll } from '../wording.js';
 import {
   type BlockRule,
