@@ -118,6 +118,12 @@ export const DescribeQuerySchema = Strict({ wait: Type.Optional(WaitSchema) });
 export const StoreOptionsSchema = Strict({
   wait: Type.Optional(WaitSchema),
   force: Type.Optional(Type.Boolean({ description: 'Go ahead although edits, zones or links are lost or moved.' })),
+  reframe: Type.Optional(
+    Type.Boolean({
+      description:
+        'Go ahead although the size or frame changes, if no edit is lost and all zones and links are in world units.',
+    }),
+  ),
 });
 
 export const STANDARD_PAGE = 100;

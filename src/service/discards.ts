@@ -1,17 +1,37 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../base/refusal.js';
 import type { Link, Zone } from '../grid/features.js';
+import { refusalWithWholeOptions } from '../import/suggestions.js';
 import type { Features, Outline, Summary } from './outline.js';
 
-/** Refuses an upload that would undo work done since the last one. `brought` is the features of a baked file. */
-export function ensureNothingDiscarded(before: Outline, summary: Summary, brought: Features | undefined): void {
-  const harm =
-    lostEdits(before.summary, summary) ?? (brought && lostFeatures(before, brought)) ?? movedFeatures(before, summary);
-  if (harm === undefined) return;
-  throw new Refusal(
-    'WOULD_DISCARD',
-    `This upload would ${harm}. Add force=true to go ahead; GET /v1/maps/${before.head.id}/baked keeps a copy.`,
-  );
+const REFRAME = { options: 'reframe=true', label: 'The zones and links keep their places in the world' };
+
+/** An upload over an existing map. */
+interface Replacement {
+  readonly summary: Summary;
+  /** The features of a baked file. */
+  readonly brought?: Features;
+  readonly reframe?: boolean;
+}
+
+/** Refuses an upload that would undo work done since the last one. */
+export function ensureNothingDiscarded(before: Outline, { summary, brought, reframe }: Replacement): void {
+  const refusal = (harm: string, cure = 'Add force=true to go ahead'): Refusal =>
+    new Refusal(
+      'WOULD_DISCARD',
+      `This upload would ${harm}. ${cure}; GET /v1/maps/${before.head.id}/baked keeps a copy.`,
+    );
+  const loss = lostEdits(before.summary, summary) ?? (brought && lostFeatures(before, brought));
+  if (loss !== undefined) throw refusal(loss);
+  const move = movedFeatures(before, summary);
+  if (move === undefined) return;
+  const inCells = [...before.zones, ...before.links].find(({ units }) => units !== 'world');
+  if (inCells !== undefined) throw refusal(reframe ? `${move}, as "${inCells.name}" is not in world units` : move);
+  if (reframe) return;
+  const cure = 'They are all in world units, so add reframe=true if this is the same place, or force=true';
+  throw refusalWithWholeOptions(refusal(move, cure).suggesting(REFRAME), [
+    ...new URLSearchParams(summary.upload.options),
+  ]);
 }
 
 function lostEdits({ editsDigest }: Summary, after: Summary): string | undefined {

@@ -25,6 +25,7 @@ export interface Writer extends Conditions {
 
 export interface UploadTerms extends Writer {
   readonly force?: boolean;
+  readonly reframe?: boolean;
   /** The digest of the files, when they come from the maps folder. */
   readonly seed?: string;
 }
@@ -46,7 +47,8 @@ export class MapWriter {
 
       const { before, after } = await reviser.revise(id, signal, (old) => {
         ensureMapConditions(id, terms, old);
-        if (old && !terms.force) ensureNothingDiscarded(old, summary, baked ? map : undefined);
+        const replacement = { summary, brought: baked ? map : undefined, reframe: terms.reframe };
+        if (old && !terms.force) ensureNothingDiscarded(old, replacement);
         const keepsFeatures = old !== undefined && !baked;
         const { zones, links } = keepsFeatures ? old : map;
         const features = keepsFeatures ? undefined : allToStored(map);

@@ -140,6 +140,28 @@ t.test('zones and links outlive an upload, unless it would move them or a baked 
   t.equal(await costAcross('copy'), 1);
 });
 
+t.test('reframe replaces a map of another size and frame, if all that lies on it is in world units', async (t) => {
+  const WIDER = '.....\n.....\n';
+  const rescan = (query) => call('PUT', `scanned?${query}`, WIDER);
+  await call('PUT', 'scanned?cellSize=1', '...\n...\n');
+  await call('PUT', 'scanned/zones/door', { shape: rect(1, 0, 2, 1), blocked: true });
+
+  const refused = await rescan('cellSize=1&origin=-2,0&wait=index');
+  t.match(refused, problem(409, 'WOULD_DISCARD', /reframe=true/));
+  const [{ options }] = refused.body.suggestions;
+  t.equal(options, 'wait=index&cellSize=1&origin=-2,0&reframe=true');
+  t.match(await rescan(options), { status: 200, body: { width: 5, zones: 1 } });
+  const { body } = await call('POST', 'scanned/route', { from: at(0.5, 0.5), to: at(2.5, 0.5) });
+  t.equal(body.cost, 4, 'the door is where it was in the world');
+
+  await call('PUT', 'scanned/zones/crate', { ...DOOR, units: 'cells' });
+  t.match(await rescan('cellSize=1&reframe=true'), problem(409, 'WOULD_DISCARD', /"crate" is not in world units/));
+  t.notOk((await rescan('cellSize=1')).body.suggestions, 'so it is not suggested');
+  await call('DELETE', 'scanned/zones/crate');
+  await call('PATCH', 'scanned', { edits: [{ shape: rect(0, 0, 1, 1), terrain: 'wall' }] });
+  t.match(await rescan('cellSize=1&reframe=true'), problem(409, 'WOULD_DISCARD', /edits/));
+});
+
 t.test('a zone is written, read, switched and deleted, and the next question sees each', async (t) => {
   await call('PUT', 'doors?wait=index', '...\n.#.\n...\n');
   const cost = async () => (await call('POST', 'doors/route', { from: at(0, 0), to: at(2, 0) })).body.cost;

@@ -1,8 +1,9 @@
-import type { Static } from '@sinclair/typebox';
+import { Refusal } from '../../base/refusal.js';
 import { Strict } from '../../contract/building-blocks.js';
 import { MapDescriptionSchema, MapPathSchema, StoreOptionsSchema } from '../../contract/maps.js';
 import { UploadOptionsSchema } from '../../contract/upload-options.js';
 import { readUrlValues } from '../../contract/validate.js';
+import { refusalWithWholeOptions } from '../../import/suggestions.js';
 import type { Service } from '../../service/service.js';
 import type { Upload } from '../../workers/map-tasks.js';
 import { type Endpoint, endpoint } from '../endpoint.js';
@@ -33,8 +34,12 @@ export function uploadEndpoints({ writer, reader }: Service, desk: UploadDesk): 
     async handle({ params: { id }, request }, reply) {
       const terms = writerOf(reply);
       const { outline, created, wait } = await desk.receive(request, async (received) => {
-        const { upload, force, wait } = splitOptions(received);
-        return { ...(await writer.upload(id, upload, { ...terms, force })), wait };
+        const { upload, forStore } = splitOptions(received);
+        const { wait, ...allowances } = readUrlValues(StoreOptionsSchema, Object.fromEntries(forStore), 'query');
+        const stored = await writer.upload(id, upload, { ...terms, ...allowances }).catch((error: unknown) => {
+          throw error instanceof Refusal ? refusalWithWholeOptions(error, forStore) : error;
+        });
+        return { ...stored, wait };
       });
       const description = await (wait
         ? reader.describeWhenIndexed(outline, hangUpOf(reply.raw))
@@ -48,9 +53,9 @@ export function uploadEndpoints({ writer, reader }: Service, desk: UploadDesk): 
 }
 
 /** Takes the options that say how to store a map out from those that say how to read it. */
-function splitOptions({ files, options }: Upload): Static<typeof StoreOptionsSchema> & { upload: Upload } {
+function splitOptions({ files, options }: Upload): { upload: Upload; forStore: Upload['options'] } {
   const isForStore = (name: string): boolean => Object.hasOwn(StoreOptionsSchema.properties, name);
-  const forStore = Object.fromEntries(options.filter(([name]) => isForStore(name)));
+  const forStore = options.filter(([name]) => isForStore(name));
   const upload = { files, options: options.filter(([name]) => !isForStore(name)) };
-  return { ...readUrlValues(StoreOptionsSchema, forStore, 'query'), upload };
+  return { upload, forStore };
 }
