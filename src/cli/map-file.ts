@@ -28,17 +28,16 @@ export async function importFile(
     import('../import/folder.js'),
     import('../import/import-map.js'),
   ]);
-  const { files, options } = await readFound({ path }, limits);
   const names = Object.keys(UploadOptionsSchema.properties) as (keyof UploadFlags)[];
   const given = names.flatMap((name) => (flags[name] ?? []).map((value) => [name, value] as const));
-  const kept = options.filter(([name]) => !given.some(([flag]) => flag === name));
+  const { files, options, saved } = await readFound({ path }, limits, given);
 
   const home = `in ${await optionsFileOf(path)}${given.length > 0 ? ', in place of the flags' : ''}`;
   const show = ({ label, options: query }: Suggestion): string => {
-    const asTyped = isOneOfMany || options.length > 0 ? undefined : asFlags(query);
+    const asTyped = isOneOfMany || saved.length > 0 ? undefined : asFlags(query);
     return printable(`  ${label}: ${asTyped ?? `${query || 'nothing'} (${home})`}`);
   };
-  const imported = await importMap(files, [...kept, ...given], limits, onProgress).catch((error) => {
+  const imported = await importMap(files, options, limits, onProgress).catch((error) => {
     if (!(error instanceof Refusal)) throw error;
     throw Refusal.from({ ...error.toData(), detail: [error.message, ...error.suggestions.map(show)].join('\n') });
   });

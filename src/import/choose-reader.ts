@@ -9,7 +9,7 @@ import { READABLE } from './wording.js';
 const READERS: readonly (readonly [(format: Format) => boolean, () => Promise<{ reader: Reader }>])[] = [
   [(format) => format === 'tiled-xml' || format === 'tiled-json', () => import('./tiled/tiled.js')],
   [(format) => format === 'ldtk', () => import('./ldtk/ldtk.js')],
-  [(format) => format === 'ros', () => import('./ros.js')],
+  [(format) => format === 'ros', () => import('./ros/ros.js')],
   [isPicture, () => import('./picture/picture.js')],
   [(format) => format === 'movingai', () => import('./moving-ai.js')],
   [(format) => format === 'npy', () => import('./numbers/numpy.js')],

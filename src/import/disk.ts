@@ -28,6 +28,13 @@ export async function* filesBelow(folder: string): AsyncGenerator<string> {
   }
 }
 
+/** The paths in one folder, in order, but for what is hidden. */
+export async function filesIn(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(cannotRead(folder));
+  const files = entries.filter((entry) => !entry.isDirectory() && !entry.name.startsWith('.'));
+  return files.map(({ name }) => join(folder, name)).sort();
+}
+
 export async function readWithin(path: string, limits: Limits): Promise<Uint8Array> {
   ensureWithin(limits, 'uploadBytes', (await stat(path).catch(cannotRead(path))).size, `bytes in ${path}`);
   return readFile(path).catch(cannotRead(path));

@@ -45,7 +45,7 @@ export async function filesUsedBy(path: string, file: UploadFile, format: Format
     return found;
   };
   if (format === 'ros') {
-    const { image } = (await import('./ros-settings.js')).readRosSettings(file.bytes);
+    const { image } = (await import('./ros/settings.js')).readRosSettings(file.bytes);
     await seek(image, true, namesakePictures(path));
   } else if (format.startsWith('tiled-')) {
     const { referencesOf } = await import('./tiled/references.js');

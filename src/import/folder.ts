@@ -2,6 +2,7 @@ import { basename, dirname, extname, relative, resolve, sep } from 'node:path';
 import { BAKED_EXTENSION } from '../baked/baked-map.js';
 import { type Limits, STANDARD_LIMITS } from '../base/limits.js';
 import { invalid, Refusal } from '../base/refusal.js';
+import { StoreOptionsSchema } from '../contract/maps.js';
 import { filesBelow, firstFile, isFolder, readWithin, withoutExtension } from './disk.js';
 import { filesUsedBy, namesakePictures, PICTURE_EXTENSIONS } from './files-used.js';
 import { type Format, formatOf } from './formats.js';
@@ -45,20 +46,28 @@ export async function findMaps(path: string, limits: Limits = STANDARD_LIMITS, o
   );
 }
 
-/** A map's file, the files that it needs, and the options in its `.options` file. */
+/** A map's file, the files that it needs, and the options in its `.options` file, over which those `given` win. */
 export async function readFound(
   { path }: Pick<Found, 'path'>,
   limits: Limits,
-): Promise<{ files: UploadFile[]; options: OptionPairs }> {
+  given: OptionPairs = [],
+): Promise<{ files: UploadFile[]; options: OptionPairs; saved: OptionPairs }> {
   const file = { name: basename(path), bytes: await readWithin(path, limits) };
-  const files = [file];
-  for (const used of await filesUsedBy(path, file, formatOf(file.bytes), limits)) {
-    // Two tilesets in different folders may share a base name, and then only their whole paths tell them apart.
-    const name = files.some((other) => other.name === basename(used.path)) ? used.name : basename(used.path);
-    if (used.isNeeded) files.push({ name, bytes: await readWithin(used.path, limits) });
-  }
   const optionsPath = await firstFile(optionsPlacesOf(path));
-  return { files, options: optionsPath ? pairsIn(textOf(await readWithin(optionsPath, limits))) : [] };
+  const saved = optionsPath ? pairsIn(textOf(await readWithin(optionsPath, limits))) : [];
+  const options = [...saved.filter(([name]) => !given.some(([flag]) => flag === name)), ...given];
+  const format = formatOf(file.bytes);
+  const needed = (await filesUsedBy(path, file, format, limits)).filter(({ isNeeded }) => isNeeded);
+  const masks =
+    format === 'ros' ? await (await import('./ros/masks-on-disk.js')).masksOnDisk(path, options, limits) : [];
+  const further = masks.filter((mask) => needed.every((used) => used.path !== mask));
+  const files = [file];
+  for (const used of [...needed, ...further.map((mask) => ({ name: relative(dirname(path), mask), path: mask }))]) {
+    // Two files in different folders may share a base name, and then only their whole paths tell them apart.
+    const name = files.some((other) => other.name === basename(used.path)) ? used.name : basename(used.path);
+    files.push({ name, bytes: await readWithin(used.path, limits) });
+  }
+  return { files, options, saved };
 }
 
 /** The `.options` file that a map has, or where it would go. */
@@ -75,8 +84,8 @@ function optionsPlacesOf(path: string): string[] {
 function pairsIn(text: string): OptionPairs {
   const lines = text.split(LINE_END).map((line) => line.trim());
   const query = lines.filter((line) => line !== '' && !line.startsWith('#')).join('&');
-  // One copied from an upload's URL may have these two, which say nothing about the map.
-  return [...new URLSearchParams(query)].filter(([name]) => name !== 'wait' && name !== 'force');
+  // One copied from an upload's URL may have options of storing, which say nothing about the map.
+  return [...new URLSearchParams(query)].filter(([name]) => !Object.hasOwn(StoreOptionsSchema.properties, name));
 }
 
 async function mapFilesBelow(folder: string, limits: Limits): Promise<string[]> {

@@ -1,6 +1,9 @@
+import type { Suggestion } from '../base/suggestion.js';
 import type { YAxis } from '../grid/frame.js';
-import { WALL } from '../grid/terrain.js';
-import type { Reading } from './reader.js';
+import { GREATEST_COST, WALL } from '../grid/terrain.js';
+import type { Reading, Symptom, Upload } from './reader.js';
+import { KEEPOUT } from './ros/grades.js';
+import { suggest } from './suggestions.js';
 
 type Cells = Pick<Reading, 'width' | 'height' | 'rows'>;
 
@@ -25,9 +28,20 @@ export function shrink(picture: Reading, factor: number, yAxis: YAxis): Cells {
   return { width, height, rows };
 }
 
-/** A wall is worse than the other blocked terrains, which a request may open. */
+/** For a map whose doors may have been shrunk shut: the picture at its full size, and just as large in the world. */
+export function unshrinking(symptom: Symptom, { width, height }: Cells, { options, limits }: Upload): Suggestion[] {
+  if (symptom !== 'FRAGMENTED' && symptom !== 'NO_WALKABLE_CELLS') return [];
+  const { pixelsPerCell = 1, preset, cellSize } = options;
+  const isSizedByPreset = preset !== undefined && cellSize === undefined;
+  if (pixelsPerCell === 1 || isSizedByPreset || Math.max(width, height) > limits.side) return [];
+  const changes = { pixelsPerCell: null, cellSize: cellSize === undefined ? null : cellSize / pixelsPerCell };
+  return [suggest('Each pixel is a cell, so narrow gaps stay open', changes)];
+}
+
+/** A request may open a blocked terrain. That must not open a wall, nor may opening `unknown` open a keep-out. */
 function badnessByCode({ terrains }: Reading): Float64Array {
-  const badness = Float64Array.from([0, ...terrains.map(({ cost }) => cost ?? Number.MAX_VALUE)]);
+  const ofBlocked = (name: string): number => GREATEST_COST + (name === KEEPOUT.name ? 2 : 1);
+  const badness = Float64Array.from([0, ...terrains.map(({ name, cost }) => cost ?? ofBlocked(name))]);
   badness[WALL] = Infinity;
   return badness;
 }

@@ -64,6 +64,11 @@ export class Adviser {
   }
 }
 
+/** For a cure that needs no trying: adds what the caller sent to each of a refusal's suggestions. */
+export function refusalWithWholeOptions(refusal: Refusal, sent: OptionPairs): Refusal {
+  return refusal.suggesting(...refusal.suggestions.map((draft) => completed(draft, sent)));
+}
+
 /** The first few that differ from each other and from what was sent. Each list's best comes before any list's second. */
 function choose(lists: readonly (readonly Suggestion[])[], sent: OptionPairs): Suggestion[] {
   const keyOf = (options: string): string => options.split('&').sort().join('&');

@@ -3,6 +3,8 @@ import { BLUE, type Color, colorsIn, distance, greyOverWhite, isOpaque } from '.
 /** How far a colour may be from another and still look like it. */
 export const NEAR = 48;
 
+export const MID_GREY = 128;
+
 export interface Sensitivity {
   readonly threshold: number;
   readonly tolerance: number;

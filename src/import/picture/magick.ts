@@ -15,7 +15,7 @@ await initializeImageMagick(
 );
 
 /** Reads the two formats that sharp lacks. The format is named, so that none of ImageMagick's other coders runs. */
-export const decode: Decoder = async (file, format, checkSize) => {
+export const decode: Decoder = async (file, { format, checkSize }) => {
   const netpbm = format === 'netpbm' ? inspectNetpbm(file) : undefined;
   if (format === 'bmp' && wrapsAnotherPicture(file)) throw new Error('it only wraps a PNG or a JPEG: send that');
   const bytes = netpbm?.bytes ?? file;
@@ -33,7 +33,14 @@ export const decode: Decoder = async (file, format, checkSize) => {
   return ImageMagick.read(bytes, settings, (image) => {
     const { width, height } = image;
     const rgba = image.getPixels((pixels) => pixels.toByteArray(0, 0, width, height, 'RGBA'));
-    return { width, height, colors: asColors(rgba as Uint8Array), lossy: false, warnings: [] };
+    return {
+      width,
+      height,
+      colors: asColors(rgba as Uint8Array),
+      white: netpbm?.white ?? 255,
+      lossy: false,
+      warnings: [],
+    };
   });
 };
 

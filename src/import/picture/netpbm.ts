@@ -5,6 +5,7 @@ const LONGEST_HEADER = 2 ** 16;
 export interface Netpbm {
   /** The file as the standard has it. */
   readonly bytes: Buffer;
+  readonly white: number;
   /** Throws unless a plain-text file has exactly its samples: ImageMagick would skip or make up the others. */
   checkSamples(): void;
 }
@@ -17,13 +18,15 @@ export function inspectNetpbm(file: Buffer): Netpbm {
   const [kind, width, height, greatest = 1] = header.slice(1).filter(Boolean).map(Number);
   const samples = width * height * (kind % 3 === 0 ? 3 : 1);
   const raster = bytes.subarray(header[0].length);
-  if (kind <= 3) return { bytes, checkSamples: () => checkPlainSamples(raster, samples, greatest, kind === 1) };
+  if (kind <= 3)
+    return { bytes, white: greatest, checkSamples: () => checkPlainSamples(raster, samples, greatest, kind === 1) };
 
   // One byte ends the header. A program that wrote \r\n there would have every pixel shifted by one.
   const rasterBytes = kind === 4 ? Math.ceil(width / 8) * height : samples * (greatest > 255 ? 2 : 1);
   const hasTwo = raster.toString('latin1', 0, 2) === '\r\n' && raster.length >= rasterBytes + 2;
   return {
     bytes: hasTwo ? Buffer.concat([bytes.subarray(0, header[0].length), raster.subarray(1)]) : bytes,
+    white: greatest,
     checkSamples() {},
   };
 }

@@ -1,11 +1,11 @@
 import { parseDocument } from 'yaml';
-import { Refusal, unreadable } from '../base/refusal.js';
-import { decimal } from '../contract/decimal.js';
-import { quote } from '../contract/quote.js';
-import type { Point } from '../grid/point.js';
-import { FARTHEST_COORDINATE } from '../grid/shape.js';
-import { LINE_END, textOf } from './text.js';
-import { CURL_HINT, causeOf } from './wording.js';
+import { Refusal, unreadable } from '../../base/refusal.js';
+import { decimal } from '../../contract/decimal.js';
+import { quote } from '../../contract/quote.js';
+import type { Point } from '../../grid/point.js';
+import { FARTHEST_COORDINATE } from '../../grid/shape.js';
+import { LINE_END, textOf } from '../text.js';
+import { CURL_HINT, causeOf } from '../wording.js';
 
 const MODES = ['trinary', 'scale', 'raw'] as const;
 
