@@ -13,7 +13,7 @@ export const UploadOptionsSchema = Type.Partial(
     walkable: Type.String({
       description:
         'What is floor. Pictures: `auto` (the default), `blue`, `light`, `dark`, `opaque`, `transparent`, or colours ' +
-        'as `RRGGBB,…`. Text and tile maps: symbols, numbers, or tile ids such as `1-4,30`. `cost` reads the numbers of a grid as costs.',
+        'as `RRGGBB,…`. Text and tile maps: symbols, numbers, or tile ids such as `1-4,30`. `cost` reads greys or numbers as costs.',
     }),
     threshold: Type.Integer({
       minimum: 0,

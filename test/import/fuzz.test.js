@@ -8,7 +8,7 @@ import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { Refusal } from '#src/base/refusal.js';
 import { importMap } from '#src/import/import-map.js';
 import { richMap } from '../support/rich-map.js';
-import { bmp, png, rosYaml, tmx, zstd } from '../support/uploads.js';
+import { bmp, ldtk, npy, pgm, png, rosYaml, tmx, zstd } from '../support/uploads.js';
 
 // FUZZ_SEED and FUZZ_RUNS make a longer search by hand.
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
@@ -128,6 +128,16 @@ const SAMPLES = {
   'JSON grid': { a: '[[0, 0, 1],\n [0, 2.5, 0]]' },
   'Moving AI': { a: 'type octile\nheight 2\nwidth 3\nmap\n.T@\n.S.\n' },
   ROS: { yaml: rosYaml({ mode: 'scale', other: '&a [1]' }), image: 'P2 2 2 255 255 128 0 205\n' },
+  'ROS masks': {
+    yaml: rosYaml(),
+    'map.pgm': pgm([[255, 255, 0]]),
+    'keepout.pgm': pgm([[0, 255, 255]]),
+    'speed.pgm': pgm([[9, 128, 9]]),
+  },
+  NumPy: { a: npy('<f4', [2, 2], Buffer.from(Float32Array.of(0, 1, NaN, 0).buffer)) },
+  LDtk: {
+    a: ldtk({ One: { Collisions: [0, 1, 0, 2, 0, 0], Other: [0, 0, 0, 0, 0, 1] }, Two: { Walls: [1, 0, 0, 0, 0, 0] } }),
+  },
   'TMX layers': tiledFiles(packedLayer('zlib', deflateSync(ids)) + packedLayer('zstd', zstd([ids]))),
   'TMX objects': tiledFiles(`<layer name="a"><data encoding="csv">1,2,3,0,1,1</data></layer>${OBJECTS}`, {
     orientation: 'isometric',

@@ -1,10 +1,9 @@
 import { crc32, deflateSync } from 'node:zlib';
 import sharp from 'sharp';
 import t from 'tap';
-import { bmp, png, pngChunk, read, refuses, rosYaml } from '../support/uploads.js';
+import { bmp, pgm, png, pngChunk, read, refuses, rosYaml } from '../support/uploads.js';
 
 const WHITE_BLACK = { '.': 'ffffff', '#': '000000' };
-const pgm = (rows) => `P2\n${rows[0].length} ${rows.length}\n255\n${rows.map((row) => row.join(' ')).join('\n')}\n`;
 const binary = (header, hex) => Buffer.concat([Buffer.from(header), Buffer.from(hex, 'hex')]);
 
 t.test('every format and depth gives the same map', async (t) => {
@@ -83,7 +82,7 @@ t.test('auto says which way it read a picture, and warns where there is another'
     t.same([map.source.rule, map.warned], [rule, warned], picture.slice(0, 9));
   }
   const missed = await read(png('bb/bn', colours));
-  t.match(missed.warnings[0].message, /0000fe, at 1,1 .* tolerance=1 /);
+  t.match(missed.warnings, [{ message: /0000fe, at 1,1 /, suggestions: [{ options: /tolerance=1$/ }] }]);
   t.equal(missed.picture, '../.#');
 });
 
@@ -138,7 +137,9 @@ t.test('minWallPixels counts every blocked terrain, comes before shrinking, and 
   const query = 'terrain=furniture:b4b4b4:blocked&terrain=mud:804000:3&minWallPixels=2';
   t.equal((await read(file, query)).picture, 'f#...m../f#...m..');
   t.equal((await read(file, `${query}&pixelsPerCell=2`)).picture, '#.m.');
-  t.match((await read(png('.#.#.'))).warnings, [{ code: 'FRAGMENTED', suggestions: [{ options: /minWall/ }] }]);
+  const wide = '.'.repeat(12);
+  const doors = png(Array(24).fill(`####${wide}#${wide}#${wide}####`).join('/'), WHITE_BLACK);
+  t.match((await read(doors)).warnings, [{ code: 'FRAGMENTED', suggestions: [{ options: 'minWallPixels=2' }] }]);
   t.match((await read('.#.#.\n.#.#.')).warnings, [{ code: 'FRAGMENTED', message: /`moves`\.$/ }]);
 });
 
@@ -147,7 +148,9 @@ t.test('auto warns of grey areas that it took for floor beside white', async (t)
   const stripes = (row) => png(Array(8).fill(row).join('/'), colours);
   const furnished = stripes('#.........ggggg');
   for (const file of [furnished, await sharp(furnished).jpeg().toBuffer()]) {
-    t.match((await read(file)).warnings, [{ code: 'GREY_READ_AS_FLOOR', message: /threshold=2[12]\d.*light`\.$/ }]);
+    t.match((await read(file)).warnings, [
+      { code: 'GREY_READ_AS_FLOOR', suggestions: [{ options: /threshold=2[12]\d/ }] },
+    ]);
   }
   t.match((await read(stripes('#ffuuuuuuuuuuuu'))).warnings, [{ code: 'GREY_READ_AS_FLOOR', message: /ROS.*YAML/ }]);
 
@@ -159,7 +162,7 @@ t.test('auto warns of grey areas that it took for floor beside white', async (t)
     'a grey floor': stripes('#..gggggggggggg'),
     'a pale floor': stripes('#.........ppppp'),
     'a coloured room': stripes('#.........ttttt'),
-    'antialiased edges': stripes('#g...gg...gg...'),
+    'antialiased edges': stripes('#g....g#g....g#'),
     'a blurred edge': await blurred.png().toBuffer(),
     'a speck': stripes(`#gggg${'.'.repeat(200)}`),
   };

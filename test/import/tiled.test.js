@@ -1,7 +1,7 @@
 import { deflateSync, gzipSync } from 'node:zlib';
 import t from 'tap';
 import { Lattice } from '#src/grid/lattice.js';
-import { png, read, refuses, tmx, zstd } from '../support/uploads.js';
+import { followed, png, read, refuses, tmx, zstd } from '../support/uploads.js';
 
 const FLIPPED = 0xf0000000;
 const bytesOf = (ids) => Buffer.from(Uint32Array.from(ids).buffer);
@@ -325,4 +325,25 @@ t.test('what would unpack to far more than it weighs is refused first', async (t
     /nested too deeply/,
   );
   await refuses(t, read(`${'{"layers":['.repeat(50_000)}${']}'.repeat(50_000)}`), 'UNREADABLE_MAP', /32 groups/);
+});
+
+t.test('where the rules disagree, a warning offers the others', async (t) => {
+  const file = tmx(TILESET + layer('ground', '1,2,1,4,1,1') + layer('Collision', '0,0,1,0,0,0'));
+  t.has(await read(file), { picture: '..#/...', warned: ['AMBIGUOUS_COLLISIONS'] });
+  t.has((await followed(file))[0], { picture: '.##/#..', warned: [] });
+});
+
+t.test("a class property counts, and an object's own false wins over its tile's true", async (t) => {
+  const inClass = `<tileset firstgid="1" name="t" tilewidth="10" tileheight="10"><tile id="1"><properties>
+    <property name="physics" type="class">${property('solid', true)}</property></properties></tile></tileset>`;
+  t.equal((await read(tmx(inClass + layer('ground', '1,2,1,1,1,1')))).picture, '.#./...');
+  const crates = `<objectgroup><object gid="2" x="0" y="10"/><object gid="2" x="10" y="10">${property('collides', false)}</object></objectgroup>`;
+  t.equal((await read(tmx(TILESET + layer('ground', '1,1,1,1,1,1') + crates))).picture, '#../...');
+});
+
+t.test('a property for one side of a tile is named, and not used', async (t) => {
+  const tiles = `<tileset firstgid="1" name="t" tilewidth="10" tileheight="10">
+    <tile id="1">${property('collides', true)}</tile><tile id="2">${property('ge_collide_up', true)}</tile></tileset>`;
+  const map = await read(tmx(tiles + layer('ground', '1,2,3,1,1,1')));
+  t.match(map, { picture: '.#./...', warnings: [{ code: 'UNUSED_PROPERTIES', message: /ge_collide_up/ }] });
 });

@@ -38,6 +38,15 @@ export async function refuses(t, reading, code, message) {
   t.match({ code: error.code, message: error.message }, { code, message }, `${code} ${message}`);
 }
 
+/** What each suggestion of an upload's warnings, or of its refusal, gives when it is followed. */
+export async function followed(upload, query = '') {
+  const offered = await read(upload, query).then(
+    ({ warnings }) => warnings.flatMap(({ suggestions = [] }) => suggestions),
+    ({ suggestions }) => suggestions,
+  );
+  return Promise.all(offered.map(({ options }) => read(upload, options)));
+}
+
 export function pngChunk(type, data) {
   const chunk = Buffer.concat([Buffer.alloc(4), Buffer.from(type), data, Buffer.alloc(4)]);
   chunk.writeUInt32BE(data.length);
@@ -105,4 +114,33 @@ export function tmx(body, attributes = {}) {
   const all = { orientation: 'orthogonal', width: 3, height: 2, tilewidth: 10, tileheight: 10, ...attributes };
   const written = Object.entries(all).map(([name, value]) => `${name}="${value}"`);
   return `<?xml version="1.0" encoding="UTF-8"?>\n<map ${written.join(' ')}>\n${body}\n</map>\n`;
+}
+
+/** A plain PGM of rows of greys. */
+export function pgm(rows) {
+  return `P2\n${rows[0].length} ${rows.length}\n255\n${rows.map((row) => row.join(' ')).join('\n')}\n`;
+}
+
+/** A NumPy file of version 1. `data` is the values' bytes. */
+export function npy(descr, shape, data, isFortran = false) {
+  const header = `{'descr': '${descr}', 'fortran_order': ${isFortran ? 'True' : 'False'}, 'shape': (${shape.join(', ')},), }`;
+  return Buffer.concat([Buffer.from(`\x93NUMPY\x01\x00\x76\x00${header.padEnd(117)}\n`, 'latin1'), data]);
+}
+
+/** An LDtk project of 3×2 levels, each as `{ layerName: values }`. Values 1 and 2 are `stone` and `ladder`. */
+export function ldtk(levels) {
+  const intGridValues = ['stone', 'ladder'].map((identifier, at) => ({ value: at + 1, identifier }));
+  const names = new Set(Object.values(levels).flatMap(Object.keys));
+  return JSON.stringify({
+    __header__: { fileType: 'LDtk Project JSON', app: 'LDtk' },
+    jsonVersion: '1.5.3',
+    defs: { layers: [...names].map((identifier) => ({ identifier, intGridValues })), tilesets: [] },
+    levels: Object.entries(levels).map(([identifier, layers]) => ({
+      identifier,
+      layerInstances: Object.entries(layers).map(([__identifier, intGridCsv]) => ({
+        ...{ __identifier, __type: 'IntGrid', __cWid: 3, __cHei: 2, __gridSize: 16 },
+        intGridCsv,
+      })),
+    })),
+  });
 }

@@ -5,7 +5,7 @@ import { OPEN, type Terrain, WALL } from '../../grid/terrain.js';
 import type { UploadOptions } from '../options.js';
 import { classify, forEachColor } from '../picture/classify.js';
 import { byFrequency, type Color, colorsIn, fromHex, toHex } from '../picture/color.js';
-import { ownTerrains, terrainOf } from '../picture/doubts/other-readings.js';
+import { terrainOf } from '../picture/doubts/other-readings.js';
 import { Sample } from '../picture/doubts/sample.js';
 import { commonestColors, decodePixels, type Pixels } from '../picture/pixels.js';
 import type { Reader } from '../reader.js';
@@ -49,7 +49,7 @@ export const reader: Reader = {
       kind: 'square',
       defaults: { moves: 8, cellSize: settings.resolution, origin: settings.origin, yaw: settings.yaw, yAxis: 'up' },
       source: { format: 'ros', rule: settings.mode },
-      warnings: [...pixels.warnings, ...masks.warnings, ...unseenWarnings(unseen, settings, options)],
+      warnings: [...pixels.warnings, ...masks.warnings, ...unseenWarnings(unseen, settings)],
       used: [roles.map, ...roles.keepout, ...roles.speed].flatMap(filesOf),
       suggestFor: (symptom) => [
         ...(symptom === 'UNUSED_FILES' ? suggestMasks(roles, options) : []),
@@ -87,10 +87,10 @@ function readOccupancy(
   return { rows, unseen: classify(colors, classOf, rows)[UNSEEN_BUT_FREE | OPEN] };
 }
 
-function unseenWarnings(pixels: number, { free }: RosSettings, options: UploadOptions): Warning[] {
+function unseenWarnings(pixels: number, { free }: RosSettings): Warning[] {
   if (pixels === 0) return [];
   const message = `Grey 205 usually marks unknown space, but free_thresh ${free} makes its ${pixels} pixels free.`;
-  const suggestions = [suggestTerrain('Grey 205 is unknown', options, UNKNOWN_TERRAIN, UNSEEN)];
+  const suggestions = [suggestTerrain('Grey 205 is unknown', UNKNOWN_TERRAIN, UNSEEN)];
   return [{ code: 'UNKNOWN_READ_AS_FREE', message, suggestions }];
 }
 
@@ -99,9 +99,9 @@ function unknownAsFloor(pixels: Pixels, settings: RosSettings, options: UploadOp
   const { colors } = new Sample(pixels, (color) => gradeOf(color, settings) === UNKNOWN && color !== UNSEEN);
   if (options.terrain !== undefined || colors.length === 0) return [];
   const [floor] = byFrequency(colors);
-  return [suggestTerrain(`${toHex(floor)} is floor`, options, { name: 'open', cost: 1 }, floor)];
+  return [suggestTerrain(`${toHex(floor)} is floor`, { name: 'open', cost: 1 }, floor)];
 }
 
-function suggestTerrain(label: string, options: UploadOptions, { name, cost }: Terrain, color: Color): Suggestion {
-  return suggest(label, { terrain: [...ownTerrains(options), ...terrainOf(name, [color], cost)] });
+function suggestTerrain(label: string, { name, cost }: Terrain, color: Color): Suggestion {
+  return suggest(label, { terrain: terrainOf(name, [color], cost) });
 }

@@ -5,7 +5,7 @@ import { placeOf } from '../pixels.js';
 import type { Evidence } from './evidence.js';
 import { faintLines } from './faint-lines.js';
 import type { Patch } from './sample.js';
-import { DARKER, LIGHTER, Tones } from './tones.js';
+import { DARKER, LIGHTER, Tones, type Way } from './tones.js';
 
 // Where the threshold of `light` or `dark` may lie among the wrong greys.
 
@@ -27,9 +27,13 @@ export function straddledThreshold(evidence: Evidence): Warning | undefined {
   const isCut = (patch: Patch): boolean => isNear(patch) && patch.darkest < threshold && patch.lightest >= threshold;
   if (sample.shareOfPatches(isNear) < SHADE_SHARE || sample.shareOfPatches(isCut) < CUT_SHARE) return undefined;
 
-  const asFloor = evidence.suggestFloorOf(threshold, [evidence.wallward]);
+  // A dithered shade has a lull at the threshold itself, so the search for one starts at the shade's edge.
+  const cut = sample.patches.filter(isCut);
+  const edgeOf = (way: Way): number =>
+    new Tones(cut.map((patch) => (way === DARKER ? patch.darkest : patch.lightest))).commonest();
+  const asFloor = evidence.suggestFloorOf(edgeOf(evidence.wallward), [evidence.wallward]);
   const floorward = evidence.wallward === DARKER ? LIGHTER : DARKER;
-  const past = sample.tones.thresholdPast(threshold, floorward);
+  const past = sample.tones.thresholdPast(edgeOf(floorward), floorward);
   const leavesFloor = past !== undefined && sample.tones.shareBeyond(past, floorward) >= SHADE_SHARE;
   const asWall = leavesFloor ? [evidence.suggestThreshold('The mid-grey areas are walls', past)] : [];
   const isGround = Math.abs(sample.tones.commonest() - threshold) <= NEAR;

@@ -18,8 +18,12 @@ function doubtsAboutRule(evidence: Evidence): (Warning | undefined)[] {
   if (rule !== 'light' && rule !== 'dark') return [];
   const clear = isAuto ? clearFloor(evidence) : undefined;
   // If the floor itself was missed, nothing can be told of the lines and marks on it.
-  const missedFloor = straddledThreshold(evidence) ?? (isAuto ? darkTheme(evidence) : undefined);
-  if (missedFloor) return [missedFloor, clear];
-  const details = options.threshold === undefined ? [greyLines(evidence), walledMarks(evidence)] : [];
-  return [...details, isAuto ? greyAreas(evidence) : undefined, clear];
+  const splitFloor = straddledThreshold(evidence);
+  if (splitFloor) return [splitFloor, clear];
+  const marks = options.threshold === undefined ? walledMarks(evidence) : undefined;
+  // A maze of thin passages in a wide margin looks like a dark theme too.
+  const darkFloor = isAuto ? darkTheme(evidence) : undefined;
+  if (darkFloor) return [marks, darkFloor, clear];
+  const lines = options.threshold === undefined ? greyLines(evidence) : undefined;
+  return [lines, marks, isAuto ? greyAreas(evidence) : undefined, clear];
 }

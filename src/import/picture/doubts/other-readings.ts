@@ -20,19 +20,14 @@ const RULES_WITHOUT_COLORS = [...RULES_BY_GREY, 'opaque', 'transparent', 'cost']
 /** Drops those of the caller's options that the new rule would refuse. */
 export function suggestReading(options: UploadOptions, label: string, reading: OtherReading): Suggestion {
   const { walkable, threshold = options.threshold, tolerance = options.tolerance, floor = [], walls = [] } = reading;
-  const terrain = [...ownTerrains(options), ...terrainOf('open', floor, 1), ...terrainOf('wall', walls, null)];
-  const matchesColors = terrain.length > 0 || !RULES_WITHOUT_COLORS.includes(walkable);
+  const terrain = [...terrainOf('open', floor, 1), ...terrainOf('wall', walls, null)];
+  const matchesColors = terrain.length > 0 || options.terrain !== undefined || !RULES_WITHOUT_COLORS.includes(walkable);
   return suggest(label, {
     walkable,
     threshold: RULES_BY_GREY.includes(walkable) ? threshold : null,
     tolerance: matchesColors ? tolerance : null,
-    terrain,
+    ...(terrain.length > 0 && { terrain }),
   });
-}
-
-/** The caller's `terrain` options, which a suggestion that adds one must repeat. */
-export function ownTerrains({ terrain = [] }: UploadOptions): string[] {
-  return terrain.map(({ name, match, cost }) => `${name}:${match}:${cost ?? 'blocked'}`);
 }
 
 export function terrainOf(name: string, colors: readonly Color[], cost: number | null): string[] {
