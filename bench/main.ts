@@ -14,6 +14,7 @@ import { isMet, markdownOf } from './report.js';
 import type { Peer, Section, Setup } from './section.js';
 import { batch } from './service/batch.js';
 import { coldMap } from './service/cold-map.js';
+import { crowds } from './service/crowds.js';
 import { largeUpload } from './service/large-upload.js';
 import { cycling, neighbours, overload } from './service/stress.js';
 import { toggle } from './service/toggle.js';
@@ -33,6 +34,7 @@ const SECTIONS: readonly Section[] = [
   neighbours,
   overload,
   cycling,
+  crowds,
   pictures,
 ];
 

@@ -3,6 +3,7 @@ import closeWithGrace from 'close-with-grace';
 import { Command } from 'commander';
 import type { FastifyInstance } from 'fastify';
 import { invalid } from '../base/refusal.js';
+import { listen } from '../http/listen.js';
 import { SETTINGS, type Settings, settingsFrom } from '../settings/settings.js';
 
 /** The setting that each flag overrides. */
@@ -47,7 +48,7 @@ async function serve(settings: Settings): Promise<void> {
   const app = await appFor(settings, { standsAlone: true });
   const { host, port, limits } = settings;
   try {
-    await app.listen({ host, port, listenTextResolver: (address) => `pathbake is listening at ${address}` });
+    await listen(app, host, port);
   } catch (error) {
     await app.close();
     const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';

@@ -11,12 +11,15 @@ import { questionEndpoints } from './api/questions.js';
 import { uploadEndpoints } from './api/uploads.js';
 import { drainOnClose } from './drain.js';
 import { type Endpoint, serveEndpoint } from './endpoint.js';
-import { openFastLane } from './fast-lane.js';
-import { guard } from './guards.js';
+import { fastLane } from './fast-lane.js';
+import { Guards } from './guards.js';
 import { openApiDocument } from './openapi/document.js';
+import { PacedJson } from './paced-json.js';
 import { servePages } from './pages.js';
+import { inOrder } from './pipelining.js';
 import { noSuchCall, refusalFor, refuseConnection, sendProblem } from './problems.js';
 import { logRefusal, logsReads, RequestLog, requestIdOf } from './request-log.js';
+import { Transit } from './transit.js';
 import { UploadDesk } from './upload-desk.js';
 
 export interface Hosting {
@@ -27,7 +30,7 @@ export interface Hosting {
 /** The whole service, not yet listening. Closing it closes its store and its threads. */
 export async function appFor(settings: Settings, { standsAlone }: Hosting): Promise<FastifyInstance> {
   const refuse = (error: unknown, reply: FastifyReply): void => {
-    const refusal = refusalFor(error, settings.limits);
+    const refusal = refusalFor(error);
     service.metrics.problems.inc({ code: refusal.code });
     logRefusal(refusal, error, reply);
     sendProblem(refusal, reply);
@@ -43,35 +46,43 @@ export async function appFor(settings: Settings, { standsAlone }: Hosting): Prom
   app.setErrorHandler((error, _request, reply) => refuse(error, reply));
   app.setNotFoundHandler((request, reply) => refuse(noSuchCall(request), reply));
   app.removeAllContentTypeParsers();
-  await guard(app, settings);
-  if (standsAlone) openFastLane(app, service.answerer, settings);
+  const guards = new Guards(app, settings);
+  const transit = new Transit(settings, app.log);
+  app.addHook('onSend', transit.sendAnswer);
+  const serve = standsAlone ? fastLane({ app, answerer: service.answerer, guards, transit, settings }) : app.routing;
+  app.server.removeAllListeners('request').on('request', inOrder(serve));
 
-  const endpoints = endpointsOf(service, settings);
-  await app.register(serveJsonCalls, { endpoints: endpoints.filter(({ takesUpload }) => !takesUpload) });
+  const endpoints = endpointsOf(service, settings, new UploadDesk(settings.limits, app.log));
+  await app.register(serveJsonCalls, { transit, endpoints: endpoints.filter(({ takesUpload }) => !takesUpload) });
   await app.register(serveUploads, { endpoints: endpoints.filter(({ takesUpload }) => takesUpload) });
   await app.register(servePages, { document: openApiDocument(endpoints) });
   return app;
 }
 
-function endpointsOf(service: Service, settings: Settings): Endpoint[] {
+function endpointsOf(service: Service, settings: Settings, desk: UploadDesk): Endpoint[] {
+  const json = new PacedJson(settings);
   return [
-    ...uploadEndpoints(service, new UploadDesk(settings.limits)),
+    ...uploadEndpoints(service, desk),
     ...mapEndpoints(service),
     ...downloadEndpoints(service, settings),
     ...questionEndpoints(service),
-    ...featureEndpoints(service, 'zone'),
-    ...featureEndpoints(service, 'link'),
+    ...featureEndpoints(service, json, 'zone'),
+    ...featureEndpoints(service, json, 'link'),
     ...healthEndpoints(service),
   ];
 }
 
-async function serveJsonCalls(app: FastifyInstance, { endpoints }: { endpoints: Endpoint[] }): Promise<void> {
+async function serveJsonCalls(
+  app: FastifyInstance,
+  { endpoints, transit }: { endpoints: Endpoint[]; transit: Transit },
+): Promise<void> {
   // Whatever the header says, even something malformed, the body is JSON. Each call parses it where that suits it.
   app.addHook('onRequest', ({ raw }, _reply, done) => {
     raw.headers['content-type'] = 'application/json';
     done();
   });
-  app.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  app.addContentTypeParser('application/json', (_request, stream, done) => done(null, stream));
+  app.addHook('preValidation', transit.readBody);
   for (const endpoint of endpoints) serveEndpoint(app, endpoint);
 }
 
@@ -95,7 +106,7 @@ function serverOptions(settings: Settings): FastifyServerOptions {
     childLoggerFactory: (logger) => logger,
     bodyLimit: limits.bodyBytes,
     requestTimeout: receiveMs,
-    // Frees what a caller holds by never reading its answer.
+    // Ends a connection that stalls on an answer too small for `Transit` to watch.
     connectionTimeout: Math.min(receiveMs + 2 * limits.writeMs + limits.queryMs, 2 ** 31 - 1),
     clientErrorHandler: refuseConnection,
     // An id that is too long is refused by its schema, with the rule.

@@ -14,11 +14,12 @@ export function drainOnClose(app: FastifyInstance): void {
     sockets.add(socket);
     socket.once('close', () => sockets.delete(socket));
   });
+  let timer: NodeJS.Timeout | undefined;
+  app.addHook('onClose', async () => clearInterval(timer));
   app.addHook('preClose', async () => {
-    const timer = setInterval(() => {
+    timer = setInterval(() => {
       server.closeIdleConnections();
       for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
     }, LOOK_EVERY_MS).unref();
-    server.once('close', () => clearInterval(timer));
   });
 }

@@ -57,6 +57,7 @@ export class Call<Path extends TObject, Query extends TObject, Body extends TSch
     readonly request: FastifyRequest,
   ) {
     const { params = NOTHING, query = NOTHING, body = NOTHING, takesUpload } = definition;
+    if (definition.access === 'write') ensureWhole(request.headers['content-range']);
     this.params = readUrlValues(params, request.params, 'path');
     const misplaced = Object.keys(request.query as object).find(
       (name) => hasField(body, name) && !hasField(query, name),
@@ -72,6 +73,13 @@ export class Call<Path extends TObject, Query extends TObject, Body extends TSch
   readBody(): Static<Body> {
     return readBody(this.definition.body as Body, this.bytes);
   }
+}
+
+/** `curl -C` sends the end of a file, which must not be taken for all of it. */
+function ensureWhole(range: string | undefined): void {
+  const [, last, length] = /^bytes 0-(\d+)\/(\d+)$/.exec(range ?? '') ?? [];
+  if (range === undefined || Number(last) + 1 === Number(length)) return;
+  throw invalid('A write cannot be resumed or sent in parts. Send all of it, without Content-Range or curl -C.');
 }
 
 function hasField({ properties = {} }: TSchema, name: string): boolean {

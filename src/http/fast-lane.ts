@@ -1,16 +1,25 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import type { FastifyInstance } from 'fastify';
 import { QUESTIONS, type QuestionKind } from '../contract/questions.js';
 import { NAME_PATTERN } from '../grid/name.js';
 import type { Answer, Answerer } from '../service/answerer.js';
 import type { Settings } from '../settings/settings.js';
 import { JSON_TYPE } from './api/questions.js';
-import { needsPlugins, readerTest } from './guards.js';
+import type { Guards, HeaderList } from './guards.js';
 import { hangUpOf } from './hang-up.js';
-import { logsReads } from './request-log.js';
+import { logReadWhenSent, logsReads } from './request-log.js';
 import { etagOf } from './revisions.js';
+import { isSmall, type Transit } from './transit.js';
 
 const QUESTION_URL = new RegExp(`^/v1/maps/([^/]+)/(${Object.keys(QUESTIONS).join('|')})$`);
+
+export interface LaneParts {
+  readonly app: FastifyInstance;
+  readonly answerer: Answerer;
+  readonly guards: Guards;
+  readonly transit: Transit;
+  readonly settings: Settings;
+}
 
 interface Waiting {
   readonly request: IncomingMessage;
@@ -23,39 +32,41 @@ interface Waiting {
  * Answers ordinary questions ahead of Fastify, whose router, hooks and body stream cost as much as a route does. All
  * else goes on to Fastify untouched, and so does every refusal, to be worded, counted and logged in one place.
  */
-export function openFastLane(app: FastifyInstance, answerer: Answerer, settings: Settings): void {
-  if (needsPlugins(settings) || logsReads(settings)) return;
-  const mayRead = readerTest(settings);
-  const failures = new WeakMap<IncomingMessage, Error>();
+export function fastLane({ app, answerer, guards, transit, settings }: LaneParts): RequestListener {
   const waiting: Waiting[] = [];
-  app.addHook('onRequest', ({ raw }, _reply, done) => done(failures.get(raw)));
+  const isLogged = logsReads(settings);
 
-  const serve = ({ request, response, id, kind }: Waiting): void => {
+  const send = (response: ServerResponse, added: HeaderList, { revision, body }: Answer): void => {
+    const pieces = isSmall(body) ? undefined : transit.piecesOf(body, response, { mayRefuse: true });
+    const length = `${Buffer.byteLength(body)}`;
+    response.writeHead(200, [...added, 'etag', etagOf(revision), 'content-type', JSON_TYPE, 'content-length', length]);
+    if (pieces) pieces.pipe(response);
+    else response.end(body);
+  };
+
+  const serve = async ({ request, response, id, kind }: Waiting): Promise<void> => {
     const isWhole = request.complete && request.readableLength > 0;
     if (!isWhole || request.readableLength > settings.limits.bodyBytes || !app.server.listening) {
-      app.routing(request, response);
-      return;
+      return app.routing(request, response);
     }
-    const fail = (error: Error): void => {
-      failures.set(request, error);
-      app.routing(request, response);
-    };
-    answerer.answer(id, kind, request.read(), () => hangUpOf(response)).then((answer) => send(response, answer), fail);
+    const { headers, error } = guards.judge(request, 'read');
+    try {
+      if (error) throw error;
+      if (isLogged) logReadWhenSent(app.log, request, response);
+      send(response, headers, await answerer.answer(id, kind, request.read(), () => hangUpOf(response)));
+    } catch (cause) {
+      guards.refuse(request, response, { headers, error: cause as Error });
+    }
   };
   // Questions that arrive together are all read, then all answered, then all sent. Taken one by one, the system calls
   // between them would push the engine out of the processor's caches each time.
   const serveWaiting = (): void => waiting.splice(0).forEach(serve);
 
-  app.server.removeAllListeners('request').on('request', (request, response) => {
+  return (request, response) => {
     const match = request.method === 'POST' ? QUESTION_URL.exec(request.url ?? '') : null;
-    if (!match || !NAME_PATTERN.test(match[1]) || !mayRead(request.headers)) app.routing(request, response);
+    if (!match || !NAME_PATTERN.test(match[1])) app.routing(request, response);
     else if (waiting.push({ request, response, id: match[1], kind: match[2] as QuestionKind }) === 1) {
       setImmediate(serveWaiting);
     }
-  });
-}
-
-function send(response: ServerResponse, { revision, body }: Answer): void {
-  const length = `${Buffer.byteLength(body)}`;
-  response.writeHead(200, ['etag', etagOf(revision), 'content-type', JSON_TYPE, 'content-length', length]).end(body);
+  };
 }

@@ -1,60 +1,105 @@
 import { hash, timingSafeEqual } from 'node:crypto';
-import type { IncomingHttpHeaders } from 'node:http';
-import cors from '@fastify/cors';
-import rateLimit from '@fastify/rate-limit';
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { LRUCache } from 'lru-cache';
 import { Refusal } from '../base/refusal.js';
 import { isLoopback } from '../settings/loopback.js';
 import { hasKeys, isLocalOnly, type Settings } from '../settings/settings.js';
 import type { Endpoint } from './endpoint.js';
 
 type Access = Endpoint['access'];
-type Guard = (headers: IncomingHttpHeaders, access: Access) => Refusal | undefined;
 
-/** Decides who gets in, before any of a body is read. A guard that the settings do not call for costs nothing. */
-export async function guard(app: FastifyInstance, settings: Settings): Promise<void> {
-  const add = (check: Guard): void =>
-    void app.addHook('onRequest', (request, _reply, done) => done(check(request.headers, accessOf(request))));
-  const [checkPlace, ...checksAfterCors] = headerGuards(settings);
-  add(checkPlace);
-  // A browser's preflight carries no key, so CORS answers it first.
-  if (settings.corsOrigins.length > 0) {
-    await app.register(cors, {
-      methods: ['GET', 'HEAD', 'PUT', 'POST', 'PATCH', 'DELETE'],
-      origin: settings.corsOrigins.includes('*') ? '*' : [...settings.corsOrigins],
-      exposedHeaders: ['etag', 'retry-after', 'content-disposition'],
-      maxAge: 600,
+/** Names and values in turn, as `writeHead` takes them. */
+export type HeaderList = string[];
+
+/** A guard may refuse a request, and may add to the headers of its answer. */
+type Guard = (request: IncomingMessage, access: Access, added: HeaderList) => Refusal | undefined;
+
+export interface Verdict {
+  readonly headers: HeaderList;
+  readonly error: Error | undefined;
+}
+
+const EXPOSED = 'etag, retry-after, content-disposition';
+const RATE_WINDOW_MS = 1000;
+const COUNTED_CALLERS = 5000;
+
+/** Decides who gets in, for Fastify and the fast lane alike. A guard that the settings do not call for costs nothing. */
+export class Guards {
+  private readonly guards: Guard[];
+  private readonly given = new WeakMap<IncomingMessage, Verdict>();
+
+  constructor(
+    private readonly app: FastifyInstance,
+    settings: Settings,
+  ) {
+    const hasCors = settings.corsOrigins.length > 0;
+    this.guards = [
+      checkHostAndOrigin(settings),
+      hasCors && allowOrigin(settings),
+      hasKeys(settings) && checkKey(settings),
+      settings.rateLimit > 0 && limitRate(settings),
+    ].filter((guard) => guard !== false);
+
+    app.addHook('onRequest', (request, reply, done) => {
+      // A browser's preflight carries no key.
+      const asksLeave = hasCors && isPreflight(request.raw);
+      const { headers, error } =
+        this.given.get(request.raw) ?? this.judge(request.raw, asksLeave ? 'none' : accessOf(request));
+      for (let at = 0; at < headers.length; at += 2) reply.header(headers[at], headers[at + 1]);
+      if (asksLeave && !error) reply.code(204).headers(preflightHeaders(request.headers)).send();
+      else done(error);
     });
   }
-  checksAfterCors.forEach(add);
-  if (settings.rateLimit > 0) await limitRate(app, settings);
-}
 
-/** Whether the settings call for a guard that only Fastify can run. */
-export function needsPlugins({ corsOrigins, rateLimit }: Settings): boolean {
-  return corsOrigins.length > 0 || rateLimit > 0;
-}
+  judge(request: IncomingMessage, access: Access): Verdict {
+    const headers: HeaderList = [];
+    let error: Refusal | undefined;
+    for (const guard of this.guards) error ??= guard(request, access, headers);
+    return { headers, error };
+  }
 
-/** Whether the other guards let a request with these headers read. */
-export function readerTest(settings: Settings): (headers: IncomingHttpHeaders) => boolean {
-  const checks = headerGuards(settings);
-  return (headers) => checks.every((check) => check(headers, 'read') === undefined);
-}
-
-function headerGuards(settings: Settings): Guard[] {
-  return [checkHostAndOrigin(settings), ...(hasKeys(settings) ? [checkKey(settings)] : [])];
+  /** Has Fastify word, count and log the error of a request that has been judged, without judging it again. */
+  refuse(request: IncomingMessage, response: ServerResponse, verdict: Verdict): void {
+    this.given.set(request, verdict);
+    this.app.routing(request, response);
+  }
 }
 
 function checkHostAndOrigin(settings: Settings): Guard {
   const localOnly = isLocalOnly(settings);
   const listed = new Set(settings.corsOrigins);
-  return ({ host = '', origin }) => {
+  return ({ headers: { host = '', origin } }) => {
     if (localOnly && !isLoopback(host)) {
       return forbidden('Without keys this service answers only to localhost. Set PATHBAKE_WRITE_KEYS, or pass --open.');
     }
     if (origin === undefined || listed.has(origin) || listed.has('*')) return undefined;
     if (origin === `http://${host}` || origin === `https://${host}`) return undefined;
     return forbidden('Web pages of this Origin may not call the service. List it in PATHBAKE_CORS_ORIGINS.');
+  };
+}
+
+function allowOrigin({ corsOrigins }: Settings): Guard {
+  const allowsAll = corsOrigins.includes('*');
+  return ({ headers: { origin = '' } }, _access, added) => {
+    if (!allowsAll) added.push('vary', 'Origin');
+    if (allowsAll || corsOrigins.includes(origin)) {
+      added.push('access-control-allow-origin', allowsAll ? '*' : origin, 'access-control-expose-headers', EXPOSED);
+    }
+    return undefined;
+  };
+}
+
+function isPreflight({ method, headers }: IncomingMessage): boolean {
+  return method === 'OPTIONS' && headers['access-control-request-method'] !== undefined;
+}
+
+function preflightHeaders(headers: IncomingHttpHeaders): Record<string, string> {
+  return {
+    vary: 'Origin, Access-Control-Request-Headers',
+    'access-control-allow-methods': 'GET, HEAD, PUT, POST, PATCH, DELETE',
+    'access-control-allow-headers': headers['access-control-request-headers'] ?? '',
+    'access-control-max-age': '600',
   };
 }
 
@@ -65,7 +110,7 @@ function checkKey({ readKeys, writeKeys }: Settings): Guard {
   const isAmong = (digests: Buffer[], given: Buffer): boolean =>
     digests.filter((digest) => timingSafeEqual(digest, given)).length > 0;
 
-  return (headers, access) => {
+  return ({ headers }, access) => {
     if (access === 'none') return undefined;
     const given = digestOf(keyOf(headers));
     const mayRead = isAmong(readers, given);
@@ -75,18 +120,26 @@ function checkKey({ readKeys, writeKeys }: Settings): Guard {
   };
 }
 
-async function limitRate(app: FastifyInstance, settings: Settings): Promise<void> {
-  await app.register(rateLimit, {
-    max: settings.rateLimit,
-    timeWindow: 1000,
-    allowList: (request) => accessOf(request) === 'none',
-    keyGenerator: ({ headers, ip }) => (hasKeys(settings) ? keyOf(headers) : ip),
-    errorResponseBuilder: () =>
-      new Refusal(
-        'RATE_LIMITED',
-        `The limit is ${settings.rateLimit} requests a second. Slow down, ask in batches, or raise PATHBAKE_RATE_LIMIT.`,
-      ),
-  });
+function limitRate(settings: Settings): Guard {
+  const { rateLimit } = settings;
+  const windows = new LRUCache<string, { readonly endsAt: number; left: number }>({ max: COUNTED_CALLERS });
+  return ({ headers, socket }, access, added) => {
+    if (access === 'none') return undefined;
+    const caller = hasKeys(settings) ? keyOf(headers) : (socket.remoteAddress ?? '');
+    const now = performance.now();
+    let window = windows.get(caller);
+    if (window === undefined || window.endsAt <= now) {
+      window = { endsAt: now + RATE_WINDOW_MS, left: rateLimit };
+      windows.set(caller, window);
+    }
+    const remaining = `${Math.max(--window.left, 0)}`;
+    added.push('x-ratelimit-limit', `${rateLimit}`, 'x-ratelimit-remaining', remaining, 'x-ratelimit-reset', '1');
+    if (window.left >= 0) return undefined;
+    return new Refusal(
+      'RATE_LIMITED',
+      `The limit is ${rateLimit} requests a second. Slow down, ask in batches, or raise PATHBAKE_RATE_LIMIT.`,
+    );
+  };
 }
 
 function accessOf({ routeOptions, url }: FastifyRequest): Access {

@@ -5,9 +5,13 @@ import { Refusal } from '../base/refusal.js';
 export function hangUpOf(response: ServerResponse): AbortSignal {
   const controller = new AbortController();
   const onClose = (): void => {
-    if (!response.writableEnded) controller.abort(new Refusal('REQUEST_TIMEOUT', 'The caller hung up.'));
+    if (!response.writableEnded) controller.abort(hungUp());
   };
   if (response.destroyed) onClose();
   else response.once('close', onClose);
   return controller.signal;
+}
+
+export function hungUp(): Refusal {
+  return new Refusal('REQUEST_TIMEOUT', 'The caller hung up.');
 }

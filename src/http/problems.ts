@@ -1,7 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
-import { type Limits, overLimit } from '../base/limits.js';
 import { invalid, Refusal } from '../base/refusal.js';
 import type { Problem } from '../contract/problem.js';
 import { QUESTIONS } from '../contract/questions.js';
@@ -14,21 +13,20 @@ const RETRY_AFTER_SECONDS = 1;
 
 export function sendProblem(refusal: Refusal, reply: FastifyReply): void {
   const { status } = refusal;
-  if (status === 503) reply.header('retry-after', RETRY_AFTER_SECONDS);
+  if (status === 503 || status === 429) reply.header('retry-after', RETRY_AFTER_SECONDS);
   if (status === 401) reply.header('www-authenticate', 'Bearer');
-  // Fastify closes after a refused body. A caller that is still sending it would get a reset and never see why.
-  if (status === 413) reply.removeHeader('connection');
+  // An answer may be refused after it has been labelled.
+  reply.removeHeader('etag').removeHeader('content-disposition');
   reply.code(status).type(PROBLEM_TYPE).send(problemOf(refusal, reply.request.id));
 }
 
 /** What to tell the caller of any error. One that we did not foresee keeps its message to the log. */
-export function refusalFor(error: unknown, limits: Limits): Refusal {
+export function refusalFor(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof DamagedData) {
     return new Refusal('INTERNAL', 'This map is damaged in the store. Upload it again, or restore a backup.');
   }
-  const { code, statusCode = 500, message } = error as Partial<FastifyError>;
-  if (code === 'FST_ERR_CTP_BODY_TOO_LARGE') return overLimit(limits, 'bodyBytes', 'The body is too large');
+  const { statusCode = 500, message } = error as Partial<FastifyError>;
   if (statusCode < 500) return invalid(`The request cannot be read: ${message}.`);
   return new Refusal('INTERNAL', "Something went wrong on our side. The service's log has it under this requestId.");
 }

@@ -24,13 +24,30 @@ export function writerOf(reply: FastifyReply): Writer {
   };
 }
 
-/** A proxy that compresses makes the tag weak, and a shell eats its quotes. It names the same revision either way. */
+export const NOT_MODIFIED = { 304: { description: 'The map is at the revision that `If-None-Match` names.' } };
+
+/**
+ * Answers 304 if the caller has this revision. Only for what a revision alone decides: the state of an index changes
+ * within one.
+ */
+export function sentNotModified(reply: FastifyReply, revision: number): boolean {
+  const text = reply.request.headers['if-none-match'];
+  const isKnown = text === '*' || (text ?? '').split(',').some((part) => tagIn(part) === `${revision}`);
+  if (isKnown) withEtag(reply, revision).code(304).send();
+  return isKnown;
+}
+
 function revisionsIn(header: string, text: string | undefined): readonly number[] | '*' | undefined {
   if (text === undefined || text === '*') return text;
   return text.split(',').flatMap((part) => {
-    const [, quoted, bare] = /^\s*(?:(?:W\/)?"([^"]*)"|(\d+))\s*$/.exec(part) ?? [];
-    const tag = quoted ?? bare;
+    const tag = tagIn(part);
     if (tag === undefined) throw invalid(`${header} must be * or a quoted revision, such as "3".`);
     return /^\d+$/.test(tag) ? [Number(tag)] : [];
   });
+}
+
+/** A proxy that compresses makes the tag weak, and a shell eats its quotes. It names the same revision either way. */
+function tagIn(part: string): string | undefined {
+  const [, quoted, bare] = /^\s*(?:(?:W\/)?"([^"]*)"|(\d+))\s*$/.exec(part) ?? [];
+  return quoted ?? bare;
 }

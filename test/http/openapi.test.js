@@ -10,8 +10,9 @@ const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
   Object.entries(methods).map(([method, operation]) => ({ path, method: method.toUpperCase(), ...operation })),
 );
 
-/** Callers must allow for fields that the document lacks, but this service should send none. */
+/** Callers must allow for fields and values that the document lacks, but this service should send none. */
 function closed(_key, value) {
+  if (value?.anyOf?.[1]['x-future']) return value.anyOf[0];
   return value?.type === 'object' && value.properties ? { additionalProperties: false, ...value } : value;
 }
 
@@ -55,4 +56,16 @@ t.test('every call documents the problem that it gives', async (t) => {
     t.match(responses[status].description, body.code, operationId);
     t.same(faultsIn(responses[status].content['application/problem+json'].schema, body), []);
   }
+});
+
+t.test('a choice is open wherever an answer holds it, and closed in requests', async (t) => {
+  const choicesIn = (node, isOpen = false) => {
+    if (typeof node !== 'object' || node === null) return [];
+    if (node.$ref) return choicesIn(document.components.schemas[node.$ref.split('/').pop()], isOpen);
+    if (node.enum?.length > 1 || node.discriminator) return [isOpen];
+    const { example, examples, ...parts } = node;
+    return Object.values(parts).flatMap((part) => choicesIn(part, node[1]?.['x-future'] === true));
+  };
+  const among = (part) => [...new Set(choicesIn(operations.map((operation) => operation[part])))];
+  t.same([among('responses'), among('requestBody'), among('parameters')], [[true], [false], [false]]);
 });

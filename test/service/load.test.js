@@ -85,13 +85,16 @@ t.test('more maps than the cache holds all answer, from their stored indexes', a
 });
 
 t.test('downloads that nobody reads hold few files in memory, and free their places when they close', async (t) => {
-  const app = await startApp(t, { PATHBAKE_QUEUE: '0' });
+  const app = await startApp(t);
   const url = await app.listen({ host: '127.0.0.1', port: 0 });
   const picture = readFileSync(new URL('../../maps/office.png', import.meta.url));
   await callsTo(url)('PUT', 'large', Buffer.concat([picture, Buffer.alloc(2 ** 25)]));
   const download = () => fetch(`${url}/v1/maps/large/source`);
   const unread = await Promise.all(Array.from({ length: 5 }, download));
-  t.same(unread.map(({ status }) => status).sort(), [200, 200, 200, 200, 503]);
-  await Promise.all(unread.map(({ body }) => body.cancel()));
-  await eventually('a place is free', async () => (await (await download()).arrayBuffer()).byteLength > 2 ** 25);
+  const isWhole = async (reply) => (await reply.arrayBuffer().catch(() => [])).byteLength > 2 ** 25;
+  const whole = await Promise.all(unread.map(isWhole));
+  t.same(whole.sort(), [false, true, true, true, true], 'one is refused, or dropped to make room for another');
+  const cancelled = await Promise.all(Array.from({ length: 4 }, download));
+  await Promise.all(cancelled.map(({ body }) => body.cancel()));
+  await eventually('a place is free', async () => isWhole(await download()));
 });

@@ -9,11 +9,11 @@ import type { Service } from '../../service/service.js';
 import type { Settings } from '../../settings/settings.js';
 import { type Endpoint, endpoint } from '../endpoint.js';
 import { hangUpOf } from '../hang-up.js';
-import { withEtag } from '../revisions.js';
+import { NOT_MODIFIED, sentNotModified, withEtag } from '../revisions.js';
 
 const DOWNLOAD = { method: 'GET', tag: 'Maps', access: 'read', params: MapPathSchema } as const;
-/** Each holds its whole file in memory until the caller has read it. */
-const DOWNLOADS_AT_ONCE = 4;
+/** A file that is being read from the store counts against no budget yet. */
+const READS_AT_ONCE = 2;
 
 const PNG = 'image/png';
 const PROTOBUF = 'application/x-protobuf';
@@ -22,9 +22,15 @@ const BYTES = 'application/octet-stream';
 export function downloadEndpoints({ answerer, reader }: Service, settings: Settings): Endpoint[] {
   const downloads = new Turnstile({
     ...queueFor(settings, 'queryMs'),
-    places: DOWNLOADS_AT_ONCE,
+    places: READS_AT_ONCE,
     of: 'downloads',
   });
+  /** Answers 304 where it can, before any work is done. */
+  const revalidated = async (reply: FastifyReply, id: string, fileName?: string): Promise<boolean> => {
+    if (reply.request.headers['if-none-match'] === undefined) return false;
+    const { head, summary } = await reader.outline(id);
+    return (fileName === undefined || summary.upload.files.includes(fileName)) && sentNotModified(reply, head.revision);
+  };
   return [
     endpoint({
       ...DOWNLOAD,
@@ -33,10 +39,12 @@ export function downloadEndpoints({ answerer, reader }: Service, settings: Setti
       summary: 'Draw a map',
       description: 'The baked grid with its zones and links, the same way up as the upload, and a route if asked.',
       query: ImageQuerySchema,
-      responses: { 200: { description: 'The picture.', mediaType: PNG } },
+      responses: { ...NOT_MODIFIED, 200: { description: 'The picture.', mediaType: PNG } },
       refusals: ['MAP_NOT_FOUND', 'LIMIT_EXCEEDED'],
       async handle({ params, query }, reply) {
-        const { revision, body } = await answerer.draw(params.id, readImageQuery(query), () => hangUpOf(reply.raw));
+        const request = readImageQuery(query);
+        if (await revalidated(reply, params.id)) return reply;
+        const { revision, body } = await answerer.draw(params.id, request, () => hangUpOf(reply.raw));
         return sendBytes(withEtag(reply, revision), PNG, body);
       },
     }),
@@ -46,9 +54,10 @@ export function downloadEndpoints({ answerer, reader }: Service, settings: Setti
       operationId: 'getBakedMap',
       summary: 'Download the baked map',
       description: 'One protobuf message with the cells, edits, zones and links. Uploading it restores all of them.',
-      responses: { 200: { description: 'The baked file.', mediaType: PROTOBUF } },
+      responses: { ...NOT_MODIFIED, 200: { description: 'The baked file.', mediaType: PROTOBUF } },
       refusals: ['MAP_NOT_FOUND'],
       async handle({ params: { id } }, reply) {
+        if (await revalidated(reply, id)) return reply;
         const { revision, body } = await answerer.encode(id, () => hangUpOf(reply.raw));
         return sendBytes(asAttachment(withEtag(reply, revision), id + BAKED_EXTENSION), PROTOBUF, body);
       },
@@ -60,15 +69,16 @@ export function downloadEndpoints({ answerer, reader }: Service, settings: Setti
       summary: 'Download the uploaded file',
       description: "Byte for byte as it was uploaded. The map's `source.files` has the names.",
       query: SourceQuerySchema,
-      responses: { 200: { description: 'The file, as an attachment.', mediaType: BYTES } },
+      responses: { ...NOT_MODIFIED, 200: { description: 'The file, as an attachment.', mediaType: BYTES } },
       refusals: ['MAP_NOT_FOUND', 'NOT_FOUND'],
-      handle: ({ params, query }, reply) =>
-        downloads.pass(async () => {
-          const { head, file } = await reader.source(params.id, query.name);
-          // A reply is settled once it has been read to its end, or its connection has closed.
-          await sendBytes(asAttachment(withEtag(reply, head.revision), file.name), BYTES, file.bytes);
-          released(file.bytes.length);
-        }, hangUpOf(reply.raw)),
+      async handle({ params: { id }, query: { name } }, reply) {
+        if (await revalidated(reply, id, name)) return reply;
+        const { head, file } = await downloads.pass(() => reader.source(id, name), hangUpOf(reply.raw));
+        // A reply is settled once it has been read to its end, or its connection has closed.
+        await sendBytes(asAttachment(withEtag(reply, head.revision), file.name), BYTES, file.bytes);
+        released(file.bytes.length);
+        return reply;
+      },
     }),
   ];
 }

@@ -5,10 +5,12 @@ import { featuresOf, requireFeature } from '../../service/feature-rules.js';
 import type { FeatureWrite } from '../../service/feature-writer.js';
 import type { Service } from '../../service/service.js';
 import { type Endpoint, endpoint } from '../endpoint.js';
-import { sendRevised, writerOf } from '../revisions.js';
+import type { PacedJson } from '../paced-json.js';
+import { NOT_MODIFIED, sendRevised, sentNotModified, withEtag, writerOf } from '../revisions.js';
+import { JSON_TYPE } from './questions.js';
 
 /** Zones and links have the same calls. */
-export function featureEndpoints({ reader, features }: Service, kind: FeatureKind): Endpoint[] {
+export function featureEndpoints({ reader, features }: Service, json: PacedJson, kind: FeatureKind): Endpoint[] {
   const { description, request, answer, list } = FEATURES[kind];
   const Kind = kind[0].toUpperCase() + kind.slice(1);
   const one = {
@@ -28,11 +30,18 @@ export function featureEndpoints({ reader, features }: Service, kind: FeatureKin
       description: 'All of them, active or not, in the order of their names.',
       access: 'read',
       params: MapPathSchema,
-      responses: { 200: { description: `The ${kind}s.`, schema: list } },
+      responses: { 200: { description: `The ${kind}s.`, schema: list }, ...NOT_MODIFIED },
       refusals: ['MAP_NOT_FOUND'],
       async handle({ params }, reply) {
         const outline = await reader.outline(params.id);
-        return sendRevised(reply, { revision: outline.head.revision, [`${kind}s`]: featuresOf(outline, kind) });
+        const { revision } = outline.head;
+        if (sentNotModified(reply, revision)) return reply;
+        const items = await json.stringify(featuresOf(outline, kind), reply);
+        return sendJson(reply, revision, [
+          Buffer.from(`{"revision":${revision},"${kind}s":[`),
+          ...items,
+          Buffer.from(']}'),
+        ]);
       },
     }),
     endpoint({
@@ -48,8 +57,11 @@ export function featureEndpoints({ reader, features }: Service, kind: FeatureKin
         201: { description: `The ${kind} is new.`, schema: answer },
       },
       refusals: ['MAP_NOT_FOUND'],
-      handle: async (call, reply) =>
-        sendWritten(reply, await features.put({ ...call.params, kind }, call.readBody(), writerOf(reply))),
+      async handle(call, reply) {
+        const put = (): Promise<FeatureWrite> =>
+          features.put({ ...call.params, kind }, call.readBody(), writerOf(reply));
+        return sendWritten(reply, await json.parsing(call.bytes, reply, put));
+      },
     }),
     endpoint({
       ...one,
@@ -58,10 +70,13 @@ export function featureEndpoints({ reader, features }: Service, kind: FeatureKin
       summary: `Read a ${kind}`,
       description: 'As it is stored, with its defaults filled in.',
       access: 'read',
-      responses: { 200: { description: `The ${kind}.`, schema: answer } },
+      responses: { 200: { description: `The ${kind}.`, schema: answer }, ...NOT_MODIFIED },
       async handle({ params }, reply) {
         const outline = await reader.outline(params.id);
-        return sendRevised(reply, { revision: outline.head.revision, ...requireFeature(outline, { ...params, kind }) });
+        const { revision } = outline.head;
+        const feature = { revision, ...requireFeature(outline, { ...params, kind }) };
+        if (sentNotModified(reply, revision)) return reply;
+        return sendJson(reply, revision, await json.stringify([feature], reply));
       },
     }),
     endpoint({
@@ -73,8 +88,10 @@ export function featureEndpoints({ reader, features }: Service, kind: FeatureKin
       access: 'write',
       body: SwitchSchema,
       responses: { 200: { description: `The ${kind} as it is now.`, schema: answer } },
-      handle: async (call, reply) =>
-        sendWritten(reply, await features.setActive({ ...call.params, kind }, call.readBody().active, writerOf(reply))),
+      async handle(call, reply) {
+        const { active } = await json.parsing(call.bytes, reply, async () => call.readBody());
+        return sendWritten(reply, await features.setActive({ ...call.params, kind }, active, writerOf(reply)));
+      },
     }),
     endpoint({
       ...one,
@@ -92,4 +109,8 @@ export function featureEndpoints({ reader, features }: Service, kind: FeatureKin
 
 function sendWritten(reply: FastifyReply, { revision, created, feature }: FeatureWrite): FastifyReply {
   return sendRevised(reply.code(created ? 201 : 200), { revision, ...feature });
+}
+
+function sendJson(reply: FastifyReply, revision: number, pieces: readonly Buffer[]): FastifyReply {
+  return withEtag(reply, revision).type(JSON_TYPE).send(Buffer.concat(pieces));
 }

@@ -31,9 +31,9 @@ export function uploadEndpoints({ writer, reader }: Service, desk: UploadDesk): 
       201: { description: 'The map is new.', schema: MapDescriptionSchema },
     },
     refusals: ['WOULD_DISCARD', 'UNSUPPORTED_FORMAT', 'UNREADABLE_MAP', 'NO_WALKABLE_CELLS'],
-    async handle({ params: { id }, request }, reply) {
+    async handle({ params: { id } }, reply) {
       const terms = writerOf(reply);
-      const { outline, created, wait } = await desk.receive(request, async (received) => {
+      const { outline, created, wait } = await desk.receive(reply, async (received) => {
         const { upload, forStore } = splitOptions(received);
         const { wait, ...allowances } = readUrlValues(StoreOptionsSchema, Object.fromEntries(forStore), 'query');
         const stored = await writer.upload(id, upload, { ...terms, ...allowances }).catch((error: unknown) => {

@@ -3,27 +3,37 @@ import { HTTP_STATUS, type RefusalCode } from '../../base/refusal.js';
 import { ProblemSchema } from '../../contract/problem.js';
 import type { Endpoint, Response } from '../endpoint.js';
 import { PROBLEM_TYPE } from '../problems.js';
+import { withOpenChoices } from './open-choices.js';
 
 const BINARY = { type: 'string', format: 'binary' };
 
 const UPLOAD = {
   required: true,
   content: {
-    'application/octet-stream': { schema: BINARY },
+    // The form comes first: swagger-typescript-api sends a form whatever it is given, and types it by the first entry.
     'multipart/form-data': {
       schema: {
         type: 'object',
-        properties: { file: { type: 'array', items: BINARY, description: 'The map, and any files that it uses.' } },
+        properties: {
+          file: {
+            anyOf: [BINARY, { type: 'array', items: BINARY }],
+            description:
+              'The map. Files that it uses go in fields of any other names, or here as a list if the client can send one.',
+          },
+        },
         required: ['file'],
+        additionalProperties: BINARY,
       },
     },
+    'application/octet-stream': { schema: BINARY },
   },
 };
 
 const CONDITIONS = [
   ['If-Match', 'Write only if the map is at this revision, as its `ETag` gives it.'],
   ['If-None-Match', 'With `*`, write only if it does not exist yet.'],
-].map(([name, description]) => ({ name, in: 'header', description, schema: { type: 'string' } }));
+].map(asHeader);
+const REVALIDATION = [asHeader(['If-None-Match', 'Answer 304 if the map is still at this revision.'])];
 
 const ETAG = { ETag: { description: "The map's revision, quoted.", schema: { type: 'string' } } };
 const RETRY_AFTER = { 'Retry-After': { description: 'Seconds to wait.', schema: { type: 'integer' } } };
@@ -57,10 +67,15 @@ export function operationOf(endpoint: Endpoint): object {
       ...parametersIn('path', params),
       ...parametersIn('query', query),
       ...(access === 'write' ? CONDITIONS : []),
+      ...(304 in endpoint.responses ? REVALIDATION : []),
     ],
     requestBody: takesUpload ? UPLOAD : body && { required: true, content: asJson(body) },
     responses: { ...Object.fromEntries(responses), ...problemsOf(endpoint) },
   };
+}
+
+function asHeader([name, description]: string[]): object {
+  return { name, in: 'header', description, schema: { type: 'string' } };
 }
 
 function parametersIn(place: 'path' | 'query', schemas: TObject | undefined): object[] {
@@ -74,7 +89,7 @@ function parametersIn(place: 'path' | 'query', schemas: TObject | undefined): ob
 
 function contentOf({ schema, mediaType }: Response): object | undefined {
   if (mediaType !== undefined) return { [mediaType]: { schema: schema ?? BINARY } };
-  return schema && asJson(schema);
+  return schema && asJson(withOpenChoices(schema));
 }
 
 function asJson(schema: TSchema): object {
@@ -91,7 +106,7 @@ function problemsOf({ access, body, takesUpload, refusals = [] }: Endpoint): obj
     {
       description: `${sharing.map((code) => `\`${code}\``).join(' or ')}.`,
       headers: status === 503 || status === 429 ? RETRY_AFTER : undefined,
-      content: { [PROBLEM_TYPE]: { schema: ProblemSchema } },
+      content: { [PROBLEM_TYPE]: { schema: withOpenChoices(ProblemSchema) } },
     },
   ]);
   return Object.fromEntries(responses);
