@@ -2,9 +2,12 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 
 /** A POST to `/v1/maps/PATH`, ready for the wire. */
-export function requestOf(path: string, body: object): Buffer {
+export function requestOf(path: string, body: object, more: Readonly<Record<string, string>> = {}): Buffer {
   const json = JSON.stringify(body);
-  const headers = `host: localhost\r\ncontent-type: application/json\r\ncontent-length: ${json.length}`;
+  const all = { host: 'localhost', 'content-type': 'application/json', 'content-length': json.length, ...more };
+  const headers = Object.entries(all)
+    .map(([name, value]) => `${name}: ${value}`)
+    .join('\r\n');
   return Buffer.from(`POST /v1/maps/${path} HTTP/1.1\r\n${headers}\r\n\r\n${json}`);
 }
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { BenchMap } from '../maps/bench-map.js';
 import { spread } from '../measure.js';
 import type { Row, Section, Target } from '../section.js';
 import { keepBusy, requestOf } from './connection.js';
@@ -12,39 +13,66 @@ const ROUND_MS = 2000;
 /** For the smaller map and the larger. */
 const SHARES = [0.8, 0.5];
 
+/** Every guard that a question can meet. */
+const KEY = 'a-key-for-the-benchmark';
+const ORIGIN = 'https://game.example';
+const GUARDED = { PATHBAKE_READ_KEYS: KEY, PATHBAKE_CORS_ORIGINS: ORIGIN, PATHBAKE_RATE_LIMIT: '1000000' };
+const CREDENTIALS = { authorization: `Bearer ${KEY}`, origin: ORIGIN };
+
+/** A server, and what it is sent. */
+type Load = readonly [server: Server, requests: readonly Buffer[]];
+
 export const wire: Section = {
   name: 'wire',
   title: 'One route over HTTP',
-  run: ({ maps, scratch, progress }) =>
-    withBareFastify((bare) =>
-      withPathbake(join(scratch, 'wire'), {}, async (server) => {
-        const rows: Row[] = [];
-        const targets: Target[] = [];
-        for (const [place, { name, map, pairs }] of subjectsAmong(maps).entries()) {
-          progress(`${name}: over HTTP`);
-          await server.put('map', map);
-          await checkRoutes(server, 'map', spread(pairs, 20));
-          const [ours, theirs] = await ratesOf(
-            [server, bare],
-            pairs.map((pair) => requestOf('map/route', endsOf(pair))),
-          );
-          rows.push({ Map: name, 'Routes a second': ours, 'Bare Fastify': theirs });
-          targets.push({
-            what: `Share of bare Fastify's rate, ${name}`,
-            measured: ours / theirs,
-            atLeast: SHARES[place],
-          });
-        }
-        return { rows, targets };
-      }),
-    ),
+  async run({ maps, scratch, progress }) {
+    const rows: Row[] = [];
+    const targets: Target[] = [];
+    for (const [place, subject] of subjectsAmong(maps).entries()) {
+      progress(`${subject.name}: over HTTP`);
+      const [plain, bare, guarded, bareGuarded] = await ratesOn(subject, join(scratch, 'wire'));
+      rows.push({
+        Map: subject.name,
+        'Routes a second': plain,
+        'Bare Fastify': bare,
+        'Share with a key, CORS and a rate limit': guarded / bareGuarded,
+      });
+      targets.push({
+        what: `Share of bare Fastify's rate, ${subject.name}`,
+        measured: plain / bare,
+        atLeast: SHARES[place],
+      });
+    }
+    return { rows, targets };
+  },
 };
 
+/** Both of our servers use one store. Bare Fastify gets each one's requests, and checks nothing. */
+function ratesOn({ map, pairs }: BenchMap, data: string): Promise<number[]> {
+  const [plain, signed] = [{}, CREDENTIALS].map((headers) =>
+    pairs.map((pair) => requestOf('map/route', endsOf(pair), headers)),
+  );
+  return withPathbake(data, {}, async (server) => {
+    await server.put('map', map);
+    await checkRoutes(server, 'map', spread(pairs, 20));
+    return withPathbake(data, GUARDED, (guarded) =>
+      withBareFastify((bare) =>
+        ratesOf([
+          [server, plain],
+          [bare, plain],
+          [guarded, signed],
+          [bare, signed],
+        ]),
+      ),
+    );
+  });
+}
+
 /** The servers take turns, so that a change in the machine's speed falls on all. The first round warms them up. */
-async function ratesOf(servers: readonly Server[], requests: readonly Buffer[]): Promise<number[]> {
-  const rates = servers.map((): number[] => []);
+async function ratesOf(loads: readonly Load[]): Promise<number[]> {
+  const rates = loads.map((): number[] => []);
   for (let round = 0; round <= ROUNDS; round++) {
-    for (const [place, { url }] of servers.entries()) {
+    for (const [place, [{ url }, requests]] of loads.entries()) {
       const rate = await keepBusy(url, CONNECTIONS, ROUND_MS, (connection, turn) =>
         connection.ask(requests[turn % requests.length]),
       );

@@ -5,7 +5,7 @@ import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import t from 'tap';
 import { eventually } from '../support/eventually.js';
-import { spawnService, startApp } from '../support/service.js';
+import { preloading, spawnService, startApp } from '../support/service.js';
 
 const MAP = '.......\n...#...\n...#...\n.......\n';
 const ENV = { PATHBAKE_READ_KEYS: 'reader-key-0123456', PATHBAKE_WRITE_KEYS: 'writer-key-0123456' };
@@ -71,8 +71,30 @@ t.test('pipelined questions are answered in order, and one whose body comes late
   t.same((await text(socket)).match(/(?<=HTTP\/1.1 )\d+/g), ['404', '200', '200']);
 });
 
-t.test('a rate limit holds for questions', async (t) => {
-  const url = await withMap((await spawnService(t, { env: { ...ENV, PATHBAKE_RATE_LIMIT: '1' } })).url);
-  const replies = await Promise.all(Array.from({ length: 5 }, () => call(url, {})));
+t.test('a question does not overtake the write before it on its connection', async (t) => {
+  const send = (method, path, body, more = '') =>
+    `${method} /v1/maps/yard/${path} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer ${ENV.PATHBAKE_WRITE_KEYS}\r\n` +
+    `content-length: ${body.length}\r\n${more}\r\n${body}`;
+  const wall = JSON.stringify({ shape: { type: 'rect', from: { x: 3, y: 0 }, to: { x: 3, y: 3 } }, blocked: true });
+  const socket = connect(new URL(served).port, '127.0.0.1');
+  socket.write(send('PUT', 'zones/wall', wall) + send('POST', 'route', ROUTE, 'connection: close\r\n'));
+  t.match(await text(socket), /"status":"unreachable"/);
+});
+
+t.test('the lane serves every setting, and holds to each', async (t) => {
+  const origin = 'https://game.example';
+  const settings = { PATHBAKE_CORS_ORIGINS: origin, PATHBAKE_RATE_LIMIT: '2', PATHBAKE_LOG_LEVEL: 'debug' };
+  const { url, logs } = await spawnService(t, {
+    env: { ...ENV, ...settings, ...preloading('tell-fastify-requests.js') },
+  });
+  await withMap(url);
+  const reply = await call(url, { headers: { ...READER, origin } });
+  t.has(reply, { status: 200, headers: { 'access-control-allow-origin': origin, 'x-ratelimit-limit': '2' } });
+  await call(url, { path: 'nowhere/route' });
+  const throughFastify = () => logs.flatMap((line) => line.throughFastify ?? []);
+  await eventually('the refusal has gone through Fastify', () => throughFastify().at(-1)?.includes('nowhere'));
+  t.same(throughFastify(), ['/v1/maps/yard?wait=index', '/v1/maps/nowhere/route']);
+
+  const replies = await Promise.all(Array.from({ length: 8 }, () => call(url, {})));
   t.ok(replies.some(({ status }) => status === 429));
 });

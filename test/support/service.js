@@ -8,6 +8,9 @@ import { fileURLToPath } from 'node:url';
 
 export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
+/** The environment that loads a module of this folder into a service before it starts. */
+export const preloading = (name) => ({ NODE_OPTIONS: `--import=${new URL(name, import.meta.url)}` });
+
 /** The service in this process, with its maps in memory, for `app.inject`. */
 export async function startApp(t, env = {}) {
   const { buildApp } = await import('#src/index.js');
