@@ -3,8 +3,9 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
-import { door } from './engine/door.js';
+import { churn, churnKinds } from './engine/churn.js';
 import { eightMoves } from './engine/eight-moves.js';
+import { door, manyFeatures } from './engine/features.js';
 import { fourMoves } from './engine/four-moves.js';
 import { kinds } from './engine/kinds.js';
 import { matrix } from './engine/matrix.js';
@@ -24,7 +25,10 @@ const SECTIONS: readonly Section[] = [
   eightMoves,
   fourMoves,
   kinds,
+  churn,
+  churnKinds,
   door,
+  manyFeatures,
   matrix,
   wire,
   batch,

@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { STORE_FORMAT } from '#src/store/migrations.js';
 import { startPostgres } from '../test/support/postgres.js';
-import { furnish, newFolder, pathbake, serve } from '../test/system/running.js';
+import { cell, door, furnish, newFolder, pathbake, serve } from '../test/system/running.js';
 
 const fixture = `test/fixtures/store-${STORE_FORMAT}`;
 // This fails for a format that has its fixture: one that was released is never rewritten.
@@ -20,6 +20,12 @@ t.test(fixture, { timeout: 300_000 }, async (t) => {
   await service.must('PUT', 'marsh?grid=hex-odd-r&cellSize=2&origin=10,20&terrain=mud:7:3', marsh);
   const shape = { type: 'circle', center: { x: 17, y: 21 }, radius: 0.5 };
   await service.must('PUT', 'marsh/zones/slope', { shape, cost: 5, direction: { x: 1, y: 0 } });
+  await service.must('PUT', 'twin?copyOf=town');
+  const spill = { ...door(6, 4), expiresInMs: 1500 };
+  const edits = [{ shape: cell(1, 2), terrain: 'ice' }];
+  await service.must('PATCH', 'twin', { terrains: { ice: { cost: 3 } }, edits, profiles: { skater: { moves: 8 } } });
+  await service.must('GET', 'twin/profiles/skater?wait=index');
+  await service.must('PUT', 'twin/zones/spill', spill);
   await service.stop();
   writeFileSync(join(fixture, 'pathbake.db.gz'), gzipSync(readFileSync(join(data, 'pathbake.db'))));
 

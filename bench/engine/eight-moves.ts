@@ -1,12 +1,11 @@
-import { UNMETERED } from '#src/base/meter.js';
 import type { Surface } from '#src/movement/surface.js';
 import { type BenchMap, surfaceOf } from '../maps/bench-map.js';
 import type { Row, Section, Setup, Target } from '../section.js';
 import { checkCost, checkRoute, roundingIn } from './check.js';
 import { PATHFINDING_JS, pathFindingJs } from './pathfinding-js.js';
-import { entrantsOn, hasIndex, leadOver, PLAIN_ASTAR, SUBGOAL_HIERARCHY } from './peers.js';
+import { entrantsOn, hasIndex, leadOver, ONLINE_JPS, PLAIN_ASTAR, SUBGOAL_HIERARCHY } from './peers.js';
 import { ratio, targetOver } from './targets.js';
-import { type Built, cellsOf, columnsOf, runTrial } from './trial.js';
+import { type Built, cellsOf, columnsOf, routeBy, runTrial } from './trial.js';
 
 /** A map's row, and its ratios. One that could not be had is missing. */
 interface Result {
@@ -33,7 +32,7 @@ export const eightMoves: Section = {
 
 async function contest(benchMap: BenchMap, setup: Setup): Promise<Result> {
   const { name, map, pairs } = benchMap;
-  const entrants = await entrantsOn(benchMap, setup);
+  const entrants = await entrantsOn(benchMap, setup, (peer) => !ONLINE_JPS.test(peer.name));
   setup.progress(`${name}: 8 moves`);
   const surface = surfaceOf(map);
   const trial = await runTrial(surface, pairs, [pathFindingJs(surface), ...entrants]);
@@ -62,11 +61,11 @@ async function contest(benchMap: BenchMap, setup: Setup): Promise<Result> {
   };
 }
 
-function checkScenario(surface: Surface, { index }: Built, pairs: BenchMap['pairs']): void {
+function checkScenario(surface: Surface, { planner }: Built, pairs: BenchMap['pairs']): void {
   for (const pair of pairs) {
     if (pair.cost === undefined) continue;
     const [from, to] = cellsOf(surface, pair);
-    const route = index.route(from, to, UNMETERED);
+    const route = routeBy(planner, from, to);
     const cost = route?.cost ?? Infinity;
     checkCost('The index', surface, { from, to, cost: pair.cost }, cost, roundingIn(pair.cost));
     checkRoute('The index', surface, { from, to, cost }, route);

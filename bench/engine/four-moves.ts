@@ -13,7 +13,7 @@ export const fourMoves: Section = {
     const overPeers: (number | undefined)[] = [];
     for (const benchMap of setup.maps) {
       // The peers know only 8 moves.
-      const entrants = (await entrantsOn(benchMap, setup)).filter(hasIndex);
+      const entrants = await entrantsOn(benchMap, setup, hasIndex);
       setup.progress(`${benchMap.name}: 4 moves`);
       const trial = await runTrial(surfaceOf(benchMap.map, { moves: 4 }), benchMap.pairs, entrants);
       const overPeer = leadOver(entrants, trial);

@@ -1,9 +1,9 @@
 import type { Link } from '#src/grid/features.js';
 import type { GridMap } from '#src/grid/grid-map.js';
 import { distanceBetween } from '#src/grid/point.js';
-import type { Profile } from '#src/movement/profile.js';
+import type { Traits } from '#src/movement/rules.js';
 import { type Pair, randomPairs, surfaceOf } from '../maps/bench-map.js';
-import { caves, city, withTerrain } from '../maps/generated.js';
+import { asHexes, caves, city, withTerrain } from '../maps/generated.js';
 import type { Row, Section, Setup, Target } from '../section.js';
 import { targetOver } from './targets.js';
 import { columnsOf, runTrial } from './trial.js';
@@ -16,7 +16,7 @@ const ROBOT_RADIUS_METRES = 0.3;
 interface Case {
   readonly name: string;
   readonly map: GridMap;
-  readonly rules?: Partial<Profile>;
+  readonly traits?: Traits;
   /** Drawn at random unless given. */
   readonly pairs?: readonly Pair[];
 }
@@ -49,7 +49,7 @@ function withPortals(map: GridMap): GridMap {
 }
 
 const KINDS: readonly Kind[] = [
-  { name: 'Hexes', atLeast: 20, cases: (setup) => varied(setup, (map) => ({ ...map, kind: 'hex-odd-r', moves: 6 })) },
+  { name: 'Hexes', atLeast: 20, cases: (setup) => varied(setup, asHexes) },
   { name: 'Cut corners', atLeast: 20, cases: (setup) => varied(setup, (map) => ({ ...map, corners: 'cut' })) },
   { name: 'Squeezed corners', atLeast: 20, cases: (setup) => varied(setup, (map) => ({ ...map, corners: 'squeeze' })) },
   { name: 'Links', atLeast: 20, cases: (setup) => varied(setup, withPortals) },
@@ -64,7 +64,7 @@ const KINDS: readonly Kind[] = [
     cases: ({ otherMaps }) =>
       otherMaps
         .filter((benchMap) => benchMap.map.units === 'world' && !isWeighted(benchMap))
-        .map(({ name, map }) => ({ name, map, rules: { radius: ROBOT_RADIUS_METRES / map.frame.cellSize } })),
+        .map(({ name, map }) => ({ name, map, traits: { radius: ROBOT_RADIUS_METRES / map.frame.cellSize } })),
   },
   {
     name: '4096×4096',
@@ -85,9 +85,9 @@ export const kinds: Section = {
     const targets: Target[] = [];
     for (const kind of KINDS) {
       const ratios: number[] = [];
-      for (const { name, map, rules, pairs } of kind.cases(setup)) {
+      for (const { name, map, traits, pairs } of kind.cases(setup)) {
         setup.progress(`${name}: ${kind.name}`);
-        const surface = surfaceOf(map, rules);
+        const surface = surfaceOf(map, traits);
         const trial = await runTrial(surface, pairs ?? randomPairs(surface), [], kind.pairCount);
         rows.push({ Kind: kind.name, Map: name, ...columnsOf(trial) });
         ratios.push(trial.astar / trial.index);

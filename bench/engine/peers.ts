@@ -15,6 +15,7 @@ import { cellsOf, type Rival, type Trial } from './trial.js';
 
 /** Peers that have targets of their own are known by their names. */
 export const PLAIN_ASTAR = /astar/i;
+export const ONLINE_JPS = /online/i;
 export const SUBGOAL_HIERARCHY = /sgch/i;
 
 const PATIENCE_MS = 60_000;
@@ -28,21 +29,25 @@ export interface Entrant extends Rival {
   readonly preparingSeconds: number | null;
 }
 
-const entrantsByMap = new WeakMap<BenchMap, Entrant[]>();
+const entrantsByMap = new WeakMap<BenchMap, Map<Peer, Entrant>>();
 
-/** The peers prepare each map once, however many sections race them on it. */
-export async function entrantsOn(benchMap: BenchMap, { peers, scratch, progress }: Setup): Promise<Entrant[]> {
-  const entrants = entrantsByMap.get(benchMap) ?? [];
+/** The peers that are wanted. Each prepares a map once, however many sections race it there. */
+export async function entrantsOn(
+  benchMap: BenchMap,
+  { peers, scratch, progress }: Setup,
+  isWanted: (peer: Peer) => boolean,
+): Promise<Entrant[]> {
+  const entrants = entrantsByMap.get(benchMap) ?? new Map<Peer, Entrant>();
   entrantsByMap.set(benchMap, entrants);
-  for (const peer of peers.slice(entrants.length)) {
+  for (const peer of peers.filter((each) => isWanted(each) && !entrants.has(each))) {
     progress(`${benchMap.name}: ${peer.name} prepares`);
-    entrants.push(await enter(peer, surfaceOf(benchMap.map), await mkdtemp(join(scratch, 'peer-'))));
+    entrants.set(peer, await enter(peer, surfaceOf(benchMap.map), await mkdtemp(join(scratch, 'peer-'))));
   }
-  return entrants;
+  return peers.filter(isWanted).map((peer) => entrants.get(peer) as Entrant);
 }
 
 export function hasIndex({ name }: Pick<Peer, 'name'>): boolean {
-  return !PLAIN_ASTAR.test(name);
+  return !PLAIN_ASTAR.test(name) && !ONLINE_JPS.test(name);
 }
 
 /**

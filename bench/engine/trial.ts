@@ -1,10 +1,12 @@
 import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { UNMETERED } from '#src/base/meter.js';
 import { buildIndex } from '#src/indexes/build-index.js';
-import { openIndex } from '#src/indexes/open-index.js';
-import type { RouteIndex } from '#src/indexes/route-index.js';
+import { unpackIndex } from '#src/indexes/index-format.js';
+import { Hierarchy } from '#src/indexes/query/hierarchy.js';
 import type { CellRoute } from '#src/movement/cell-route.js';
 import type { Surface } from '#src/movement/surface.js';
+import { LabelPlanner } from '#src/planners/index-planners.js';
+import type { Planner } from '#src/planners/planner.js';
 import { astar } from '#src/search/astar.js';
 import type { Pair } from '../maps/bench-map.js';
 import { timed } from '../measure.js';
@@ -17,7 +19,7 @@ const TIMED_PAIRS = 100;
 
 export interface Built {
   readonly buffer: SharedArrayBuffer;
-  readonly index: RouteIndex;
+  readonly planner: LabelPlanner;
   readonly seconds: number;
 }
 
@@ -39,9 +41,16 @@ export interface Trial {
 
 /** Builds an index at the default settings. */
 export function build(surface: Surface): Built {
-  const { ms, result: buffer } = timed(() => buildIndex(surface, STANDARD_LIMITS.indexBytes, UNMETERED));
-  if (buffer === undefined) throw new Error('No index fits this map, so there is nothing to measure.');
-  return { buffer, index: openIndex(buffer, surface), seconds: ms / 1000 };
+  const { ms, result } = timed(() => buildIndex(surface, { maxBytes: STANDARD_LIMITS.indexBytes }, UNMETERED));
+  const { buffer, reason } = result;
+  if (buffer === undefined || reason !== undefined) throw new Error(`This map gets no labels to measure: ${reason}.`);
+  const planner = new LabelPlanner(new Hierarchy(unpackIndex(buffer), surface), surface, UNMETERED);
+  return { buffer, planner, seconds: ms / 1000 };
+}
+
+export function routeBy(planner: Planner, from: number, to: number): CellRoute | undefined {
+  const route = planner.route(from, to);
+  return typeof route === 'string' ? undefined : route;
 }
 
 export function cellsOf({ lattice }: Surface, { from, to }: Pair): [number, number] {
@@ -57,7 +66,7 @@ export async function runTrial(
 ): Promise<Trial> {
   const built = build(surface);
   const runners = [
-    ourRunner('The index', surface, (from, to) => built.index.route(from, to, UNMETERED)),
+    ourRunner('The index', surface, (from, to) => routeBy(built.planner, from, to)),
     ourRunner('A*', surface, (from, to) => astar(surface, from, to, UNMETERED)),
     ...rivals.map(({ runner }) => runner),
   ];

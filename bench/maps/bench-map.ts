@@ -1,9 +1,11 @@
+import { Cache } from '#src/base/cache.js';
 import { UNMETERED } from '#src/base/meter.js';
 import type { GridMap } from '#src/grid/grid-map.js';
+import { liveMapOf } from '#src/grid/live-map.js';
 import type { Point } from '#src/grid/point.js';
-import { laySurface } from '#src/movement/lay-surface.js';
-import { defaultProfile, type Profile } from '#src/movement/profile.js';
+import { Ground } from '#src/movement/ground.js';
 import { findRegions, regionOf } from '#src/movement/regions.js';
+import type { Traits } from '#src/movement/rules.js';
 import type { Surface } from '#src/movement/surface.js';
 import { chance } from './noise.js';
 
@@ -23,8 +25,8 @@ export interface BenchMap {
 
 const RANDOM_PAIRS = 1000;
 
-export function surfaceOf(map: GridMap, overrides: Partial<Profile> = {}): Surface {
-  return laySurface(map, { ...defaultProfile(map), ...overrides }, new Map(), UNMETERED);
+export function surfaceOf(map: GridMap, traits: Traits = {}): Surface {
+  return Ground.of(liveMapOf(map), traits, new Cache(), UNMETERED).surface;
 }
 
 /** Pairs of cells that share a region; the same ones on every run. */

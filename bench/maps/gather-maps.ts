@@ -31,6 +31,12 @@ export async function gatherMaps(paths: readonly string[]): Promise<Pick<Setup, 
   };
 }
 
+/** The maps that a target is stated for if they were all given, and otherwise as many of the first. */
+export function mapsNamed(maps: readonly BenchMap[], names: readonly string[]): BenchMap[] {
+  const named = names.flatMap((name) => maps.filter((map) => map.name === name));
+  return named.length === names.length ? named : maps.slice(0, names.length);
+}
+
 function generatedMaps(): BenchMap[] {
   const maps = { caves: caves(512, 48), city: city(512), rooms: rooms(512, 16), noise: noise(512) };
   return Object.entries(maps).map(([name, map]) => withRandomPairs(name, map));

@@ -51,6 +51,10 @@ export function withTerrain(map: GridMap): GridMap {
   return { ...map, codes, terrains: [...map.terrains, ...added.map(({ name, cost }) => ({ name, cost }))] };
 }
 
+export function asHexes(map: GridMap): GridMap {
+  return { ...map, kind: 'hex-odd-r', moves: 6 };
+}
+
 export function squareMap(side: number, isWall: WallRule): GridMap {
   const size = { width: side, height: side, kind: 'square' } as const;
   const cells = new Uint8Array(side * side).map((_, cell) =>
@@ -69,5 +73,6 @@ export function squareMap(side: number, isWall: WallRule): GridMap {
     edited: false,
     zones: [],
     links: [],
+    profiles: [],
   };
 }

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { UNMETERED } from '#src/base/meter.js';
 import { build, cellsOf } from '../engine/trial.js';
 import { type BenchMap, surfaceOf } from '../maps/bench-map.js';
 import { microsecondsInOnePass, spread } from '../measure.js';
@@ -35,7 +34,7 @@ export const batch: Section = {
         targets.push({
           what: `Times the engine's time for the costs, ${name}`,
           measured: overHttp / costs,
-          atMost: 1.5,
+          atMost: 1.3,
         });
       }
       return { rows, targets };
@@ -48,10 +47,10 @@ async function fastestMs(server: Server, { map, pairs }: BenchMap): Promise<Time
   await checkRoutes(server, 'map', spread(pairs, 20));
   const request = requestOf('map/routes', { pairs: pairs.map(endsOf), pathStyle: 'none' });
   const surface = surfaceOf(map);
-  const { index } = build(surface);
+  const { planner } = build(surface);
   const ends = pairs.map((pair) => cellsOf(surface, pair));
   const engineMs = (query: 'cost' | 'route'): number =>
-    (PAIRS * microsecondsInOnePass(ends, ([from, to]) => index[query](from, to, UNMETERED))) / 1000;
+    (PAIRS * microsecondsInOnePass(ends, ([from, to]) => planner[query](from, to))) / 1000;
   const connection = await Connection.to(server.url);
   const fastest = { overHttp: Infinity, costs: Infinity, routes: Infinity };
   for (let run = 0; run < RUNS; run++) {

@@ -29,6 +29,8 @@ interface Crowd {
 
 const points = (length: number, step = 1): Point[] =>
   Array.from({ length }, (_, n) => ({ x: (n * step) % SIDE, y: Math.floor((n * step) / SIDE) }));
+/** Where a point's clearance is soon measured. */
+const alongTheEdge = (length: number): Point[] => points(length).map(({ x }) => ({ x, y: SIDE - 1 }));
 const ask = (kind: string, body: () => object) => ({ method: 'POST', path: `open/${kind}`, body });
 const get = (path: string) => ({ method: 'GET', path });
 const largeZone = (): object => ({ shape: { type: 'cells', points: points(100_000) }, cost: 2, active: false });
@@ -44,7 +46,7 @@ const CROWDS: readonly Crowd[] = [
     what: '`nearest` with a body of 7 MB',
     ...ask('nearest', () => ({ from: { x: 0, y: 0 }, targets: points(400_000) })),
   },
-  { callers: 24, what: '`locate` with a body of 7 MB', ...ask('locate', () => ({ points: points(400_000) })) },
+  { callers: 24, what: '`locate` with a body of 7 MB', ...ask('locate', () => ({ points: alongTheEdge(400_000) })) },
   {
     callers: 24,
     what: '`routes` with a million cells, never read',

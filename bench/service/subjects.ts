@@ -2,16 +2,13 @@ import sharp from 'sharp';
 import type { RouteAnswer } from '#src/contract/questions/routes.js';
 import type { GridMap } from '#src/grid/grid-map.js';
 import { type BenchMap, type Pair, surfaceOf } from '../maps/bench-map.js';
+import { mapsNamed } from '../maps/gather-maps.js';
 import { usableRows } from '../maps/moving-ai.js';
 import type { Server } from './server.js';
 
-/** The targets on the wire are stated for these two. */
-const NAMED = ['den520d', 'Berlin_0_1024'];
-
-/** A smaller and a larger map: the named ones if they were given, else the first two. */
+/** A smaller and a larger map. */
 export function subjectsAmong(maps: readonly BenchMap[]): BenchMap[] {
-  const named = NAMED.flatMap((name) => maps.filter((map) => map.name === name));
-  return named.length === NAMED.length ? named : maps.slice(0, NAMED.length);
+  return mapsNamed(maps, ['den520d', 'Berlin_0_1024']);
 }
 
 export function endsOf({ from, to }: Pair): Pair {

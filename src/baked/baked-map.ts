@@ -48,7 +48,7 @@ function parse(bytes: Uint8Array, limits: Limits): MapMessage {
 
 /** Checks the version and counts the lists without building them: two bytes of a file can ask for an object. */
 function inspect(reader: protobuf.Reader, limits: Limits): void {
-  const counts = { formatVersion: 0, terrains: 0, warnings: 0, suggestions: 0, zones: 0, links: 0 };
+  const counts = { formatVersion: 0, terrains: 0, warnings: 0, suggestions: 0, zones: 0, links: 0, profiles: 0 };
   while (reader.pos < reader.len) {
     const tag = reader.uint32();
     const name = BAKED_MAP.fieldsById[tag >>> 3]?.name;
@@ -62,6 +62,7 @@ function inspect(reader: protobuf.Reader, limits: Limits): void {
   if (counts.suggestions > MOST_SUGGESTIONS) throw damaged(`it has ${counts.suggestions} suggestions`);
   ensureWithin(limits, 'terrains', counts.terrains, 'terrains');
   ensureWithin(limits, 'features', counts.zones + counts.links, 'zones and links');
+  ensureWithin(limits, 'profiles', counts.profiles, 'profiles');
 }
 
 function suggestionsIn(warning: protobuf.Reader): number {

@@ -1,6 +1,8 @@
 import { ensureWithin, type Limits } from '../base/limits.js';
 import { LONGEST_SUGGESTED_OPTIONS } from '../base/suggestion.js';
-import type { Link, Zone } from '../grid/features.js';
+import { ProfileRequestSchema } from '../contract/features.js';
+import { readBody } from '../contract/validate.js';
+import type { Link, Profile, Zone } from '../grid/features.js';
 import type { Frame } from '../grid/frame.js';
 import {
   ensureSizeWithin,
@@ -19,6 +21,7 @@ import { damaged, ENUMS, type LinkMessage, type MapMessage, type ShapeMessage, t
 import { unpackCells } from './packed-cells.js';
 
 const LONGEST_TEXT = 4096;
+const LAST_INSTANT = Date.UTC(9999, 0);
 
 /** Past the far corner of the largest map with the largest cells. */
 const FARTHEST_ON_A_MAP = 2 ** 16 * FARTHEST_COORDINATE;
@@ -44,6 +47,7 @@ export function fromMessage(message: MapMessage, limits: Limits): GridMap {
       .map((zone) => zoneOf(zone, limits))
       .sort(byName),
     links: named(message.links, 'link').map(linkOf).sort(byName),
+    profiles: named(message.profiles, 'profile').map(profileOf).sort(byName),
     codes: unpackCells(size, message.cells, terrains.length),
   };
 }
@@ -84,7 +88,7 @@ function sourceOf({ source }: MapMessage): Provenance {
 }
 
 function zoneOf(zone: ZoneMessage, limits: Limits): Zone {
-  const { name, shape, blocked, cost, direction, active } = zone;
+  const { name, shape, blocked, cost, direction, active, expiresAt } = zone;
   const what = `zone ${name}`;
   ensure(shape != null && (blocked ?? cost ?? direction) != null, what);
   ensure(direction?.x !== 0 || direction.y !== 0, `the direction of ${what}`);
@@ -96,6 +100,9 @@ function zoneOf(zone: ZoneMessage, limits: Limits): Zone {
     ...(direction && { direction: pointOf(direction, `the direction of ${what}`) }),
     active,
     units: member('units', zone.units),
+    ...(expiresAt != null && {
+      expiresAt: new Date(between(expiresAt, 1, LAST_INSTANT, `the expiry of ${what}`)).toISOString(),
+    }),
   };
 }
 
@@ -123,6 +130,15 @@ function linkOf({ name, from, to, cost, oneWay, active, units: number }: LinkMes
   );
   const price = between(cost, 0, FARTHEST_COORDINATE, `the cost of ${what}`);
   return { name, from: ends[0], to: ends[1], cost: price, oneWay, active, units };
+}
+
+function profileOf({ name, json }: MapMessage['profiles'][number]): Profile {
+  try {
+    const { units = 'cells', ...fields } = readBody(ProfileRequestSchema, Buffer.from(json));
+    return { name, ...fields, units };
+  } catch {
+    throw damaged(`profile "${name}" is not valid`);
+  }
 }
 
 function named<Item extends { name: string }>(items: readonly Item[], kind: string): readonly Item[] {

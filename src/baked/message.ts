@@ -9,7 +9,7 @@ const proto = readFileSync(new URL('../../proto/pathbake/v1/baked_map.proto', im
 export const BAKED_MAP = protobuf.parse(proto).root.lookupType('pathbake.v1.BakedMap');
 
 export const MAGIC = 'pathbake';
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** An enum's number is its place here. These lists are the file's, so that no change elsewhere can renumber them. */
 export const ENUMS = {
@@ -35,6 +35,7 @@ export interface ZoneMessage {
   readonly blocked?: Optional<boolean>;
   readonly cost?: Optional<number>;
   readonly direction?: Optional<Point>;
+  readonly expiresAt?: Optional<number>;
   readonly active: boolean;
   readonly units: number;
 }
@@ -65,6 +66,7 @@ export interface MapMessage {
   readonly edited: boolean;
   readonly zones: readonly ZoneMessage[];
   readonly links: readonly LinkMessage[];
+  readonly profiles: readonly { name: string; json: string }[];
   readonly cells: Uint8Array;
   readonly checksum?: Optional<number>;
 }

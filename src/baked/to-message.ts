@@ -7,7 +7,8 @@ import { packCells } from './packed-cells.js';
 export function toMessage(map: GridMap): MapMessage {
   return {
     magic: MAGIC,
-    formatVersion: FORMAT_VERSION,
+    // The first release can read a map that uses nothing of later ones.
+    formatVersion: map.profiles.length > 0 || map.zones.some(({ expiresAt }) => expiresAt) ? FORMAT_VERSION : 1,
     width: map.width,
     height: map.height,
     grid: ENUMS.grid.indexOf(map.kind),
@@ -22,9 +23,11 @@ export function toMessage(map: GridMap): MapMessage {
     zones: map.zones.map((zone) => ({
       ...zone,
       shape: shapeMessage(zone.shape),
+      expiresAt: zone.expiresAt === undefined ? undefined : Date.parse(zone.expiresAt),
       units: ENUMS.units.indexOf(zone.units),
     })),
     links: map.links.map((link) => ({ ...link, units: ENUMS.units.indexOf(link.units) })),
+    profiles: map.profiles.map(({ name, ...fields }) => ({ name, json: JSON.stringify(fields, withSortedKeys) })),
     cells: packCells(map, map.codes, map.terrains.length),
   };
 }
@@ -40,4 +43,9 @@ function shapeMessage(shape: Shape): ShapeMessage {
 function pointsOf(shape: Shape): readonly Point[] {
   if (shape.type === 'rect') return [shape.from, shape.to];
   return shape.type === 'circle' ? [shape.center] : shape.points;
+}
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
 }

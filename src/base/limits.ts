@@ -18,6 +18,8 @@ export const LIMITS = {
   side: { setting: 'PATHBAKE_MAX_SIDE', standard: 32_767, ceiling: 32_767, of: 'cells a side' },
   terrains: { setting: 'PATHBAKE_MAX_TERRAINS', standard: 255, ceiling: 255, of: 'terrains a map' },
   features: { setting: 'PATHBAKE_MAX_ZONES_AND_LINKS', standard: 10_000, ceiling: 65_000, of: 'zones and links a map' },
+  profiles: { setting: 'PATHBAKE_MAX_PROFILES', standard: 16, of: 'profiles a map' },
+  eventStreams: { setting: 'PATHBAKE_MAX_EVENT_STREAMS', standard: 10_000, of: 'event streams' },
   bodyBytes: { setting: 'PATHBAKE_MAX_BODY_MB', standard: 8 * MIB, of: 'bytes a JSON body' },
   pairs: { setting: 'PATHBAKE_MAX_PAIRS', standard: 10_000, of: 'pairs a batch' },
   matrixEntries: { setting: 'PATHBAKE_MAX_MATRIX_ENTRIES', standard: 1_000_000, of: 'entries a matrix' },

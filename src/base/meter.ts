@@ -16,3 +16,19 @@ export interface Meter {
 export const CELLS_PER_UNIT = 32;
 
 export const UNMETERED: Meter = { spend() {}, reserve() {} };
+
+/** Another meter, with a count of what passes through. */
+export class Gauge implements Meter {
+  spent = 0;
+
+  constructor(private readonly meter: Meter) {}
+
+  spend(units: number): void {
+    this.spent += units;
+    this.meter.spend(units);
+  }
+
+  reserve(bytes: number): void {
+    this.meter.reserve(bytes);
+  }
+}

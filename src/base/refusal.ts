@@ -51,6 +51,11 @@ export class Refusal extends Error {
     return Refusal.from({ ...this.toData(), suggestions });
   }
 
+  /** The same, said of one part of a request. */
+  about(part: string): Refusal {
+    return Refusal.from({ ...this.toData(), detail: `In \`${part}\`: ${this.message}` });
+  }
+
   toData(): RefusalData {
     return { code: this.code, detail: this.message, status: this.status, suggestions: this.suggestions };
   }

@@ -1,9 +1,12 @@
 import { writeFile } from 'node:fs/promises';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { Cache } from '../base/cache.js';
 import { UNMETERED } from '../base/meter.js';
 import { decimal } from '../contract/decimal.js';
 import { parsePoint } from '../contract/point-option.js';
 import { type PathStyle, PathStyleSchema } from '../contract/questions/routes.js';
+import { cacheMap } from '../grid/cached-maps.js';
+import { liveMapOf } from '../grid/live-map.js';
 import type { Point } from '../grid/point.js';
 import { limitsFrom } from '../settings/settings.js';
 import { importFile } from './map-file.js';
@@ -58,21 +61,21 @@ function numberThat(fits: (value: number) => boolean, expected: string): (text: 
 
 async function route(path: string, flags: Flags): Promise<void> {
   const { from, to, radius, pathStyle, image, scale, explored } = flags;
-  const context = { meter: UNMETERED, limits: limitsFrom(process.env) };
+  const context = { meter: UNMETERED, cache: new Cache(), limits: limitsFrom(process.env) };
   const { map, notes } = await importFile(path, flags, context.limits);
   for (const note of notes) console.error(note);
 
-  const [{ Atlas }, { ask }] = await Promise.all([import('../questions/atlas.js'), import('../questions/ask.js')]);
+  const { ask } = await import('../questions/ask.js');
   // One question never earns an index, and a file has no revision.
-  const atlas = new Atlas(map, 0, new Map(), () => {});
-  const { revision: _, ...answer } = ask(atlas, 'route', { from, to, radius, pathStyle }, context);
+  const live = cacheMap(context.cache, liveMapOf(map));
+  const { revision: _, ...answer } = ask(live, 'route', { from, to, radius, pathStyle }, context);
   if (image !== undefined) {
     const [{ sketch }, { renderMap }] = await Promise.all([
       import('../questions/sketch.js'),
       import('../render/render-map.js'),
     ]);
-    const drawn = sketch(atlas, { from, to, radius, pathStyle, explored }, context);
-    await writeFile(image, await renderMap(map, drawn, scale, context.limits, context.meter));
+    const drawn = sketch(live, { from, to, radius, pathStyle, explored }, context);
+    await writeFile(image, await renderMap(drawn, scale, context.limits, context.meter));
   }
   console.log(JSON.stringify(answer));
   if (answer.status !== 'found') process.exitCode = NO_ROUTE;

@@ -1,6 +1,6 @@
 import cluster, { type Worker } from 'node:cluster';
 import { invalid } from '../base/refusal.js';
-import { gatherMetricsOfCluster } from '../service/cluster-metrics.js';
+import { gatherMetricsOfCluster } from '../service/metrics/cluster-metrics.js';
 import type { Settings } from '../settings/settings.js';
 
 const RESTART_AFTER_MS = 1000;

@@ -1,8 +1,10 @@
-import { type Static, type TSchema, Type } from '@sinclair/typebox';
+import { type Static, type TObject, Type } from '@sinclair/typebox';
+import type { FeatureList } from '../grid/features.js';
 import { FARTHEST_COORDINATE } from '../grid/shape.js';
 import { Described, Strict } from './building-blocks.js';
 import { CostSchema, NameSchema, PointSchema, ShapePointSchema, ShapeSchema, UnitsSchema } from './geometry.js';
-import { MapPathSchema, RevisionSchema } from './maps.js';
+import { IndexStatusSchema, MapPathSchema, RevisionSchema } from './maps.js';
+import { PROFILE_FIELDS } from './questions/traveller.js';
 
 export const FeaturePathSchema = Strict({
   ...MapPathSchema.properties,
@@ -11,6 +13,8 @@ export const FeaturePathSchema = Strict({
     examples: ['north'],
   }),
 });
+
+const THIRTY_DAYS_MS = 30 * 24 * 3600_000;
 
 const ActiveSchema = Type.Boolean({ description: 'Whether it applies to a question that does not say.' });
 const OneWaySchema = Type.Boolean({ description: 'Whether it only leads from `from` to `to`.' });
@@ -31,7 +35,18 @@ const linkEnds = {
 };
 
 export const ZoneRequestSchema = Strict(
-  { ...zoneEffects, active: Type.Optional(ActiveSchema), units: Type.Optional(UnitsSchema) },
+  {
+    ...zoneEffects,
+    active: Type.Optional(ActiveSchema),
+    units: Type.Optional(UnitsSchema),
+    expiresInMs: Type.Optional(
+      Type.Number({
+        minimum: 0,
+        maximum: THIRTY_DAYS_MS,
+        description: 'It is then deleted, unless it is written again.',
+      }),
+    ),
+  },
   {
     title: 'ZoneRequest',
     description:
@@ -55,36 +70,57 @@ export const LinkRequestSchema = Strict(
   },
 );
 
+export const ProfileRequestSchema = Strict(PROFILE_FIELDS, {
+  title: 'ProfileRequest',
+  description: 'A name in it that has ceased to match anything is passed over.',
+  examples: [{ moves: 8, snap: 2 }],
+});
+
 export const SwitchSchema = Strict({ active: ActiveSchema }, { title: 'Switch', examples: [{ active: false }] });
 
 export const RemovalSchema = Type.Object({ revision: RevisionSchema }, { title: 'Removal' });
 
 const stored = { name: Type.String(), active: ActiveSchema, units: UnitsSchema };
-const ZoneSchema = Type.Object({ ...stored, ...zoneEffects }, { title: 'Zone' });
+const ZoneSchema = Type.Object(
+  { ...stored, ...zoneEffects, expiresAt: Type.Optional(Type.String({ format: 'date-time' })) },
+  { title: 'Zone' },
+);
 const LinkSchema = Type.Object({ ...stored, ...linkEnds, oneWay: OneWaySchema }, { title: 'Link' });
 
+const ProfileSchema = Type.Object(
+  { name: Type.String(), ...PROFILE_FIELDS, units: UnitsSchema, index: IndexStatusSchema },
+  { title: 'Profile' },
+);
+
 export interface FeatureContract {
+  /** The field of a map, and of a change to one, that holds them. */
+  readonly list: FeatureList;
   readonly description: string;
-  readonly request: typeof ZoneRequestSchema | typeof LinkRequestSchema;
-  readonly answer: TSchema;
-  readonly list: TSchema;
+  readonly request: typeof ZoneRequestSchema | typeof LinkRequestSchema | typeof ProfileRequestSchema;
+  readonly item: TObject;
 }
 
 export const FEATURES = {
   zone: {
+    list: 'zones',
     description: 'A zone is a door, a slow area or a one-way aisle.',
     request: ZoneRequestSchema,
-    answer: Type.Object({ revision: RevisionSchema, ...ZoneSchema.properties }, { title: 'ZoneAnswer' }),
-    list: Type.Object({ revision: RevisionSchema, zones: Type.Array(ZoneSchema) }, { title: 'ZoneList' }),
+    item: ZoneSchema,
   },
   link: {
+    list: 'links',
     description: 'A link joins two cells: stairs, a lift or a portal.',
     request: LinkRequestSchema,
-    answer: Type.Object({ revision: RevisionSchema, ...LinkSchema.properties }, { title: 'LinkAnswer' }),
-    list: Type.Object({ revision: RevisionSchema, links: Type.Array(LinkSchema) }, { title: 'LinkList' }),
+    item: LinkSchema,
   },
-} satisfies Record<string, FeatureContract>;
+  profile: {
+    list: 'profiles',
+    description: 'A profile is a kind of traveller that questions can name, with an index of its own.',
+    request: ProfileRequestSchema,
+    item: ProfileSchema,
+  },
+} as const satisfies Record<string, FeatureContract>;
 
 export type FeatureKind = keyof typeof FEATURES;
-export type ZoneRequest = Static<typeof ZoneRequestSchema>;
-export type LinkRequest = Static<typeof LinkRequestSchema>;
+export const FEATURE_KINDS = Object.keys(FEATURES) as FeatureKind[];
+export type FeatureRequests = { [Kind in FeatureKind]: Static<(typeof FEATURES)[Kind]['request']> };

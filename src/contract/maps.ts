@@ -2,7 +2,7 @@ import { type Static, Type } from '@sinclair/typebox';
 import { Y_AXES } from '../grid/frame.js';
 import { GRID_KINDS } from '../grid/lattice.js';
 import { Choice, Described, Nullable, Strict } from './building-blocks.js';
-import { CornersSchema, MovesSchema, NameSchema, PointSchema, ShapeSchema, UnitsSchema } from './geometry.js';
+import { CornersSchema, MovesSchema, NameSchema, PointSchema, UnitsSchema } from './geometry.js';
 import { SuggestionsSchema } from './problem.js';
 
 export const RevisionSchema = Type.Integer({
@@ -49,10 +49,11 @@ const WarningSchema = Type.Object(
   { title: 'Warning', description: 'A sign that the upload may have been read otherwise than it was meant.' },
 );
 
-const IndexStatusSchema = Type.Object(
+export const IndexStatusSchema = Type.Object(
   {
     state: Choice(['building', 'ready', 'none'], { description: '`none` when no index fits the budget.' }),
     bytes: Type.Integer({ description: '0 unless it is ready.' }),
+    reason: Type.Optional(Type.String({ description: 'Why there is none, or only one of the slower kind.' })),
   },
   { title: 'IndexStatus', description: 'Questions never wait for the index, and get the same costs without it.' },
 );
@@ -73,7 +74,8 @@ export const MapDescriptionSchema = Type.Object(
     terrains: Type.Array(TerrainSchema, { description: '`open` and `wall` always exist.' }),
     zones: Type.Integer({ description: 'How many zones the map has.' }),
     links: Type.Integer({ description: 'How many links the map has.' }),
-    edited: Type.Boolean({ description: 'Whether cells were changed since the upload.' }),
+    profiles: Type.Integer({ description: 'How many profiles the map has.' }),
+    edited: Type.Boolean({ description: 'Whether cells or terrains were changed since the upload.' }),
     source: SourceSchema,
     warnings: Type.Array(WarningSchema, { description: 'About the upload.' }),
     index: IndexStatusSchema,
@@ -100,6 +102,7 @@ export const MapDescriptionSchema = Type.Object(
         ],
         zones: 0,
         links: 0,
+        profiles: 0,
         edited: false,
         source: { format: 'drawing', rule: 'symbols', files: ['yard.txt'], options: '' },
         warnings: [],
@@ -117,6 +120,9 @@ export const DescribeQuerySchema = Strict({ wait: Type.Optional(WaitSchema) });
 /** The options of an upload that are about storing it, not about reading it. */
 export const StoreOptionsSchema = Strict({
   wait: Type.Optional(WaitSchema),
+  copyOf: Type.Optional(
+    Described(NameSchema, { description: 'With no body: makes the map what this other one is now.' }),
+  ),
   force: Type.Optional(Type.Boolean({ description: 'Go ahead although edits, zones or links are lost or moved.' })),
   reframe: Type.Optional(
     Type.Boolean({
@@ -147,23 +153,6 @@ export const MapListSchema = Type.Object(
 export const SourceQuerySchema = Strict({
   name: Type.Optional(Type.String({ description: 'Picks one of several files. The default is the first.' })),
 });
-
-export const EditsSchema = Strict(
-  {
-    edits: Type.Array(
-      Strict(
-        { shape: ShapeSchema, terrain: Described(NameSchema, { description: "One of the map's terrains." }) },
-        { title: 'Edit' },
-      ),
-      { minItems: 1, description: 'Painted in order.' },
-    ),
-    units: Type.Optional(UnitsSchema),
-  },
-  {
-    title: 'Edits',
-    examples: [{ edits: [{ shape: { type: 'rect', from: { x: 3, y: 2 }, to: { x: 3, y: 2 } }, terrain: 'open' }] }],
-  },
-);
 
 export type MapDescription = Static<typeof MapDescriptionSchema>;
 export type IndexStatus = Static<typeof IndexStatusSchema>;

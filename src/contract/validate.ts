@@ -66,12 +66,17 @@ function dropOptionalNulls(schema: TSchema, value: unknown): void {
   }
   for (const [name, field] of Object.entries(value)) {
     const fieldSchema = schemaOfField(schema, name);
-    if (fieldSchema && field === null && !schema.required?.includes(name)) Reflect.deleteProperty(value, name);
-    else if (fieldSchema) dropOptionalNulls(fieldSchema, field);
+    if (fieldSchema && field === null && !schema.required?.includes(name) && !isNullable(fieldSchema))
+      Reflect.deleteProperty(value, name);
+    else if (fieldSchema) dropOptionalNulls(isNullable(fieldSchema) ? fieldSchema.anyOf[0] : fieldSchema, field);
   }
 }
 
 function schemaOfField({ properties, additionalProperties }: TSchema, name: string): TSchema | undefined {
   if (properties && Object.hasOwn(properties, name)) return properties[name];
   return typeof additionalProperties === 'object' ? additionalProperties : undefined;
+}
+
+function isNullable({ anyOf }: TSchema): boolean {
+  return anyOf?.[1].type === 'null';
 }

@@ -33,7 +33,7 @@ export function cover(shape: Shape, ruler: Ruler, meter: Meter, visit: RowVisito
   const clipped: RowVisitor = (y, left, right) => {
     const first = Math.max(left, 0);
     const last = Math.min(right, width - 1);
-    meter.spend(1 + Math.max(last - first, 0) / CELLS_PER_UNIT);
+    meter.spend(1);
     if (y >= 0 && y < height && first <= last) visit(y, first, last);
   };
   const lines = new Lines(ruler.lattice, meter, clipped);

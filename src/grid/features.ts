@@ -1,4 +1,5 @@
 import type { Units } from './frame.js';
+import type { Corners, Moves } from './grid-map.js';
 import type { Point } from './point.js';
 import type { Shape } from './shape.js';
 
@@ -9,6 +10,8 @@ export interface Zone {
   readonly blocked?: boolean;
   readonly cost?: number;
   readonly direction?: Point;
+  /** ISO 8601. */
+  readonly expiresAt?: string;
   readonly active: boolean;
   readonly units: Units;
 }
@@ -22,4 +25,74 @@ export interface Link {
   readonly oneWay: boolean;
   readonly active: boolean;
   readonly units: Units;
+}
+
+/** A kind of traveller: fields that a question would otherwise give itself. Its distances are in `units`. */
+export interface Profile {
+  readonly name: string;
+  readonly units: Units;
+  readonly moves?: Moves;
+  readonly corners?: Corners;
+  readonly radius?: number;
+  readonly snap?: number;
+  readonly terrain?: Readonly<Record<string, { readonly cost?: number; readonly blocked?: boolean }>>;
+  readonly zones?: Readonly<Record<string, boolean>>;
+  readonly links?: Readonly<Record<string, boolean>>;
+}
+
+/** What a map holds by name. Each list is in the order of its names, and what a change leaves alone stays one object. */
+export interface Features {
+  readonly zones: readonly Zone[];
+  readonly links: readonly Link[];
+  readonly profiles: readonly Profile[];
+}
+
+export const NO_FEATURES: Features = { zones: [], links: [], profiles: [] };
+
+export type FeatureList = keyof Features;
+export type Feature = Features[FeatureList][number];
+
+export const FEATURE_LISTS = Object.keys(NO_FEATURES) as FeatureList[];
+
+interface Named {
+  readonly name: string;
+}
+
+/** Where the feature of this name is in a list, or would be. */
+export function placeOfName(list: readonly Named[], name: string): number {
+  let low = 0;
+  for (let high = list.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (list[middle].name < name) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function named<Kind extends Named>(list: readonly Kind[], name: string): Kind | undefined {
+  const feature = list.at(placeOfName(list, name));
+  return feature?.name === name ? feature : undefined;
+}
+
+/** Where a group's features are in a list, from first to end: `stairs` is itself and all that start with `stairs.`. */
+export function placesOfGroup(list: readonly Named[], group: string): [number, number][] {
+  const own = placeOfName(list, group);
+  return [
+    [own, own + Number(list.at(own)?.name === group)],
+    // The slash is the character after the dot.
+    [placeOfName(list, `${group}.`), placeOfName(list, `${group}/`)],
+  ];
+}
+
+/** The features that only the first of two lists holds, and those that only the second does. */
+export function goneAndNew<Kind extends Named>(before: readonly Kind[], after: readonly Kind[]): [Kind[], Kind[]] {
+  const [gone, fresh]: Kind[][] = [[], []];
+  for (let a = 0, b = 0; before !== after && (a < before.length || b < after.length); ) {
+    if (a === before.length) fresh.push(after[b++]);
+    else if (b === after.length) gone.push(before[a++]);
+    else if (before[a] === after[b]) [a, b] = [a + 1, b + 1];
+    else if (before[a].name <= after[b].name) gone.push(before[a++]);
+    else fresh.push(after[b++]);
+  }
+  return [gone, fresh];
 }

@@ -1,4 +1,4 @@
-import { HEX_PITCH, type Lattice, NO_CELL, nearestWhole } from './lattice.js';
+import { type GridSize, HEX_PITCH, Lattice, NO_CELL, nearestWhole } from './lattice.js';
 import type { Point } from './point.js';
 
 export const UNITS = ['cells', 'world'] as const;
@@ -119,4 +119,20 @@ function rounded(value: number, parts: number, noise: number): number {
   // Adding zero turns -0 into 0.
   const round = Math.round(value * parts) / parts + 0;
   return Math.abs(round - value) <= noise ? round : value;
+}
+
+export type Rulers = Readonly<Record<Units, Ruler>>;
+
+const rulers = new WeakMap<Frame, WeakMap<object, Rulers>>();
+
+/** The same rulers for as long as a map keeps its frame and its base. */
+export function rulersOf(map: GridSize & { readonly frame: Frame; readonly base: object }): Rulers {
+  const { frame, base } = map;
+  let found = rulers.get(frame)?.get(base);
+  if (found === undefined) {
+    const lattice = new Lattice(map);
+    found = { cells: new Ruler(lattice, frame, 'cells'), world: new Ruler(lattice, frame, 'world') };
+    rulers.set(frame, (rulers.get(frame) ?? new WeakMap<object, Rulers>()).set(base, found));
+  }
+  return found;
 }

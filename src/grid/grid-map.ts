@@ -1,7 +1,7 @@
 import { ensureWithin, type Limits } from '../base/limits.js';
 import { sharedArray } from '../base/shared-memory.js';
 import type { Suggestion } from '../base/suggestion.js';
-import type { Link, Zone } from './features.js';
+import type { Features } from './features.js';
 import type { Frame, Units, YAxis } from './frame.js';
 import { type GridKind, type GridSize, Lattice } from './lattice.js';
 import type { Point } from './point.js';
@@ -33,7 +33,7 @@ export interface Provenance {
 }
 
 /** A baked map: plain, immutable data that crosses threads without a copy of its cells. */
-export interface GridMap extends GridSize {
+export interface GridMap extends GridSize, Features {
   /** A terrain code for each cell of the `Lattice`, in shared memory. The border is `VOID`. */
   readonly codes: Uint8Array;
   readonly terrains: readonly Terrain[];
@@ -45,9 +45,6 @@ export interface GridMap extends GridSize {
   readonly warnings: readonly Warning[];
   /** True once cells were changed after the bake, so that a new upload would lose them. */
   readonly edited: boolean;
-  /** By name, as are the links. */
-  readonly zones: readonly Zone[];
-  readonly links: readonly Link[];
 }
 
 export function ensureSizeWithin(limits: Limits, width: number, height: number): void {

@@ -1,9 +1,11 @@
 import multipart from '@fastify/multipart';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyServerOptions } from 'fastify';
+import { FEATURE_KINDS } from '../contract/features.js';
 import { rehearse } from '../service/rehearsal.js';
 import { openService, type Service } from '../service/service.js';
 import type { Settings } from '../settings/settings.js';
 import { downloadEndpoints } from './api/downloads.js';
+import { eventsEndpoint } from './api/events.js';
 import { featureEndpoints } from './api/features.js';
 import { healthEndpoints } from './api/health.js';
 import { mapEndpoints } from './api/maps.js';
@@ -52,22 +54,24 @@ export async function appFor(settings: Settings, { standsAlone }: Hosting): Prom
   const serve = standsAlone ? fastLane({ app, answerer: service.answerer, guards, transit, settings }) : app.routing;
   app.server.removeAllListeners('request').on('request', inOrder(serve));
 
-  const endpoints = endpointsOf(service, settings, new UploadDesk(settings.limits, app.log));
+  const closing = new AbortController();
+  app.addHook('preClose', async () => closing.abort());
+  const endpoints = endpointsOf(service, settings, new UploadDesk(settings.limits, app.log), closing.signal);
   await app.register(serveJsonCalls, { transit, endpoints: endpoints.filter(({ takesUpload }) => !takesUpload) });
   await app.register(serveUploads, { endpoints: endpoints.filter(({ takesUpload }) => takesUpload) });
   await app.register(servePages, { document: openApiDocument(endpoints) });
   return app;
 }
 
-function endpointsOf(service: Service, settings: Settings, desk: UploadDesk): Endpoint[] {
+function endpointsOf(service: Service, settings: Settings, desk: UploadDesk, closing: AbortSignal): Endpoint[] {
   const json = new PacedJson(settings);
   return [
     ...uploadEndpoints(service, desk),
     ...mapEndpoints(service),
     ...downloadEndpoints(service, settings),
     ...questionEndpoints(service),
-    ...featureEndpoints(service, json, 'zone'),
-    ...featureEndpoints(service, json, 'link'),
+    ...FEATURE_KINDS.flatMap((kind) => featureEndpoints(service, json, kind)),
+    eventsEndpoint(service, closing),
     ...healthEndpoints(service),
   ];
 }

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { FastifyReply } from 'fastify';
 import { Turnstile } from '../base/turnstile.js';
-import type { Feature } from '../service/feature-rules.js';
+import type { Feature } from '../grid/features.js';
 import { queueFor } from '../service/queue-for.js';
 import type { Settings } from '../settings/settings.js';
 import { hangUpOf } from './hang-up.js';

@@ -1,6 +1,6 @@
 import type { FastifyReply } from 'fastify';
 import { invalid } from '../base/refusal.js';
-import type { Writer } from '../service/map-writer.js';
+import type { Writer } from '../service/writes/map-writer.js';
 import { hangUpOf } from './hang-up.js';
 
 export function etagOf(revision: number): string {

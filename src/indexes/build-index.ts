@@ -1,15 +1,16 @@
 import type { Meter } from '../base/meter.js';
+import { bytesHeld } from '../base/shared-memory.js';
 import type { Surface } from '../movement/surface.js';
 import { Contraction } from './build/contraction.js';
 import { joinNodes } from './build/corner-graph.js';
 import { giveUpIf, Hopeless, limitedTo } from './build/effort.js';
-import { findNodes } from './build/find-nodes.js';
+import { findNodes, type Nodes } from './build/find-nodes.js';
 import { labelCore } from './build/labelling.js';
 import { measureLeaps } from './build/measure-leaps.js';
 import { renumber } from './build/renumber.js';
-import { Axes } from './corners/axes.js';
-import { NO_LEAPS } from './corners/sight.js';
-import { entriesWithin, type IndexParts, LARGEST_CORE, packIndex } from './index-format.js';
+import { entriesWithin, type Geometry, type IndexParts, LARGEST_CORE, packIndex } from './index-format.js';
+import { Axes } from './subgoals/axes.js';
+import { NO_LEAPS } from './subgoals/sight.js';
 
 const BYTES_PER_CELL = 128;
 /** What any map may use, however small. */
@@ -34,23 +35,54 @@ export interface Thresholds {
 
 const STANDARD: Thresholds = { largestCore: LARGEST_CORE, effortForLeaps: 3.75 };
 
-/** An index of at most `maxBytes`, or nothing when the surface is too intricate for one. docs/engine.md explains it. */
-export function buildIndex(
-  surface: Surface,
-  maxBytes: number,
-  meter: Meter,
-  thresholds: Partial<Thresholds> = {},
-): SharedArrayBuffer | undefined {
+/** Each link joins far parts of the graph, and with more hops than these its labels would take minutes. */
+const MOST_LABELLED_HOPS = 1024;
+
+export interface Build {
+  /** Missing when not even the graph fits. */
+  readonly buffer?: SharedArrayBuffer;
+  /** Why there is no index, or it has no labels. */
+  readonly reason?: string;
+}
+
+export interface BuildOptions extends Partial<Thresholds> {
+  readonly maxBytes: number;
+  /** The graph alone takes a small part of the time. */
+  readonly withLabels?: boolean;
+}
+
+/** docs/engine.md explains an index. */
+export function buildIndex(surface: Surface, options: BuildOptions, outer: Meter): Build {
+  const { maxBytes, withLabels = true } = options;
   const { width, height } = surface.lattice;
   const budget = Math.min(maxBytes, Math.max(BYTES_PER_CELL * width * height, LEAST_BUDGET));
+  const tooLarge =
+    budget < maxBytes
+      ? `it would take over ${BYTES_PER_CELL} bytes a cell`
+      : `it would take over the ${maxBytes} bytes of PATHBAKE_MAX_INDEX_MB`;
+  const meter = limitedTo(allowanceFor(surface), outer);
+  const axes = new Axes(surface.lattice, surface.moves);
+  const own = { surface: { ...surface.patch, hops: surface.hops.toNumbers() } };
+  let graphAlone: Partial<IndexParts> | undefined;
   try {
-    return packIndex(
-      buildParts(surface, budget, { ...STANDARD, ...thresholds }, limitedTo(allowanceFor(surface), meter)),
-    );
+    giveUpIf(axes.size * axes.moves > budget, tooLarge);
+    const nodes = findNodes(surface, axes, meter);
+    const parts = { ...own, geometry: bareGeometry(nodes) };
+    giveUpIf(entriesWithin(budget, parts, 0) < 0, tooLarge);
+    graphAlone = parts;
+    if (!withLabels) return { buffer: packIndex(graphAlone) };
+    giveUpIf(surface.hops.all.length > MOST_LABELLED_HOPS, `the map has over ${MOST_LABELLED_HOPS} ways over links`);
+    const room = { bytes: budget - bytesHeld(own.surface), tooLarge };
+    return { buffer: packIndex({ ...own, ...label(surface, axes, nodes, room, { ...STANDARD, ...options }, meter) }) };
   } catch (error) {
-    if (error instanceof Hopeless) return undefined;
+    if (error instanceof Hopeless) return { buffer: graphAlone && packIndex(graphAlone), reason: error.message };
     throw error;
   }
+}
+
+function bareGeometry({ runs, cells, shapes }: Nodes): Geometry {
+  const none = new Int32Array(0);
+  return { runs, cells, shapes, leaps: NO_LEAPS, nodeSpots: none, nodesByRank: none, places: new Int16Array(0) };
 }
 
 function allowanceFor({ lattice }: Surface): number {
@@ -58,10 +90,14 @@ function allowanceFor({ lattice }: Surface): number {
 }
 
 /** Labels answer faster than contraction does, so no more nodes are contracted than it takes for the labels to fit. */
-function buildParts(surface: Surface, budget: number, thresholds: Thresholds, meter: Meter): Partial<IndexParts> {
-  const axes = new Axes(surface.lattice, surface.moves);
-  giveUpIf(axes.size * axes.moves > budget);
-  const nodes = findNodes(surface, axes, meter);
+function label(
+  surface: Surface,
+  axes: Axes,
+  nodes: Nodes,
+  { bytes: budget, tooLarge }: { readonly bytes: number; readonly tooLarge: string },
+  thresholds: Thresholds,
+  meter: Meter,
+): Partial<IndexParts> {
   const graph = joinNodes(surface, axes, nodes, meter);
   const isOpen = graph.effort >= thresholds.effortForLeaps * axes.moves * nodes.cells.length;
   const hasLeaps = isOpen && nodes.runs.length <= budget * SHARE_FOR_LEAPS;
@@ -71,7 +107,7 @@ function buildParts(surface: Surface, budget: number, thresholds: Thresholds, me
   for (;;) {
     const { parts, core } = renumber(axes, nodes, leaps, graph, contraction);
     const room = Math.min(entriesWithin(budget, parts, core.size), MOST_ENTRIES);
-    giveUpIf(room < 0);
+    giveUpIf(room < 0, tooLarge);
     const labelled = labelCore(core, room, meter);
     if ('labels' in labelled)
       return { ...parts, forwardLabels: labelled.labels[0], backwardLabels: labelled.labels[1] };

@@ -1,9 +1,14 @@
-import { BEARINGS } from './corners/axes.js';
-import { INDEX_FORMAT } from './index-key.js';
+import { BEARINGS } from './subgoals/axes.js';
 
 /** "PBIX", as the first four bytes read on a little-endian machine. */
 const MAGIC = 0x58494250;
 const ALIGNMENT = 8;
+
+/** Raised with each change to the layout. An index is a cache, so an older one is rebuilt, not migrated. */
+export const INDEX_FORMAT = 6;
+
+/** How the surface that it was built for differs from its bedrock: its patch, and `Hops.toNumbers`. */
+const SURFACE = { costs: Float64Array, bans: Float64Array, hops: Float64Array } as const;
 
 const GEOMETRY = {
   /** A run for each spot and spoke, where `RunLayout` says. */
@@ -45,7 +50,9 @@ const LABELS = {
 } as const;
 
 const PARTS = {
+  surface: SURFACE,
   geometry: GEOMETRY,
+  /** The rest are empty in an index that has no labels. */
   forwardArcs: UPWARD,
   forwardLabels: LABELS,
   /** These two are empty when every route costs the same both ways. */

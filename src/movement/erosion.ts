@@ -2,6 +2,7 @@ import type { Meter } from '../base/meter.js';
 import { sharedCopy } from '../base/shared-memory.js';
 import type { Lattice } from '../grid/lattice.js';
 import { TOUCH } from '../grid/point.js';
+import { CellGatherer, forEachSpan, SPAN, type Spans } from '../grid/spans.js';
 import { VOID } from '../grid/terrain.js';
 
 /** The distance along one axis from a centre to the square that is `cells` away. */
@@ -11,7 +12,7 @@ const gap = (cells: number): number => Math.max(cells - 0.5, 0);
  * The cells whose centre is nearer than `radius` to a blocked square: `footprint[rows]` is how many columns that
  * reaches to each side, `rows` above or below the square.
  */
-export function footprintOf(radius: number, lattice: Lattice): Int32Array {
+function footprintOf(radius: number, lattice: Lattice): Int32Array {
   const reach = Math.min(radius - TOUCH, lattice.width + lattice.height);
   const rows = Math.max(Math.ceil(reach + 0.5), 1);
   return Int32Array.from({ length: rows }, (_, row) => {
@@ -27,6 +28,40 @@ export function equivalentRadius(radius: number, lattice: Lattice): number {
   const nearestSpared = (least: number, columns: number, rows: number): number =>
     Math.min(least, Math.sqrt(gap(columns + 1) ** 2 + gap(rows) ** 2));
   return footprint.reduce(nearestSpared, gap(footprint.length));
+}
+
+/** Some cells, and those of the map that a traveller of this radius could not use if they were blocked. */
+export function dilated(cells: Spans, radius: number, lattice: Lattice, meter: Meter): Spans {
+  if (radius === 0) return cells;
+  const footprint = footprintOf(radius, lattice);
+  const stretches = (cells.length / SPAN) * Math.min(2 * footprint.length, lattice.height);
+  meter.spend(stretches);
+  meter.reserve(16 * stretches);
+  const grown = new CellGatherer();
+  forEachSpan(cells, (first, end) => {
+    const [y, left] = [lattice.yOf(first), lattice.xOf(first)];
+    const bottom = Math.min(y + footprint.length, lattice.height);
+    for (let row = Math.max(y - footprint.length + 1, 0); row < bottom; row++) {
+      const reach = footprint[Math.abs(row - y)];
+      const right = Math.min(left + end - first + reach, lattice.width);
+      grown.add(lattice.cellAt(Math.max(left - reach, 0), row), lattice.cellAt(right, row));
+    }
+  });
+  return grown.finish();
+}
+
+/** The cells that the map's edge keeps such a traveller from, in the rows that some cells have. */
+export function tooNearTheEdge(cells: Spans, radius: number, lattice: Lattice): Spans {
+  const { width, height } = lattice;
+  const footprint = footprintOf(radius, lattice);
+  const closed = new CellGatherer();
+  forEachSpan(cells, (first) => {
+    const y = lattice.yOf(first);
+    const margin = Math.min(y + 1, height - y) < footprint.length ? width : Math.min(footprint[0], width);
+    closed.add(lattice.cellAt(0, y), lattice.cellAt(margin, y));
+    closed.add(lattice.cellAt(width - margin, y), lattice.cellAt(width, y));
+  });
+  return closed.finish();
 }
 
 /**

@@ -1,102 +1,97 @@
-import { CELLS_PER_UNIT, type Meter } from '../base/meter.js';
-import { sharedCopy } from '../base/shared-memory.js';
+import type { Meter } from '../base/meter.js';
+import { forEachSpan, type Spans } from '../grid/spans.js';
 
-const PAGE_BITS = 9;
-const PAGE_SIZE = 1 << PAGE_BITS;
+const LEAST_PAGE_BITS = 6;
+/** Each change copies the table of pages, so pages grow with the map. */
+const MOST_TABLE_BITS = 14;
+const SPARE_PAGES = 16;
+const MOST_RANKS = 2 ** 16;
 
-/** The rank of a closed cell. Ranks rise with cost, so the worst of overlapping zones is the highest. */
-export const CLOSED = 0xffff;
+/** The ranks of a cell that has no value, and of one whose value is 0. */
+export const ABSENT = 0;
+export const ZERO = 1;
 
-/**
- * What zones and obstacles lay over the terrain. Only the pages that they touch exist, and all others share page 0,
- * so closing a door costs by the door and not by the map.
- */
-export interface Overlay {
-  /** Where each page of cells starts in `ranks` and `banned`. */
-  readonly pages: Int32Array;
-  /** 0 leaves the terrain's cost, `CLOSED` blocks, and any other is an index into `costs`. */
+/** Pages and values are only ever added, so all the overlays that come from one can share them. */
+interface Pool {
   readonly ranks: Uint16Array;
-  /** A bit for each direction in which no move may start or end here. */
-  readonly banned: Uint8Array;
-  readonly costs: Float64Array;
-  readonly hasBans: boolean;
+  readonly values: number[];
+  readonly ranksByValue: Map<number, number>;
+  used: number;
 }
 
-export function slotOf(overlay: Overlay, cell: number): number {
-  return overlay.pages[cell >> PAGE_BITS] + (cell & (PAGE_SIZE - 1));
-}
+/** Spans that can be read in constant time. Only the pages that they touch exist, and all others share page 0. */
+export class Overlay {
+  /** By rank. */
+  readonly values: readonly number[];
+  private readonly ranks: Uint16Array;
+  private readonly pageMask: number;
 
-/** Visits each cell that the overlay closes or bans a direction in, in time by the painted pages and not the map. */
-export function forEachRestricted(overlay: Overlay, meter: Meter, visit: (cell: number) => void): void {
-  const { pages, ranks, banned } = overlay;
-  meter.spend((pages.length + ranks.length) / CELLS_PER_UNIT);
-  for (let page = 0; page < pages.length; page++) {
-    const first = pages[page];
-    for (let slot = first; first !== 0 && slot < first + PAGE_SIZE; slot++) {
-      if (ranks[slot] === CLOSED || banned[slot] !== 0) visit(page * PAGE_SIZE + slot - first);
-    }
-  }
-}
-
-export class OverlayPainter {
-  private readonly pages: Int32Array;
-  private ranks: Uint16Array;
-  private banned: Uint8Array;
-  private used: number;
-  private hasBans: boolean;
-
-  /** Starts blank, or from a copy of `under`. */
-  constructor(
-    cellCount: number,
-    private readonly meter: Meter,
-    under?: Overlay,
+  private constructor(
+    private readonly pool: Pool,
+    /** Where each page of cells starts in the pool. */
+    private readonly pages: Int32Array,
+    private readonly pageBits: number,
   ) {
-    meter.spend((under?.ranks.length ?? 0) / CELLS_PER_UNIT / 4);
-    this.pages = under?.pages.slice() ?? new Int32Array((cellCount >> PAGE_BITS) + 1);
-    this.ranks = under?.ranks.slice() ?? new Uint16Array(PAGE_SIZE);
-    this.banned = under?.banned.slice() ?? new Uint8Array(PAGE_SIZE);
-    this.used = this.ranks.length;
-    this.hasBans = under?.hasBans ?? false;
+    this.values = pool.values;
+    this.ranks = pool.ranks;
+    this.pageMask = (1 << pageBits) - 1;
   }
 
-  /** Raises cells `first` to `last` to at least `rank`, and bans more directions in them. */
-  paint(first: number, last: number, rank: number, bans: number): void {
-    this.hasBans ||= bans !== 0;
-    for (let cell = first; cell <= last; cell++) {
-      const slot = (this.pages[cell >> PAGE_BITS] || this.addPage(cell)) + (cell & (PAGE_SIZE - 1));
-      this.ranks[slot] = Math.max(this.ranks[slot], rank);
-      this.banned[slot] |= bans;
+  /** With `before`, it takes time by the cells that have `changed` since. */
+  static of(spans: Spans, size: number, meter: Meter, before?: Overlay, changed = spans): Overlay | undefined {
+    if (spans.length === 0) return undefined;
+    const repainted = before?.repainted(spans, changed);
+    if (repainted) return repainted;
+    const pageBits = Math.max(Math.ceil(Math.log2(size)) - MOST_TABLE_BITS, LEAST_PAGE_BITS);
+    const room = (Math.ceil(1.5 * pagesUnder(spans, pageBits).length) + SPARE_PAGES) << pageBits;
+    meter.reserve(2 * room);
+    const pool = {
+      ranks: new Uint16Array(room),
+      values: [0, 0],
+      ranksByValue: new Map([[0, ZERO]]),
+      used: 1 << pageBits,
+    };
+    return new Overlay(pool, new Int32Array((size >> pageBits) + 1), pageBits).repainted(spans, spans);
+  }
+
+  get bytes(): number {
+    return this.pages.byteLength + this.ranks.byteLength;
+  }
+
+  rankAt(cell: number): number {
+    return this.ranks[this.pages[cell >> this.pageBits] + (cell & this.pageMask)];
+  }
+
+  /** `undefined` when the pool is used up. */
+  private repainted(spans: Spans, changed: Spans): Overlay | undefined {
+    const { pool, pageBits } = this;
+    if (changed.length === 0) return this;
+    const stale = pagesUnder(changed, pageBits);
+    if (pool.used + (stale.length << pageBits) > pool.ranks.length) return undefined;
+    const pages = this.pages.slice();
+    for (const page of stale) {
+      const shift = pool.used - (page << pageBits);
+      const paint = (first: number, end: number, value: number): unknown =>
+        pool.ranks.fill(rankOf(pool, value), first + shift, end + shift);
+      forEachSpan(spans, paint, page << pageBits, (page + 1) << pageBits);
+      pages[page] = pool.used;
+      pool.used += 1 << pageBits;
     }
-  }
-
-  /** The overlay for one request on this thread. */
-  finish(costs: Float64Array): Overlay {
-    const { pages, hasBans, used } = this;
-    return { pages, ranks: this.ranks.subarray(0, used), banned: this.banned.subarray(0, used), costs, hasBans };
-  }
-
-  private addPage(cell: number): number {
-    if (this.used === this.ranks.length) {
-      this.meter.spend(this.used / CELLS_PER_UNIT / 4);
-      const { ranks, banned } = this;
-      this.meter.reserve(2 * (ranks.byteLength + banned.byteLength));
-      this.ranks = new Uint16Array(2 * this.used);
-      this.ranks.set(ranks);
-      this.banned = new Uint8Array(2 * this.used);
-      this.banned.set(banned);
-    }
-    this.pages[cell >> PAGE_BITS] = this.used;
-    this.used += PAGE_SIZE;
-    return this.used - PAGE_SIZE;
+    return pool.values.length > MOST_RANKS ? undefined : new Overlay(pool, pages, pageBits);
   }
 }
 
-/** A copy that is kept, and passed between threads. */
-export function shareOverlay(overlay: Overlay): Overlay {
-  return {
-    ...overlay,
-    pages: sharedCopy(Int32Array, overlay.pages),
-    ranks: sharedCopy(Uint16Array, overlay.ranks),
-    banned: sharedCopy(Uint8Array, overlay.banned),
-  };
+function rankOf({ values, ranksByValue }: Pool, value: number): number {
+  const rank = ranksByValue.get(value) ?? values.push(value) - 1;
+  ranksByValue.set(value, rank);
+  return rank;
+}
+
+function pagesUnder(spans: Spans, pageBits: number): number[] {
+  const pages: number[] = [];
+  let next = 0;
+  forEachSpan(spans, (first, end) => {
+    for (next = Math.max(next, first >> pageBits); next << pageBits < end; next++) pages.push(next);
+  });
+  return pages;
 }

@@ -1,7 +1,6 @@
 import { CELLS_PER_UNIT, type Meter } from '../base/meter.js';
 import { sharedArray } from '../base/shared-memory.js';
-import { VOID } from '../grid/terrain.js';
-import { forEachRestricted } from './overlay.js';
+import { ERASE, forEachSpan, overlaid, SPAN, SpanWriter } from '../grid/spans.js';
 import type { Surface } from './surface.js';
 
 /**
@@ -24,22 +23,23 @@ export function regionOf(regions: Regions, cell: number): number {
 }
 
 export function findRegions(surface: Surface, meter: Meter): Regions {
-  meter.spend(surface.lattice.size / CELLS_PER_UNIT);
-  const runs = findRuns(surface, meter);
+  const runs = findRuns(surface, 0, surface.lattice.height, meter);
   const parents = sharedArray(Int32Array, runs.starts.length);
   joinRows(surface, runs, parents);
-  for (const { from, to } of surface.hops) join(parents, runHolding(runs.starts, from), runHolding(runs.starts, to));
+  meter.spend(surface.hops.all.length);
+  for (const { from, to } of surface.usableHops())
+    join(parents, runHolding(runs.starts, from), runHolding(runs.starts, to));
   return numberRegions(runs, parents);
 }
 
 /** Where each run starts, and the cell after its end. */
-interface Runs {
+export interface Runs {
   readonly starts: Int32Array;
   readonly ends: Int32Array;
 }
 
 /** Joins each run to those that it touches in the row above. */
-function joinRows(surface: Surface, { starts, ends }: Runs, parents: Int32Array): void {
+export function joinRows(surface: Surface, { starts, ends }: Runs, parents: Int32Array): void {
   const { stride } = surface.lattice;
   for (let run = 0, above = 0; run < starts.length; run++) {
     parents[run] = run;
@@ -56,13 +56,13 @@ function joinRows(surface: Surface, { starts, ends }: Runs, parents: Int32Array)
   }
 }
 
-function join(parents: Int32Array, one: number, other: number): void {
+export function join(parents: Int32Array, one: number, other: number): void {
   const first = rootOf(parents, one);
   const second = rootOf(parents, other);
   parents[Math.max(first, second)] = Math.min(first, second);
 }
 
-function rootOf(parents: Int32Array, member: number): number {
+export function rootOf(parents: Int32Array, member: number): number {
   let run = member;
   while (parents[run] !== run) run = parents[run] = parents[parents[run]];
   return run;
@@ -82,16 +82,16 @@ function numberRegions({ starts, ends }: Runs, parents: Int32Array): Regions {
   return { runStarts: starts, runRegions: parents, count: sizes.length, largest };
 }
 
-/** The border keeps a run to its row. */
-function findRuns(surface: Surface, meter: Meter): Runs {
-  const { size } = surface.lattice;
+/** The runs of the rows from `top` up to `bottom`. The border keeps a run to its row. */
+export function findRuns(surface: Surface, top: number, bottom: number, meter: Meter): Runs {
+  const { codes, isOpen, patch, lattice } = surface;
+  const [first, size] = [lattice.cellAt(0, top), lattice.cellAt(-1, bottom)];
+  meter.spend((size - first) / CELLS_PER_UNIT);
   // Sized for a chessboard; the pages that are never written cost nothing.
-  const edges = new Int32Array(size + 1);
-  const codes = codesWithClosures(surface, meter);
-  const { isOpen } = surface;
+  let edges = new Int32Array(size - first + 2);
   const words = new DataView(codes.buffer, codes.byteOffset, size);
   let count = 0;
-  for (let cell = 1; cell < size; ) {
+  for (let cell = first; cell < size; ) {
     // Most of a map is long stretches of one code, which are passed four cells at a time.
     const stretch = Math.imul(codes[cell - 1], 0x01010101);
     while (cell + 4 < size && words.getInt32(cell, true) === stretch) cell += 4;
@@ -101,6 +101,16 @@ function findRuns(surface: Surface, meter: Meter): Runs {
     }
   }
   meter.spend(count / 8);
+  const patched = new SpanWriter();
+  forEachSpan(patch.costs, (from, end, cost) => patched.add(from, end, cost > 0 ? 1 : ERASE), first, size);
+  const changes = patched.finish();
+  if (changes.length > 0) {
+    const bare = new SpanWriter(SPAN * (count / 2 + 1));
+    for (let edge = 0; edge < count; edge += 2) bare.add(edges[edge], edges[edge + 1], 1);
+    edges = Int32Array.from(overlaid(bare.finish(), changes).filter((_, at) => at % SPAN < 2));
+    count = edges.length;
+  }
+
   const starts = sharedArray(Int32Array, count / 2);
   const ends = new Int32Array(count / 2);
   for (let run = 0; run < starts.length; run++) {
@@ -108,16 +118,6 @@ function findRuns(surface: Surface, meter: Meter): Runs {
     ends[run] = edges[2 * run + 1];
   }
   return { starts, ends };
-}
-
-/** The codes, with `VOID` where a zone is closed: a copy costs far less than asking the overlay about every cell. */
-function codesWithClosures(surface: Surface, meter: Meter): Uint8Array {
-  if (surface.overlay === undefined) return surface.codes;
-  const codes = new Uint8Array(surface.codes);
-  forEachRestricted(surface.overlay, meter, (cell) => {
-    if (!surface.isUsable(cell)) codes[cell] = VOID;
-  });
-  return codes;
 }
 
 /** Whether two cells that share only a corner of the array are one move apart. */

@@ -1,38 +1,39 @@
+import { createHash } from 'node:crypto';
+import type { Meter } from '../base/meter.js';
 import type { Corners, Moves } from '../grid/grid-map.js';
 import type { Lattice } from '../grid/lattice.js';
-import { type Hop, hopsBy } from './hops.js';
-import { CLOSED, type Overlay, slotOf } from './overlay.js';
+import { differences, overlaid, SPAN, type Spans, withValue } from '../grid/spans.js';
+import type { Hop, Hops } from './hops.js';
+import { ABSENT, Overlay, ZERO } from './overlay.js';
+import type { Patch } from './patch.js';
 
-export interface SurfaceParts {
+/** A base's cells as one traveller finds them, before any edit, zone or link. */
+export interface Bedrock {
+  /** Names all the rest. */
+  readonly family: string;
   readonly lattice: Lattice;
   readonly moves: Moves;
   readonly corners: Corners;
-  /** The map's codes, with `VOID` where a radius does not fit. */
+  /** The base's codes, with `VOID` where a radius does not fit. */
   readonly codes: Uint8Array;
   /** The cost of each code; 0 is blocked. */
   readonly codeCosts: Float64Array;
-  readonly overlay: Overlay | undefined;
-  readonly hops: readonly Hop[];
 }
 
 /** How many of the two cells beside a diagonal move must be usable. */
 const SIDES_NEEDED: Readonly<Record<Corners, number>> = { avoid: 2, cut: 1, squeeze: 0 };
 
-const NO_HOPS: readonly Hop[] = [];
-
 /**
  * A map as one traveller finds it, and the only home of the rules of movement: which cells are usable, which moves
  * are legal, and what they cost. A move costs `lattice.lengths[direction] * costAt(the cell it enters)`.
  */
-export class Surface {
+export class Surface implements Bedrock {
+  readonly family: string;
   readonly lattice: Lattice;
   readonly moves: Moves;
   readonly corners: Corners;
   readonly codes: Uint8Array;
   readonly codeCosts: Float64Array;
-  readonly overlay: Overlay | undefined;
-  /** The ways over active links whose ends are both usable. */
-  readonly hops: readonly Hop[];
   /** No usable cell costs less or more than these. */
   readonly leastCost: number;
   readonly greatestCost: number;
@@ -40,35 +41,79 @@ export class Surface {
   readonly hasBans: boolean;
   /** 1 for each code that is not blocked. */
   readonly isOpen: Uint8Array;
-  private readonly sidesNeeded: number;
-  private readonly hopsByEntry: ReadonlyMap<number, readonly Hop[]>;
-  private readonly hopsByExit: ReadonlyMap<number, readonly Hop[]>;
 
-  constructor(readonly parts: SurfaceParts) {
-    this.lattice = parts.lattice;
-    this.moves = parts.moves;
-    this.corners = parts.corners;
-    this.sidesNeeded = SIDES_NEEDED[parts.corners];
-    this.codes = parts.codes;
-    this.codeCosts = parts.codeCosts;
-    this.isOpen = Uint8Array.from(parts.codeCosts, Math.sign);
-    this.overlay = parts.overlay;
-    this.hasBans = parts.overlay?.hasBans ?? false;
-    this.hops = parts.hops.filter(({ from, to }) => this.isUsable(from) && this.isUsable(to));
-    this.hopsByEntry = hopsBy('from', this.hops);
-    this.hopsByExit = hopsBy('to', this.hops);
-    const costs = [...parts.codeCosts, ...(parts.overlay?.costs ?? [])].filter((cost) => cost > 0);
-    this.leastCost = costs.length > 0 ? Math.min(...costs) : 1;
-    this.greatestCost = Math.max(this.leastCost, ...costs);
+  private readonly sidesNeeded: number;
+  private hashed: string | undefined;
+
+  /** The overlays hold the patch's costs and bans. */
+  constructor(
+    bedrock: Bedrock,
+    readonly patch: Patch,
+    readonly hops: Hops,
+    private readonly overlay?: Overlay,
+    private readonly banned?: Overlay,
+  ) {
+    this.family = bedrock.family;
+    this.lattice = bedrock.lattice;
+    this.moves = bedrock.moves;
+    this.corners = bedrock.corners;
+    this.codes = bedrock.codes;
+    this.codeCosts = bedrock.codeCosts;
+    this.sidesNeeded = SIDES_NEEDED[bedrock.corners];
+    this.isOpen = bedrock instanceof Surface ? bedrock.isOpen : Uint8Array.from(bedrock.codeCosts, Math.sign);
+    this.hasBans = banned !== undefined;
+    [this.leastCost, this.greatestCost] = rangeOf(bedrock.codeCosts, patch.costs);
+  }
+
+  /** The same bedrock with another patch and other hops: this very surface, if they are as its own. */
+  with(patch: Patch, hops: Hops, meter: Meter): Surface {
+    const { size } = this.lattice;
+    const [costs, bans] = [differences(this.patch.costs, patch.costs), differences(this.patch.bans, patch.bans)];
+    if (costs.length === 0 && bans.length === 0 && hops === this.hops) return this;
+    const overlay = Overlay.of(patch.costs, size, meter, this.overlay, costs);
+    return new Surface(this, patch, hops, overlay, Overlay.of(patch.bans, size, meter, this.banned, bans));
+  }
+
+  closing(cells: Spans, meter: Meter): Surface {
+    return this.with(
+      { costs: overlaid(this.patch.costs, withValue(cells, 0)), bans: this.patch.bans },
+      this.hops,
+      meter,
+    );
+  }
+
+  /** The cells whose cost or bans are not the same on another surface of the family. */
+  differences({ patch }: Surface): Spans {
+    return overlaid(differences(this.patch.costs, patch.costs), differences(this.patch.bans, patch.bans));
+  }
+
+  get isBare(): boolean {
+    return this.overlay === undefined && !this.hasBans && this.hops.all.length === 0;
+  }
+
+  /** What it takes beside its bedrock. */
+  get bytes(): number {
+    const { patch, overlay, banned } = this;
+    return patch.costs.byteLength + patch.bans.byteLength + (overlay?.bytes ?? 0) + (banned?.bytes ?? 0);
+  }
+
+  /** Equal for surfaces that are the same, on any thread. */
+  get digest(): string {
+    const { family, patch, hops } = this;
+    this.hashed ??= createHash('sha256')
+      .update(`${family} ${patch.costs.length} ${patch.bans.length}`)
+      .update(patch.costs)
+      .update(patch.bans)
+      .update(hops.toNumbers())
+      .digest('base64url');
+    return this.hashed;
   }
 
   /** What it costs to enter a cell, for each unit of a move's length; 0 when it is not usable. */
   costAt(cell: number): number {
-    const cost = this.codeCosts[this.codes[cell]];
     const { overlay } = this;
-    if (overlay === undefined || cost === 0) return cost;
-    const rank = overlay.ranks[slotOf(overlay, cell)];
-    return rank === 0 ? cost : rank === CLOSED ? 0 : overlay.costs[rank];
+    const rank = overlay === undefined ? ABSENT : overlay.rankAt(cell);
+    return overlay === undefined || rank === ABSENT ? this.codeCosts[this.codes[cell]] : overlay.values[rank];
   }
 
   isUsable(cell: number): boolean {
@@ -79,7 +124,9 @@ export class Surface {
   private usableBit(cell: number): number {
     const { overlay } = this;
     const isOpen = this.isOpen[this.codes[cell]];
-    return overlay === undefined ? isOpen : isOpen & +(overlay.ranks[slotOf(overlay, cell)] !== CLOSED);
+    if (overlay === undefined) return isOpen;
+    const rank = overlay.rankAt(cell);
+    return rank === ABSENT ? isOpen : +(rank !== ZERO);
   }
 
   /** A bit for each direction in which a move may leave this usable cell. */
@@ -105,21 +152,28 @@ export class Surface {
     return sides >= this.sidesNeeded;
   }
 
+  /** The hops that lead from a cell to a usable one. */
   hopsFrom(cell: number): readonly Hop[] {
-    return this.hopsByEntry.get(cell) ?? NO_HOPS;
+    const hops = this.hops.from(cell);
+    return hops.length === 0 ? hops : hops.filter(({ to }) => this.isUsable(to));
   }
 
   hopsInto(cell: number): readonly Hop[] {
-    return this.hopsByExit.get(cell) ?? NO_HOPS;
+    const hops = this.hops.into(cell);
+    return hops.length === 0 ? hops : hops.filter(({ from }) => this.isUsable(from));
+  }
+
+  usableHops(): Hop[] {
+    return this.hops.all.filter(({ from, to }) => this.isUsable(from) && this.isUsable(to));
   }
 
   /** A bit for each direction in which no move may start or end in this cell. */
   bansAt(cell: number): number {
-    return this.overlay === undefined ? 0 : this.overlay.banned[slotOf(this.overlay, cell)];
+    return this.banned === undefined ? 0 : this.banned.values[this.banned.rankAt(cell)];
   }
 
-  /** The usable neighbours that the corner rule allows; it is the same both ways. */
-  private neighboursOf(cell: number): number {
+  /** A bit for each usable neighbour that the corner rule allows. Unlike a ban, that is the same both ways. */
+  neighboursOf(cell: number): number {
     const usable =
       this.overlay === undefined && !this.lattice.isHex ? this.openSquaresAround(cell) : this.usableAround(cell);
     if (this.moves !== 8 || this.sidesNeeded === 0) return usable;
@@ -168,4 +222,15 @@ export class Surface {
     }
     return legal;
   }
+}
+
+function rangeOf(codeCosts: Float64Array, patched: Spans): [number, number] {
+  let [least, greatest] = [Infinity, 0];
+  const note = (cost: number): void => {
+    if (cost > 0 && cost < least) least = cost;
+    if (cost > greatest) greatest = cost;
+  };
+  codeCosts.forEach(note);
+  for (let at = 2; at < patched.length; at += SPAN) note(patched[at]);
+  return greatest > 0 ? [least, greatest] : [1, 1];
 }

@@ -1,6 +1,6 @@
 import type { QuestionAnswers, QuestionKind, QuestionRequests } from '../contract/questions.js';
+import type { LiveMap } from '../grid/live-map.js';
 import { trimScratch } from '../search/search.js';
-import type { Atlas } from './atlas.js';
 import { check } from './check.js';
 import { flow } from './flow.js';
 import { locate } from './locate.js';
@@ -13,18 +13,18 @@ import type { AskContext } from './traveller.js';
 export type { AskContext };
 
 const ANSWERERS: {
-  [Kind in QuestionKind]: (atlas: Atlas, request: QuestionRequests[Kind], context: AskContext) => QuestionAnswers[Kind];
+  [Kind in QuestionKind]: (map: LiveMap, request: QuestionRequests[Kind], context: AskContext) => QuestionAnswers[Kind];
 } = { route, routes, matrix, nearest, reach, flow, check, locate };
 
 /** Answers a request that has passed its schema, or throws a `Refusal`. */
 export function ask<Kind extends QuestionKind>(
-  atlas: Atlas,
+  map: LiveMap,
   kind: Kind,
   request: QuestionRequests[Kind],
   context: AskContext,
 ): QuestionAnswers[Kind] {
   try {
-    return ANSWERERS[kind](atlas, request, context);
+    return ANSWERERS[kind](map, request, context);
   } finally {
     trimScratch();
   }

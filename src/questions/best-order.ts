@@ -15,7 +15,7 @@ export function bestOrder(router: Router, from: number, stops: readonly number[]
   const [fromStart, ...between] =
     rules.turnCost > 0
       ? [setOff(from), ...departures].map(({ cell, heading }) => costsWithTurns(router, cell, heading, stops, headings))
-      : rowsOf(router.costs([from, ...stops], stops), stops.length);
+      : rowsOf(router.planner.costs([from, ...stops], stops), stops.length);
   const toGoal = departures.map((departure) => {
     const result = router.toGoal([departure], to, Infinity);
     return typeof result === 'string' ? Infinity : result[0].cost;

@@ -1,5 +1,6 @@
+import type { Meter } from '../base/meter.js';
 import { NO_CELL } from '../grid/lattice.js';
-import { Disc } from '../search/disc.js';
+import { type CellTest, Disc } from '../search/disc.js';
 import type { Goal } from '../search/goal.js';
 import { onPlane, type Place } from './place.js';
 import type { RouteRules } from './route-rules.js';
@@ -21,25 +22,29 @@ export function goalAt({ ruler }: Traveller, { cell, point }: Place, within: num
   return { cell, disc: new Disc(ruler.lattice, onPlane(ruler, point), within) };
 }
 
+/** The cells of a goal that pass a test, unless they are too many. */
+export function fewCellsOf({ cell, disc }: Goal, passes: CellTest, meter: Meter): number[] | undefined {
+  const cells = [
+    ...(cell !== NO_CELL && passes(cell) ? [cell] : []),
+    ...(disc?.select((other) => other !== cell && passes(other), MOST_CANDIDATES + 1, meter) ?? []),
+  ];
+  return cells.length > MOST_CANDIDATES ? undefined : cells;
+}
+
 /** With `partial`, the regions tell which cells are nearest to a goal out of reach, which saves flooding the map. */
 export function destinationOf(traveller: Traveller, start: number, to: Place, rules: RouteRules): Destination {
   const { ruler, meter } = traveller;
   const inRegion = traveller.inRegionOf(start);
-  const cellsOf = ({ cell, disc }: Goal): number[] => [
-    ...(cell !== NO_CELL && inRegion(cell) ? [cell] : []),
-    ...(disc?.select((other) => other !== cell && inRegion(other), MOST_CANDIDATES + 1, meter) ?? []),
-  ];
   const everywhere = new Disc(ruler.lattice, onPlane(ruler, to.point), Infinity);
+
   let goal = goalAt(traveller, to, rules.within);
-  let cells = cellsOf(goal);
-  if (cells.length === 0 && rules.partial) {
+  let candidates = fewCellsOf(goal, inRegion, meter);
+  if (candidates?.length === 0 && rules.partial) {
     const distance = everywhere.distanceTo(everywhere.nearest(inRegion, meter));
     goal = { cell: NO_CELL, disc: new Disc(ruler.lattice, everywhere.center, distance) };
-    cells = cellsOf(goal);
+    candidates = fewCellsOf(goal, inRegion, meter);
   }
-  return {
-    // One cell gives A* a sharper estimate than a disc does.
-    goal: { ...(cells.length === 1 ? { cell: cells[0] } : goal), orNearest: rules.partial ? everywhere : undefined },
-    candidates: cells.length > MOST_CANDIDATES ? undefined : cells,
-  };
+  // One cell gives A* a sharper estimate than a disc does.
+  const sharpest = candidates?.length === 1 ? { cell: candidates[0] } : goal;
+  return { goal: { ...sharpest, orNearest: rules.partial ? everywhere : undefined }, candidates };
 }

@@ -1,9 +1,10 @@
 import { ensureWithin } from '../base/limits.js';
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
+import { rulersOf } from '../grid/frame.js';
 import { SQUARE_STEPS } from '../grid/lattice.js';
+import type { LiveMap } from '../grid/live-map.js';
 import { NO_NODE } from '../search/nodes.js';
 import { AT_START, BY_LINK, Search } from '../search/search.js';
-import type { Atlas } from './atlas.js';
 import { placeAll, snappedAmong, unusableAmong, usableCells } from './place.js';
 import { type AskContext, Traveller } from './traveller.js';
 
@@ -15,12 +16,12 @@ const NO_ROUTE = 255;
 /** A cell's byte, and its base64 as text, as JSON and as bytes. */
 const ROOM_FOR_A_CELL = 5;
 
-export function flow(atlas: Atlas, request: QuestionRequests['flow'], context: AskContext): Answer {
-  const { width, height } = atlas.lattice;
+export function flow(map: LiveMap, request: QuestionRequests['flow'], context: AskContext): Answer {
+  const { width, height } = rulersOf(map).cells.lattice;
   ensureWithin(context.limits, 'pixels', width * height, 'cells for a flow field');
   context.meter.spend((width * height) / 16);
   context.meter.makeRoom?.(width * height * ROOM_FOR_A_CELL);
-  const traveller = new Traveller(atlas, request, context);
+  const traveller = new Traveller(map, request, context);
   const targets = placeAll(traveller, request.targets, 'targets');
   return {
     width,
@@ -31,13 +32,13 @@ export function flow(atlas: Atlas, request: QuestionRequests['flow'], context: A
     unusable: unusableAmong({ targets }),
     ...snappedAmong({ targets }),
     units: traveller.units,
-    revision: atlas.revision,
+    revision: map.revision,
   };
 }
 
-function fieldToward({ surface, meter, atlas }: Traveller, targets: number[]): Pick<Answer, 'directions' | 'links'> {
+function fieldToward({ surface, meter, map }: Traveller, targets: number[]): Pick<Answer, 'directions' | 'links'> {
   const { lattice } = surface;
-  const { cells } = atlas.rulers;
+  const { cells } = rulersOf(map);
   const squareOffsets = SQUARE_STEPS.map(({ x, y }) => y * lattice.stride + x);
   const directions = Buffer.alloc(lattice.width * lattice.height, NO_ROUTE);
   const links: Answer['links'] = [];

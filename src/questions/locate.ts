@@ -1,19 +1,19 @@
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
+import { rulersOf } from '../grid/frame.js';
+import { codeAt, type LiveMap } from '../grid/live-map.js';
 import { findRegions, type Regions, regionOf } from '../movement/regions.js';
 import { clearanceAt } from '../search/clearance.js';
-import type { Atlas } from './atlas.js';
 import { bounded, placeAll, snappedAmong } from './place.js';
 import { type AskContext, Traveller } from './traveller.js';
 
 export function locate(
-  atlas: Atlas,
+  map: LiveMap,
   request: QuestionRequests['locate'],
   context: AskContext,
 ): QuestionAnswers['locate'] {
-  const traveller = new Traveller(atlas, request, context);
+  const traveller = new Traveller(map, request, context);
   traveller.list(request.points.length);
   const { ruler, meter } = traveller;
-  const { codes, terrains } = atlas.map;
   const places = placeAll(traveller, request.points, 'points');
   const regions = exactRegions(traveller);
   const walls = traveller.walls();
@@ -22,15 +22,15 @@ export function locate(
     const inside = fault !== 'outside';
     return {
       cell: { x, y },
-      world: atlas.rulers.world.fromPlane(atlas.lattice.centerOf(x, y)),
+      world: rulersOf(map).world.fromPlane(ruler.lattice.centerOf(x, y)),
       inside,
       usable: fault === undefined,
-      terrain: inside ? terrains[codes[cell] - 1].name : null,
+      terrain: inside ? map.terrains[codeAt(map, cell) - 1].name : null,
       region: fault === undefined ? regionOf(regions, cell) : null,
       clearance: inside ? clearanceAt(walls, cell, meter) * ruler.scale : 0,
     };
   });
-  return { points, ...snappedAmong({ points: places }), units: traveller.units, revision: atlas.revision };
+  return { points, ...snappedAmong({ points: places }), units: traveller.units, revision: map.revision };
 }
 
 /** Closed doors and `avoid` divide these, unlike the regions that routes consult. */

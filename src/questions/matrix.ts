@@ -1,16 +1,15 @@
 import { ensureWithin } from '../base/limits.js';
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
-import type { Atlas } from './atlas.js';
+import type { LiveMap } from '../grid/live-map.js';
+import { Tally } from '../search/tally.js';
 import { placeAll, snappedAmong, unusableAmong, usableCells } from './place.js';
-import { routeRules } from './route-rules.js';
-import { Router } from './router.js';
 import { type AskContext, Traveller } from './traveller.js';
 
 /** A cost as a number, as text and as bytes. */
 const ROOM_FOR_AN_ENTRY = 80;
 
 export function matrix(
-  atlas: Atlas,
+  map: LiveMap,
   request: QuestionRequests['matrix'],
   context: AskContext,
 ): QuestionAnswers['matrix'] {
@@ -18,10 +17,11 @@ export function matrix(
   ensureWithin(context.limits, 'matrixEntries', entries, 'entries');
   context.meter.spend(entries / 4);
   context.meter.makeRoom?.(entries * ROOM_FOR_AN_ENTRY);
-  const traveller = new Traveller(atlas, request, context);
+  const traveller = new Traveller(map, request, context);
   const sources = placeAll(traveller, request.sources, 'sources');
   const targets = request.targets ? placeAll(traveller, request.targets, 'targets') : sources;
-  const table = new Router(traveller, routeRules(traveller, {})).costs(usableCells(sources), usableCells(targets));
+  const planner = traveller.planner(new Tally(), true);
+  const table = planner.costs(usableCells(sources), usableCells(targets));
 
   const { scale } = traveller.ruler;
   let entry = 0;
@@ -33,5 +33,12 @@ export function matrix(
   );
   const lists = { sources, targets };
   const { units } = traveller;
-  return { costs, unusable: unusableAmong(lists), ...snappedAmong(lists), units, revision: atlas.revision };
+  return {
+    costs,
+    unusable: unusableAmong(lists),
+    ...snappedAmong(lists),
+    units,
+    revision: map.revision,
+    algorithm: planner.algorithm,
+  };
 }

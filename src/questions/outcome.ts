@@ -1,5 +1,6 @@
 import type { Status } from '../contract/questions/answer-fields.js';
 import type { Point } from '../grid/point.js';
+import { obstacleAt } from './obstacle.js';
 import type { Place } from './place.js';
 import type { Traveller } from './traveller.js';
 
@@ -7,40 +8,38 @@ export type Failure = Exclude<Status, 'found' | 'partial'>;
 
 const SNAP = 'Set `snap` to the distance that it may be moved to a usable cell';
 
-const MESSAGES: Readonly<Record<Failure, (traveller: Traveller) => string>> = {
+const MESSAGES: Readonly<Record<Failure, (traveller: Traveller, place: Place) => string>> = {
   start_outside: (traveller) => `The start is ${outside(traveller)}. ${SNAP}.`,
   goal_outside: (traveller) => `The goal is ${outside(traveller)}. ${SNAP}, or use \`partial\`.`,
-  start_blocked: (traveller) => `The start is ${blocked(traveller)}. ${SNAP}.`,
-  goal_blocked: (traveller) => `The goal is ${blocked(traveller)}. ${SNAP}, or use \`within\` or \`partial\`.`,
+  start_blocked: (traveller, { cell }) => `The start is blocked by ${obstacleAt(traveller, cell)}. ${SNAP}.`,
+  goal_blocked: (traveller, { cell }) =>
+    `The goal is blocked by ${obstacleAt(traveller, cell)}. ${SNAP}, or use \`within\` or \`partial\`.`,
   unreachable: () =>
     "No route leads there for this traveller. The map's `/image?view=regions` shows which areas are joined.",
   over_budget: () => 'No route costs `maxCost` or less.',
   limit_reached: () => 'The search used up `maxExpanded` before it was done, so a route may exist.',
 };
 
-export function messageFor(failure: Failure, traveller: Traveller): string {
-  return MESSAGES[failure](traveller);
+/** `place` is the point that a failure of the start or the goal is about. */
+export function messageFor(failure: Failure, traveller: Traveller, place: Place): string {
+  return MESSAGES[failure](traveller, place);
 }
 
 export function startFailure({ fault }: Place): Failure | undefined {
   return fault && `start_${fault}`;
 }
 
-function blocked({ radius }: Traveller): string {
-  return radius > 0 ? "on a blocked cell, or nearer than `radius` to one or to the map's edge" : 'on a blocked cell';
-}
-
 function outside(traveller: Traveller): string {
   return `outside the map, which ${extentOf(traveller)} with \`"units":"${traveller.units}"\``;
 }
 
-function extentOf({ ruler, atlas }: Traveller): string {
+function extentOf({ ruler, map }: Traveller): string {
   const { width, height, isHex } = ruler.lattice;
   if (ruler.units === 'cells') return span({ x: 0, y: 0 }, { x: width - 1, y: height - 1 });
   const last = ruler.lattice.centerOf(width - 1, height - 1);
   const corners = [-0.5, last.y + 0.5].flatMap((y) => [-0.5, last.x + 0.5].map((x) => ruler.fromPlane({ x, y })));
   // Hexes have a ragged edge, and a turned map does not fill the box around it.
-  if (!isHex && atlas.map.frame.yaw === 0) return span(corners[0], corners[3]);
+  if (!isHex && map.frame.yaw === 0) return span(corners[0], corners[3]);
   return `has its corners near ${corners.map(({ x, y }) => `(${brief(x)}, ${brief(y)})`).join(', ')}`;
 }
 

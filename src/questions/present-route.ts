@@ -9,11 +9,11 @@ import type { Traveller } from './traveller.js';
 
 /** An answer with the fields that every route has, and no route yet. */
 export function blankAnswer(
-  { units, atlas }: Traveller,
+  { units, map }: Traveller,
   status: RouteAnswer['status'],
   algorithm: RouteAnswer['algorithm'],
 ): RouteAnswer {
-  return { status, cost: null, length: null, units, revision: atlas.revision, algorithm, path: [] };
+  return { status, cost: null, length: null, units, revision: map.revision, algorithm, path: [] };
 }
 
 export function presentRoute(router: Router, journey: Journey, from: Place, to: Place): RouteAnswer {
@@ -21,7 +21,8 @@ export function presentRoute(router: Router, journey: Journey, from: Place, to: 
   const { ruler } = traveller;
   const answer = blankAnswer(traveller, journey.status, router.algorithm);
   if (journey.legs === undefined) {
-    answer.message = messageFor(journey.status, traveller);
+    const goal = rules.via?.[journey.order?.[journey.leg] ?? journey.leg] ?? to;
+    answer.message = messageFor(journey.status, traveller, journey.status === 'start_blocked' ? from : goal);
     if (rules.via !== undefined) answer.leg = journey.leg;
   } else {
     const { legs } = journey;

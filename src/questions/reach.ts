@@ -1,9 +1,9 @@
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
+import type { LiveMap } from '../grid/live-map.js';
 import { exceeds } from '../search/budget.js';
 import { NO_NODE } from '../search/nodes.js';
 import { type Corner, Outliner } from '../search/outline.js';
 import { Search } from '../search/search.js';
-import type { Atlas } from './atlas.js';
 import { messageFor, startFailure } from './outcome.js';
 import { type Place, place } from './place.js';
 import { snappedEnds } from './present-route.js';
@@ -14,18 +14,18 @@ type Answer = QuestionAnswers['reach'];
 /** A closed GeoJSON ring. */
 type Positions = number[][];
 
-export function reach(atlas: Atlas, request: QuestionRequests['reach'], context: AskContext): Answer {
-  const traveller = new Traveller(atlas, request, context);
+export function reach(map: LiveMap, request: QuestionRequests['reach'], context: AskContext): Answer {
+  const traveller = new Traveller(map, request, context);
   const from = place(traveller, request.from, 'from');
   const maxCost = request.maxCost / traveller.ruler.scale;
   const failure = startFailure(from);
   return {
     status: failure ?? 'found',
-    ...(failure && { message: messageFor(failure, traveller) }),
+    ...(failure && { message: messageFor(failure, traveller, from) }),
     ...snappedEnds(from),
     ...(request.as === 'outline' ? asOutline(traveller, from, maxCost) : asCells(traveller, from, maxCost)),
     units: traveller.units,
-    revision: atlas.revision,
+    revision: map.revision,
   };
 }
 

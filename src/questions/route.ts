@@ -1,60 +1,92 @@
 import { ensureWithin } from '../base/limits.js';
-import type { RouteAnswer } from '../contract/questions/routes.js';
+import { Refusal } from '../base/refusal.js';
+import type { RouteAnswer, RouteOptions } from '../contract/questions/routes.js';
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
-import type { RouteIndex } from '../indexes/route-index.js';
-import type { Atlas } from './atlas.js';
+import type { LiveMap } from '../grid/live-map.js';
+import { LabelPlanner } from '../planners/index-planners.js';
+import { Tally } from '../search/tally.js';
 import { planJourney } from './journey.js';
-import { ensureWhole, isWhole, type Place, place } from './place.js';
+import { ensureWhole, isWhole, place } from './place.js';
 import { blankAnswer, presentRoute } from './present-route.js';
 import { type RouteRules, routeRules } from './route-rules.js';
 import { Router } from './router.js';
 import { type AskContext, Traveller } from './traveller.js';
 
-export function route(atlas: Atlas, request: QuestionRequests['route'], context: AskContext): RouteAnswer {
-  ensureWithin(context.limits, 'via', request.via?.length ?? 0, 'via points');
-  const traveller = new Traveller(atlas, request, context);
-  const rules = routeRules(traveller, request);
-  return answerPair(traveller, rules, place(traveller, request.from, 'from'), place(traveller, request.to, 'to'));
+const UNITS_A_TRAVELLER = 20;
+
+type Request = QuestionRequests['routes'];
+type Pair = Request['pairs'][number];
+
+export function route(map: LiveMap, request: QuestionRequests['route'], context: AskContext): RouteAnswer {
+  return new Asker(new Traveller(map, request, context), request).answer(request);
 }
 
-export function routes(
-  atlas: Atlas,
-  request: QuestionRequests['routes'],
-  context: AskContext,
-): QuestionAnswers['routes'] {
-  const { pairs } = request;
+export function routes(map: LiveMap, { pairs, ...batch }: Request, context: AskContext): QuestionAnswers['routes'] {
   ensureWithin(context.limits, 'pairs', pairs.length, 'pairs');
-  ensureWithin(context.limits, 'via', request.via?.length ?? 0, 'via points');
-  const traveller = new Traveller(atlas, request, context);
-  const rules = routeRules(traveller, request);
-  context.meter.spend(pairs.length * (1 + (rules.via?.length ?? 0)));
+  const traveller = new Traveller(map, batch, context);
+  const usual = new Asker(traveller, batch);
+  context.meter.spend(pairs.length * (1 + (batch.via?.length ?? 0)));
   const wrong = pairs.findIndex(({ from, to }) => !isWhole(traveller, from) || !isWhole(traveller, to));
   if (wrong >= 0) {
     ensureWhole(traveller, pairs[wrong].from, `pairs[${wrong}].from`);
     ensureWhole(traveller, pairs[wrong].to, `pairs[${wrong}].to`);
   }
-  const answers = pairs.map(({ from, to }) =>
-    answerPair(traveller, rules, place(traveller, from, 'from'), place(traveller, to, 'to')),
-  );
-  return { routes: answers, units: traveller.units, revision: atlas.revision };
+
+  const askerFor = (pair: Pair, at: number): Asker => {
+    if (!hasOptions(pair)) return usual;
+    const request = { ...batch, ...pair };
+    context.meter.spend(UNITS_A_TRAVELLER);
+    try {
+      return new Asker(new Traveller(map, request, context, traveller.listed), request);
+    } catch (error) {
+      throw error instanceof Refusal ? error.about(`pairs[${at}]`) : error;
+    }
+  };
+  return {
+    routes: pairs.map((pair, at) => askerFor(pair, at).answer(pair)),
+    units: traveller.units,
+    revision: map.revision,
+  };
 }
 
-function answerPair(traveller: Traveller, rules: RouteRules, from: Place, to: Place): RouteAnswer {
-  const index = from.fault || to.fault || from.snapped || to.snapped ? undefined : indexForCostAlone(traveller, rules);
-  const cost = index?.cost(from.cell, to.cell, traveller.meter) ?? Infinity;
-  if (cost < rules.maxCost) {
-    const answer = blankAnswer(traveller, 'found', 'index');
-    answer.cost = cost;
-    answer.length = cost / traveller.surface.leastCost;
-    return answer;
+function hasOptions(pair: Pair): boolean {
+  for (const field in pair) if (field !== 'from' && field !== 'to') return true;
+  return false;
+}
+
+/** A traveller with the rules of its routes. */
+class Asker {
+  private readonly rules: RouteRules;
+  /** When no path is asked for and the length follows from the cost, they are all that it takes. */
+  private readonly labels: LabelPlanner | undefined;
+
+  constructor(
+    private readonly traveller: Traveller,
+    options: RouteOptions,
+  ) {
+    ensureWithin(traveller.limits, 'via', options.via?.length ?? 0, 'via points');
+    const { units, surface } = traveller;
+    const rules = routeRules(traveller, options);
+    const asksCost = rules.pathStyle === 'none' && rules.via === undefined && rules.within === undefined;
+    const isEven = units === 'cells' && surface.leastCost === surface.greatestCost && surface.hops.all.length === 0;
+    const planner = asksCost && isEven ? traveller.planner(new Tally(), rules.mayUseIndex) : undefined;
+    this.rules = rules;
+    this.labels = planner instanceof LabelPlanner ? planner : undefined;
   }
-  const router = new Router(traveller, rules);
-  return presentRoute(router, planJourney(router, from, to), from, to);
-}
 
-/** The index, when no path is asked for and the length follows from the cost. */
-function indexForCostAlone({ units, surface, exactIndex }: Traveller, rules: RouteRules): RouteIndex | undefined {
-  const asksCost = rules.pathStyle === 'none' && rules.via === undefined && rules.within === undefined;
-  const isEven = units === 'cells' && surface.leastCost === surface.greatestCost && surface.hops.length === 0;
-  return asksCost && isEven && rules.mayUseIndex ? exactIndex : undefined;
+  answer(pair: Pair): RouteAnswer {
+    const { traveller, rules, labels } = this;
+    const from = place(traveller, pair.from, 'from');
+    const to = place(traveller, pair.to, 'to');
+    const areAsGiven = !(from.fault || to.fault || from.snapped || to.snapped);
+    const cost = labels !== undefined && areAsGiven ? labels.cost(from.cell, to.cell) : Infinity;
+    if (cost < rules.maxCost) {
+      const answer = blankAnswer(traveller, 'found', 'index');
+      answer.cost = cost;
+      answer.length = cost / traveller.surface.leastCost;
+      return answer;
+    }
+    const router = new Router(traveller, rules);
+    return presentRoute(router, planJourney(router, from, to), from, to);
+  }
 }

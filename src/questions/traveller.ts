@@ -1,21 +1,44 @@
+import type { Cache } from '../base/cache.js';
 import { ensureWithin, type Limits } from '../base/limits.js';
 import type { Meter } from '../base/meter.js';
 import type { TravellerRequest } from '../contract/questions/traveller.js';
-import type { Ruler, Units } from '../grid/frame.js';
-import { ensureShapesWithin, type Shape } from '../grid/shape.js';
-import type { RouteIndex } from '../indexes/route-index.js';
-import { withObstacles } from '../movement/lay-surface.js';
+import { cellsOf } from '../grid/cover.js';
+import { type Ruler, rulersOf, type Units } from '../grid/frame.js';
+import type { LiveMap } from '../grid/live-map.js';
+import { ensureShapesWithin } from '../grid/shape.js';
+import type { Spans } from '../grid/spans.js';
+import { indexesOf } from '../indexes/cached-indexes.js';
+import { Index } from '../indexes/index.js';
+import { dilated } from '../movement/erosion.js';
+import { Ground } from '../movement/ground.js';
 import { regionOf } from '../movement/regions.js';
+import { type Traits, traitsOf } from '../movement/rules.js';
 import type { Surface } from '../movement/surface.js';
+import { choosePlanner } from '../planners/choose-planner.js';
+import type { Planner } from '../planners/planner.js';
+import { SearchPlanner } from '../planners/search-planner.js';
+import { Aisles } from '../search/aisles.js';
 import type { CellTest } from '../search/disc.js';
 import { LineRule } from '../search/line-rule.js';
-import type { Atlas } from './atlas.js';
-import type { Ground } from './ground.js';
-import { ensureFitsGrid } from './profile-for.js';
+import type { Tally } from '../search/tally.js';
+import { ensureSuits, withProfile } from './traveller-fields.js';
 
+/** What a question is answered with. */
 export interface AskContext {
   readonly meter: Meter;
   readonly limits: Limits;
+  /** It has the map and its indexes, unless they are too large. */
+  readonly cache: Cache;
+  /** If given, it gets the travellers that had to do without labels of their own. */
+  readonly misses?: Map<string, Miss>;
+}
+
+export interface Miss {
+  readonly traits: Traits;
+  /** The work that it took, in the meter's units. */
+  units: number;
+  /** False if any of that was A*. */
+  hadGraph: boolean;
 }
 
 /** A listed cell as an object, as text and as bytes. */
@@ -31,54 +54,57 @@ export class Traveller {
   readonly radius: number;
   readonly snap: number | undefined;
   readonly ground: Ground;
-  /** The ground's, with the request's `avoid`. */
+  /** The cells of the request's `avoid`. */
+  readonly avoided: Spans | undefined;
+  /** The ground's, with those closed. */
   readonly surface: Surface;
-  private readonly avoid: readonly Shape[] | undefined;
-  private lines: LineRule | undefined;
-  private listed = 0;
 
+  private indexes: Index[] | undefined;
+  private lines: LineRule | undefined;
+
+  /** The travellers of one request share `listed`, the count of the cells in its answer. */
   constructor(
-    readonly atlas: Atlas,
+    readonly map: LiveMap,
     request: TravellerRequest,
-    { meter, limits }: AskContext,
+    readonly context: AskContext,
+    readonly listed = { cells: 0 },
   ) {
-    ensureFitsGrid(atlas.map, request);
+    const { meter, limits, cache } = context;
+    ensureSuits(map, request);
     if (request.avoid !== undefined) ensureShapesWithin(limits, request.avoid);
     this.meter = meter;
     this.limits = limits;
-    this.units = request.units ?? atlas.map.units;
-    this.ruler = this.units === 'cells' ? atlas.rulers.cells : atlas.rulers.world;
-    this.radius = this.inCells(request.radius) ?? 0;
-    this.snap = this.inCells(request.snap);
-    this.avoid = request.avoid?.length ? request.avoid : undefined;
-    this.ground = atlas.groundFor(request, this.radius, meter);
-    this.surface = this.withAvoided(this.ground.surface, this.ground.profile.radius);
-  }
-
-  /** The index of this very surface. */
-  get exactIndex(): RouteIndex | undefined {
-    return this.avoid === undefined ? this.ground.index : undefined;
-  }
-
-  get hasIndex(): boolean {
-    return this.indexedGround().index !== undefined;
+    this.units = request.units ?? map.units;
+    this.ruler = rulersOf(map)[this.units];
+    const fields = withProfile(map, request, this.units);
+    this.radius = this.ruler.lattice.isHex ? 0 : (this.inCells(fields.radius) ?? 0);
+    this.snap = this.inCells(fields.snap);
+    this.ground = Ground.of(map, traitsOf(map, fields, this.units), cache, meter);
+    this.avoided = request.avoid?.length ? cellsOf(request.avoid, this.ruler, meter) : undefined;
+    this.surface = this.withAvoided(this.ground);
   }
 
   /** How many more cells the answer may list. */
   get room(): number {
-    return this.limits.listedCells - this.listed;
+    return this.limits.listedCells - this.listed.cells;
   }
 
-  /** The ground's index, or else that of the ground with its doors open. Lacking both, it asks for the latter. */
-  closestIndex(): RouteIndex | undefined {
-    const ground = this.indexedGround();
-    ground.wantIndex();
-    return ground.index;
-  }
-
-  /** Says that the question would have gained from the index of this very surface, if it can have one. */
-  wantExactIndex(): void {
-    if (this.avoid === undefined) this.ground.wantIndex();
+  /** `tally` counts what a search of the cells expands. */
+  planner(tally: Tally, mayUseIndex: boolean): Planner {
+    const { surface, meter } = this;
+    const searchBy = (own: Meter): Planner => new SearchPlanner(surface, (start) => this.inRegionOf(start), tally, own);
+    if (!mayUseIndex) return searchBy(meter);
+    const { cache } = this.context;
+    this.indexes ??= [...indexesOf(cache, this.map.id, surface.family).values()].map((index) =>
+      Index.open(index, surface, cache, meter),
+    );
+    return choosePlanner({
+      surface,
+      indexes: this.indexes,
+      meter,
+      graphMeter: () => this.missing(true),
+      search: () => searchBy(this.missing(false)),
+    });
   }
 
   /** A distance or cost of the request, in cell units. */
@@ -88,8 +114,8 @@ export class Traveller {
 
   /** Counts cells that go into the answer. */
   list(count: number): void {
-    this.listed += count;
-    ensureWithin(this.limits, 'listedCells', this.listed, 'cells to list, before the rest were counted');
+    this.listed.cells += count;
+    ensureWithin(this.limits, 'listedCells', this.listed.cells, 'cells to list, before the rest were counted');
     this.meter.spend(count / 2);
     this.meter.makeRoom?.(count * ROOM_FOR_A_CELL);
   }
@@ -107,23 +133,39 @@ export class Traveller {
 
   /** The surface before the radius is applied. */
   walls(): Surface {
-    return this.ground.profile.radius === 0 ? this.surface : this.withAvoided(this.ground.walls(this.meter), 0);
+    return this.ground.rules.radius === 0 ? this.surface : this.withAvoided(this.ground.withoutRadius(this.meter));
   }
 
   lineRule(): LineRule {
     if (this.lines === undefined) {
       const { surface, radius, meter } = this;
-      const aisles = surface.hasBans ? this.ground.aisles(meter) : undefined;
+      const aisles = surface.hasBans ? Aisles.of(this.ground, meter) : undefined;
       this.lines = new LineRule({ surface, walls: this.walls(), radius, aisles }, meter);
     }
     return this.lines;
   }
 
-  private indexedGround(): Ground {
-    return this.ground.index === undefined ? this.ground.doorsOpen(this.meter) : this.ground;
+  /** A meter that counts a miss. No index is built for one request's `avoid`, but any of the ground's would serve it. */
+  private missing(hadGraph: boolean): Meter {
+    const { meter, ground } = this;
+    const { misses } = this.context;
+    if (misses === undefined || (this.avoided !== undefined && this.indexes?.length)) return meter;
+    const miss = misses.get(ground.name) ?? { traits: ground.traits, units: 0, hadGraph };
+    miss.hadGraph &&= hadGraph;
+    misses.set(ground.name, miss);
+    return {
+      spend(units) {
+        miss.units += units;
+        meter.spend(units);
+      },
+      reserve: (bytes) => meter.reserve(bytes),
+    };
   }
 
-  private withAvoided(surface: Surface, radius: number): Surface {
-    return this.avoid === undefined ? surface : withObstacles(surface, this.avoid, this.ruler, radius, this.meter);
+  private withAvoided({ surface, rules }: Ground): Surface {
+    const { avoided, meter } = this;
+    return avoided === undefined
+      ? surface
+      : surface.closing(dilated(avoided, rules.radius, surface.lattice, meter), meter);
   }
 }

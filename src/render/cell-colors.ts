@@ -1,7 +1,8 @@
 import { CELLS_PER_UNIT, type Meter } from '../base/meter.js';
 import type { ImageView } from '../contract/image-view.js';
-import type { GridMap } from '../grid/grid-map.js';
-import { CLOSED, slotOf } from '../movement/overlay.js';
+import { flattened } from '../grid/live-map.js';
+import { forEachSpan } from '../grid/spans.js';
+import type { Ground } from '../movement/ground.js';
 import { findRegions, regionOf } from '../movement/regions.js';
 import type { Surface } from '../movement/surface.js';
 import { blend } from './color.js';
@@ -11,10 +12,18 @@ import { COLORS, regionColor, terrainColors } from './palette.js';
 /** How much of the terrain a tint hides. */
 const TINT = 0.45;
 
-export function cellColors(map: GridMap, surface: Surface, view: ImageView, meter: Meter): CellColors {
-  const terrain = ofTerrain(map, surface);
+/** What zones there are over a cell. */
+const [CLOSED, PRICED, ONE_WAY] = [1, 2, 4];
+
+export function cellColors(ground: Ground, view: ImageView, meter: Meter): CellColors {
+  const { codes } = flattened(ground.map);
+  const marks = zoneMarks(ground, meter);
+  const terrain = ofTerrain(ground, codes, marks);
   if (view === 'terrain') return terrain;
-  return view === 'regions' ? withRegions(terrain, surface, meter) : withZones(terrain, surface);
+  if (view === 'regions') return withRegions(terrain, ground.surface, meter);
+  if (ground.rules.zones.length === 0) return terrain;
+  return (cell) =>
+    marks[cell] === 0 || ground.rules.costs[codes[cell]] === 0 ? terrain(cell) : zoned(terrain(cell), marks[cell]);
 }
 
 export function withExplored(under: CellColors, cells: ArrayLike<number>, surface: Surface, meter: Meter): CellColors {
@@ -25,25 +34,29 @@ export function withExplored(under: CellColors, cells: ArrayLike<number>, surfac
 }
 
 /** Ground that the traveller's radius does not fit on is greyed. */
-function ofTerrain({ codes, terrains }: GridMap, surface: Surface): CellColors {
-  const colors = Int32Array.of(COLORS.paper, ...terrainColors(terrains));
-  const narrowed = colors.map((color, code) =>
-    surface.codeCosts[code] > 0 ? blend(color, COLORS.tooNarrow, TINT) : color,
-  );
-  const usableCodes = surface.codes;
-  return (cell) => (usableCodes[cell] === codes[cell] ? colors : narrowed)[codes[cell]];
+function ofTerrain({ map, rules, surface }: Ground, codes: Uint8Array, marks: Uint8Array): CellColors {
+  const colors = Int32Array.of(COLORS.paper, ...terrainColors(map.terrains));
+  if (rules.radius === 0) return (cell) => colors[codes[cell]];
+  const narrowed = colors.map((color, code) => (rules.costs[code] > 0 ? blend(color, COLORS.tooNarrow, TINT) : color));
+  return (cell) => (surface.isUsable(cell) || marks[cell] & CLOSED ? colors : narrowed)[codes[cell]];
 }
 
-function withZones(under: CellColors, { overlay, codes, codeCosts }: Surface): CellColors {
-  if (overlay === undefined) return under;
-  return (cell) => {
-    const color = under(cell);
-    if (codeCosts[codes[cell]] === 0) return color;
-    const slot = slotOf(overlay, cell);
-    if (overlay.ranks[slot] === CLOSED) return COLORS.closedZone;
-    const priced = overlay.ranks[slot] > 0 ? blend(color, COLORS.costZone, TINT) : color;
-    return overlay.banned[slot] > 0 ? blend(priced, COLORS.oneWayZone, TINT) : priced;
-  };
+function zoneMarks(ground: Ground, meter: Meter): Uint8Array {
+  const marks = new Uint8Array(ground.surface.lattice.size);
+  for (const zone of ground.rules.zones) {
+    const mark = zone.blocked ? CLOSED : (zone.cost ? PRICED : 0) | (zone.direction ? ONE_WAY : 0);
+    forEachSpan(ground.cellsOf(zone, meter), (first, end) => {
+      meter.spend(1 + (end - first) / CELLS_PER_UNIT);
+      for (let cell = first; cell < end; cell++) marks[cell] |= mark;
+    });
+  }
+  return marks;
+}
+
+function zoned(color: number, marks: number): number {
+  if (marks & CLOSED) return COLORS.closedZone;
+  const priced = marks & PRICED ? blend(color, COLORS.costZone, TINT) : color;
+  return marks & ONE_WAY ? blend(priced, COLORS.oneWayZone, TINT) : priced;
 }
 
 function withRegions(under: CellColors, surface: Surface, meter: Meter): CellColors {

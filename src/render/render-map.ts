@@ -1,6 +1,5 @@
 import type { Limits } from '../base/limits.js';
 import type { Meter } from '../base/meter.js';
-import type { GridMap } from '../grid/grid-map.js';
 import { NO_CELL } from '../grid/lattice.js';
 import { Canvas } from './canvas.js';
 import { cellColors, withExplored } from './cell-colors.js';
@@ -10,19 +9,19 @@ import { Strokes } from './strokes.js';
 
 /** A PNG of the map, the same way up as its upload. `scale` is the pixels between neighbouring centres. */
 export async function renderMap(
-  map: GridMap,
-  { surface, view = 'map', route, start = NO_CELL, goal = NO_CELL, explored }: Sketch,
+  { ground, view = 'map', route, start = NO_CELL, goal = NO_CELL, explored }: Sketch,
   scale: number | undefined,
   limits: Limits,
   meter: Meter,
 ): Promise<Uint8Array> {
+  const { map, surface } = ground;
   const layout = chooseLayout(surface.lattice, map.frame.yAxis, scale, limits);
   const canvas = new Canvas(layout.width, layout.height, meter);
-  const colors = cellColors(map, surface, view, meter);
+  const colors = cellColors(ground, view, meter);
   layout.paint(canvas, explored ? withExplored(colors, explored, surface, meter) : colors);
 
   const strokes = new Strokes(canvas, layout);
-  if (view === 'map') for (const hop of surface.hops) strokes.hop(hop);
+  if (view === 'map') for (const hop of surface.usableHops()) strokes.hop(hop);
   if (route) strokes.route(route);
   if (goal !== NO_CELL) strokes.goal(goal);
   if (start !== NO_CELL) strokes.start(start);

@@ -1,11 +1,11 @@
 import type { ImageView } from '../contract/image-view.js';
 import type { CellRoute } from '../movement/cell-route.js';
-import type { Surface } from '../movement/surface.js';
+import type { Ground } from '../movement/ground.js';
 
 /** What a picture shows beside the terrain. */
 export interface Sketch {
   /** The traveller's, so that the picture has its zones, links and radius. */
-  readonly surface: Surface;
+  readonly ground: Ground;
   readonly view?: ImageView;
   readonly route?: CellRoute;
   /** The cell of the start, which is marked also when no route leaves it; `NO_CELL` when it is off the map. */

@@ -1,8 +1,10 @@
 import type { Meter } from '../base/meter.js';
-import { cover } from '../grid/cover.js';
-import type { Zone } from '../grid/features.js';
-import type { Ruler, Units } from '../grid/frame.js';
+import { rulersOf } from '../grid/frame.js';
 import { type Point, TOUCH } from '../grid/point.js';
+import { forEachSpan } from '../grid/spans.js';
+import type { Ground } from '../movement/ground.js';
+
+const known = new WeakMap<Ground, Aisles>();
 
 interface Stretch {
   readonly left: number;
@@ -15,16 +17,26 @@ interface Stretch {
 export class Aisles {
   private readonly rows = new Map<number, Stretch[]>();
 
-  constructor(zones: readonly Zone[], rulers: Readonly<Record<Units, Ruler>>, meter: Meter) {
-    for (const zone of zones) {
+  private constructor(ground: Ground, meter: Meter) {
+    const rulers = rulersOf(ground.map);
+    const { lattice } = rulers.cells;
+    for (const zone of ground.rules.zones) {
       if (zone.direction === undefined) continue;
       const { x, y } = rulers[zone.units].vectorToPlane(zone.direction);
       const direction = { x: x / Math.hypot(x, y), y: y / Math.hypot(x, y) };
-      cover(zone.shape, rulers[zone.units], meter, (row, left, right) => {
+      forEachSpan(ground.cellsOf(zone, meter), (first, end) => {
+        const row = lattice.yOf(first);
+        meter.spend(1);
         if (!this.rows.has(row)) this.rows.set(row, []);
-        this.rows.get(row)?.push({ left, right, direction });
+        this.rows.get(row)?.push({ left: lattice.xOf(first), right: lattice.xOf(end - 1), direction });
       });
     }
+  }
+
+  static of(ground: Ground, meter: Meter): Aisles {
+    const aisles = known.get(ground) ?? new Aisles(ground, meter);
+    known.set(ground, aisles);
+    return aisles;
   }
 
   /** Whether a zone over this column and row forbids travel along a unit vector. */

@@ -41,7 +41,7 @@ export class Estimate {
       return;
     }
     for (const { x, y } of targets) this.beacons.push(x, y, -slack * DETOUR[surface.moves] * this.rate);
-    if (surface.hops.length > 0) this.addShortcuts(surface.hops, meter);
+    if (surface.hops.all.length > 0) this.addShortcuts(surface.hops.all, meter);
     else if (targets.length === 1 && slack === 0) this.onlyTarget = targets[0];
   }
 

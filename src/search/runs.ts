@@ -63,13 +63,20 @@ export function isLegalRun(surface: Surface, from: number, to: number, meter: Me
   return cell === to;
 }
 
-/** Whether a route from a usable cell, found on a more open surface, can be taken on this one. */
-export function isLegalRoute(surface: Surface, { waypoints, hops }: CellRoute, meter: Meter): boolean {
+/** Whether a route from a usable cell, found on a surface with the same hops, is as legal and as cheap on another. */
+export function isUnchanged({ waypoints, hops }: CellRoute, before: Surface, surface: Surface, meter: Meter): boolean {
+  const { lattice } = surface;
+  const mayCostMore = before.leastCost < surface.greatestCost;
   for (let i = 0, taken = 0; i + 1 < waypoints.length; i++) {
+    const [from, to] = [waypoints[i], waypoints[i + 1]];
     const isHop = taken < hops.length && hops[taken].at === i;
     if (isHop) taken++;
-    const next = waypoints[i + 1];
-    if (!(isHop ? surface.isUsable(next) : isLegalRun(surface, waypoints[i], next, meter))) return false;
+    if (!(isHop ? surface.isUsable(to) : isLegalRun(surface, from, to, meter))) return false;
+    if (isHop || !mayCostMore) continue;
+    for (let cell = from, direction = lattice.directionOf(from, to); cell !== to; ) {
+      cell += lattice.offsetsAt(cell)[direction];
+      if (surface.costAt(cell) !== before.costAt(cell)) return false;
+    }
   }
   return true;
 }

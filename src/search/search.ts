@@ -104,7 +104,7 @@ export class Search {
     if (isFirst && !this.tally.admit(cell)) return NO_NODE;
     // Turns and links were cheaper from the heading that settled first, so a later one only goes straight on.
     this.move(node, cell, isFirst);
-    if (isFirst && this.surface.hops.length > 0) this.hop(node, cell);
+    if (isFirst && this.surface.hops.all.length > 0) this.hop(node, cell);
     return node;
   }
 

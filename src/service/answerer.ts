@@ -6,17 +6,20 @@ import { QUESTIONS, type QuestionKind, type QuestionRequests } from '../contract
 import { readBody } from '../contract/validate.js';
 import { answerJson } from '../questions/answer-json.js';
 import { ask } from '../questions/ask.js';
+import type { Miss } from '../questions/traveller.js';
 import { ensureRevision } from '../workers/ensure-revision.js';
-import { wantedProfiles } from '../workers/open-parcel.js';
+import { adoptReport, pack } from '../workers/parcel.js';
 import type { Pool } from '../workers/pool.js';
 import { algorithmOf, type Reply } from '../workers/question-tasks.js';
+import type { Indexer } from './indexing/indexer.js';
 import { InlineMeter, TOO_LONG } from './inline-meter.js';
-import type { Library } from './library.js';
-import type { Metrics } from './metrics.js';
-import type { Snapshot } from './snapshot.js';
+import type { Library } from './maps/library.js';
+import type { Revision } from './maps/outline.js';
+import type { Metrics } from './metrics/metrics.js';
 
 export interface AnswererParts {
   readonly library: Library;
+  readonly indexer: Indexer;
   readonly pool: Pool;
   readonly metrics: Metrics;
   readonly limits: Limits;
@@ -43,23 +46,28 @@ interface Question {
 /** A larger body is not even parsed on the event loop. */
 const INLINE_BODY_BYTES = 8192;
 
+/** The first question on a revision may take about 2 ms more, for the repairs that all later ones gain from. */
+const UNITS_FOR_REPAIR = 20_000;
+
 /**
  * Answers questions. Each is first tried on the event loop, since an indexed route costs less than a hop to a thread.
  * One that outruns the inline meter is dropped and asked again in the pool.
  */
 export class Answerer {
+  private readonly asked = new WeakSet<Revision>();
+
   constructor(private readonly parts: AnswererParts) {}
 
   async answer(id: string, kind: QuestionKind, body: Uint8Array, hangUp: HangUp): Promise<Answer> {
     const startedAt = performance.now();
     const request = body.length <= INLINE_BODY_BYTES ? readBody(QUESTIONS[kind].request, body) : undefined;
     const question = { id, kind, body, request, startedAt };
-    const held = this.parts.library.cache.held(id);
-    const snapshot = held && (request?.revision ?? 0) <= held.revision ? held : undefined;
+    const held = this.parts.library.maps.held(id);
+    const map = held && (request?.revision ?? 0) <= held.revision ? held : undefined;
     return (
-      (snapshot && this.tryInline(snapshot, question)) ??
+      (map && this.tryInline(map, question)) ??
       this.inTime(request ? request.timeoutMs : timeoutIn(body), hangUp, (signal) =>
-        this.answerSlowly(snapshot, question, signal),
+        this.answerSlowly(map, question, signal),
       )
     );
   }
@@ -68,67 +76,75 @@ export class Answerer {
     const { library, pool } = this.parts;
     return this.inTime(undefined, hangUp, async (signal) => {
       const startedAt = performance.now();
-      const snapshot = await unlessAborted(library.snapshot(id), signal);
-      const reply = await pool.run('draw', { parcel: snapshot.parcel, request }, signal);
-      return this.receive(snapshot, reply, 'image', startedAt);
+      const map = await unlessAborted(library.map(id), signal);
+      const reply = await pool.run('draw', { parcel: pack(map, this.parts.library.cache), request }, signal);
+      return this.receive(map, reply, 'image', startedAt);
     });
   }
 
-  /** The map as a baked file, with its zones and links. */
+  /** The map as a baked file, with its features. */
   encode(id: string, hangUp: HangUp): Promise<Answer<Uint8Array>> {
     const { library, pool } = this.parts;
     return this.inTime(undefined, hangUp, async (signal) => {
-      const { revision, parcel } = await unlessAborted(library.freshSnapshot(id), signal);
-      return { revision, body: await pool.run('encode', parcel, signal) };
+      const map = await unlessAborted(library.freshMap(id), signal);
+      return { revision: map.revision, body: await pool.run('encode', pack(map, library.cache), signal) };
     });
   }
 
-  private tryInline(snapshot: Snapshot, { kind, request, startedAt }: Question): Answer | undefined {
+  private tryInline(map: Revision, { kind, request, startedAt }: Question): Answer | undefined {
     if (request === undefined) return undefined;
-    const { limits } = this.parts;
-    ensureRevision(request.revision, snapshot.revision);
+    const { limits, library, indexer } = this.parts;
+    ensureRevision(request.revision, map.revision);
+    const meter = new InlineMeter(limits.searchBytes, this.asked.has(map) ? 0 : UNITS_FOR_REPAIR);
+    const misses = new Map<string, Miss>();
+    this.asked.add(map);
     try {
-      const answer = ask(snapshot.atlas, kind, request, { meter: new InlineMeter(limits.searchBytes), limits });
+      const answer = ask(map, kind, request, { meter, limits, cache: library.cache, misses });
+      for (const miss of misses.values()) indexer.missed(map, miss);
       const body = answerJson(kind, answer);
       this.record(kind, algorithmOf(answer), startedAt);
-      return { revision: snapshot.revision, body };
+      return { revision: map.revision, body };
     } catch (error) {
       if (error === TOO_LONG) return undefined;
       throw error;
     }
   }
 
-  /** `tried` is the snapshot on which the question has been tried inline, if any. */
-  private async answerSlowly(tried: Snapshot | undefined, question: Question, signal: AbortSignal): Promise<Answer> {
+  /** `tried` is the map on which the question has been tried inline, if any. */
+  private async answerSlowly(tried: Revision | undefined, question: Question, signal: AbortSignal): Promise<Answer> {
     const { library } = this.parts;
-    const attempt = async (snapshot: Snapshot): Promise<Answer> =>
-      (snapshot === tried ? undefined : this.tryInline(snapshot, question)) ?? this.inPool(snapshot, question, signal);
-    const known = tried ?? (await unlessAborted(library.snapshot(question.id), signal));
+    const attempt = async (map: Revision): Promise<Answer> =>
+      (map === tried ? undefined : this.tryInline(map, question)) ?? this.inPool(map, question, signal);
+    const known = tried ?? (await unlessAborted(library.map(question.id), signal));
     try {
       return await attempt(known);
     } catch (error) {
       if (!(error instanceof Refusal && error.code === 'REVISION_MISMATCH')) throw error;
       // The caller may have seen a write to another replica that this one has not yet heard of.
-      return attempt(await unlessAborted(library.freshSnapshot(question.id), signal));
+      return attempt(await unlessAborted(library.freshMap(question.id), signal));
     }
   }
 
-  private async inPool(snapshot: Snapshot, { kind, body, startedAt }: Question, signal: AbortSignal): Promise<Answer> {
-    const reply = await this.parts.pool.run('answer', { parcel: snapshot.parcel, kind, body }, signal);
-    return this.receive(snapshot, reply, kind, startedAt);
+  private async inPool(map: Revision, { kind, body, startedAt }: Question, signal: AbortSignal): Promise<Answer> {
+    const reply = await this.parts.pool.run(
+      'answer',
+      { parcel: pack(map, this.parts.library.cache), kind, body },
+      signal,
+    );
+    return this.receive(map, reply, kind, startedAt);
   }
 
   private receive(
-    snapshot: Snapshot,
-    { body, algorithm, findings }: Reply,
+    map: Revision,
+    { body, algorithm, report, misses }: Reply,
     kind: string,
     startedAt: number,
   ): Answer<Uint8Array> {
-    const { library } = this.parts;
-    for (const [key, entry] of findings.made) library.shelve(snapshot, key, entry);
-    for (const profile of wantedProfiles(findings, snapshot.map)) library.wantIndex(snapshot, profile);
+    const { library, indexer } = this.parts;
+    adoptReport(map, report, library.cache);
+    for (const miss of misses) indexer.missed(map, miss);
     this.record(kind, algorithm, startedAt);
-    return { revision: snapshot.revision, body };
+    return { revision: map.revision, body };
   }
 
   private record(question: string, algorithm: string, startedAt: number): void {

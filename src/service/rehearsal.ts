@@ -1,18 +1,19 @@
 import { decodeBaked, encodeBaked } from '../baked/baked-map.js';
+import { Cache } from '../base/cache.js';
 import { STANDARD_LIMITS } from '../base/limits.js';
 import { UNMETERED } from '../base/meter.js';
 import { QUESTIONS } from '../contract/questions.js';
 import { readBody } from '../contract/validate.js';
+import { cacheMap } from '../grid/cached-maps.js';
 import { PLAIN_FRAME } from '../grid/frame.js';
 import { type GridMap, withBorder } from '../grid/grid-map.js';
+import { liveMapOf } from '../grid/live-map.js';
 import { BASIC_TERRAINS, OPEN, WALL } from '../grid/terrain.js';
 import { buildIndex } from '../indexes/build-index.js';
-import { indexKey } from '../indexes/index-key.js';
-import { laySurface } from '../movement/lay-surface.js';
-import { defaultProfile } from '../movement/profile.js';
+import { type BuiltIndex, holdIndexes } from '../indexes/cached-indexes.js';
+import { Ground } from '../movement/ground.js';
 import { answerJson } from '../questions/answer-json.js';
 import { ask } from '../questions/ask.js';
-import { Atlas } from '../questions/atlas.js';
 import { InlineMeter } from './inline-meter.js';
 
 const SIDE = 40;
@@ -24,17 +25,20 @@ const LOADS = 20;
  */
 export function rehearse(): void {
   const limits = STANDARD_LIMITS;
-  const map = hallOfPillars();
-  const profile = defaultProfile(map);
-  const index = buildIndex(laySurface(map, profile, new Map(), UNMETERED), limits.indexBytes, UNMETERED);
-  const shelf = new Map(index && [[indexKey(profile), index]]);
-  const baked = encodeBaked(map);
+  const baked = encodeBaked(hallOfPillars());
+  let index: BuiltIndex | undefined;
   for (let load = 0; load < LOADS; load++) {
-    const atlas = new Atlas(decodeBaked(baked, limits), 1, shelf, () => {});
+    const cache = new Cache();
+    const map = cacheMap(cache, liveMapOf(decodeBaked(baked, limits)));
+    const { surface } = Ground.of(map, {}, cache, UNMETERED);
+    const build = (): SharedArrayBuffer =>
+      buildIndex(surface, { maxBytes: Infinity }, UNMETERED).buffer as SharedArrayBuffer;
+    index ??= { key: '', family: surface.family, buffer: build() };
+    holdIndexes(cache, map.id, new Map([['', index]]));
     for (let y = 0; y < SIDE; y += 4) {
       const body = Buffer.from(JSON.stringify({ from: { x: load, y: 0 }, to: { x: SIDE - 1, y } }));
       const meter = new InlineMeter(limits.searchBytes, Infinity);
-      answerJson('route', ask(atlas, 'route', readBody(QUESTIONS.route.request, body), { meter, limits }));
+      answerJson('route', ask(map, 'route', readBody(QUESTIONS.route.request, body), { meter, limits, cache }));
     }
   }
 }
@@ -56,5 +60,6 @@ function hallOfPillars(): GridMap {
     edited: false,
     zones: [],
     links: [],
+    profiles: [],
   };
 }

@@ -2,17 +2,18 @@ import { SETTINGS, type Settings } from '../settings/settings.js';
 import { openStore } from '../store/open-store.js';
 import { Pool } from '../workers/pool.js';
 import { Answerer } from './answerer.js';
-import { BaseIndexes } from './base-indexes.js';
-import { FeatureWriter } from './feature-writer.js';
-import { BUILDS_AT_ONCE, Indexer } from './indexer.js';
-import { Library } from './library.js';
+import { BUILDS_AT_ONCE, Indexer } from './indexing/indexer.js';
 import type { Log } from './log.js';
-import { MapReader } from './map-reader.js';
-import { MapWriter } from './map-writer.js';
-import { Metrics } from './metrics.js';
+import { Events } from './maps/events.js';
+import { Library } from './maps/library.js';
+import { MapReader } from './maps/map-reader.js';
+import { Metrics } from './metrics/metrics.js';
 import { queueFor } from './queue-for.js';
-import { Reviser } from './reviser.js';
-import { seedMaps } from './seed.js';
+import { Expirer } from './writes/expirer.js';
+import { FeatureWriter } from './writes/feature-writer.js';
+import { MapWriter } from './writes/map-writer.js';
+import { Reviser } from './writes/reviser.js';
+import { seedMaps } from './writes/seed.js';
 
 /** The use cases, which know nothing of HTTP. */
 export interface Service {
@@ -20,6 +21,7 @@ export interface Service {
   readonly reader: MapReader;
   readonly writer: MapWriter;
   readonly features: FeatureWriter;
+  readonly events: Events;
   readonly metrics: Metrics;
   /** Refuses when the store does not answer. */
   ping(): Promise<void>;
@@ -37,25 +39,25 @@ export async function openService(settings: Settings, log: Log): Promise<Service
   const store = await openStore({ dataDir, databaseUrl, log });
   const pools = startPools(settings);
   const metrics = new Metrics(settings.processes);
-  const indexes = new BaseIndexes(store, limits);
-  const common = { store, indexes, metrics, limits, log };
-  const library: Library = new Library({
-    ...common,
-    pool: pools.questions,
-    wantIndex: (snapshot, profile) => indexer.want(snapshot, profile),
-  });
+  const common = { store, metrics, limits, log };
+  const library = new Library({ ...common, pool: pools.questions });
   const indexer = new Indexer({ ...common, library, pool: pools.indexes });
-  const reviser = new Reviser({ ...common, library, indexer, line: WRITES_FOR_A_TASK * settings.queue });
+  const reviser = new Reviser({ ...common, library, line: WRITES_FOR_A_TASK * settings.queue });
+  const expirer = new Expirer({ ...common, library, reviser });
+  const events = new Events(store, library, limits);
   watchLoad(metrics, library, indexer, pools);
+  metrics.watchLevel('pathbake_event_streams', 'Event streams that are open.', () => events.count);
 
   const service: Service = {
-    answerer: new Answerer({ ...common, library, pool: pools.questions }),
+    answerer: new Answerer({ ...common, library, indexer, pool: pools.questions }),
     reader: new MapReader({ ...common, library, indexer }),
     writer: new MapWriter({ ...common, library, reviser, pool: pools.bakes }),
     features: new FeatureWriter(reviser, limits),
+    events,
     metrics,
     ping: () => store.ping(),
     async close() {
+      await expirer.close();
       await indexer.builds.close();
       await Promise.all(Object.values(pools).map((pool) => pool.close()));
       await store.close();
@@ -95,15 +97,15 @@ function startPools(settings: Settings): Pools {
   };
 }
 
-function watchLoad(metrics: Metrics, { cache }: Library, indexer: Indexer, pools: Pools): void {
+function watchLoad(metrics: Metrics, { cache, maps }: Library, indexer: Indexer, pools: Pools): void {
   const byPool = (level: 'waiting' | 'running') => (): Record<string, number> =>
     Object.fromEntries(Object.entries(pools).map(([name, { turnstile }]) => [name, turnstile[level]]));
   metrics.watchLevels('pathbake_queue_depth', 'Tasks that wait for a thread.', 'pool', byPool('waiting'));
   metrics.watchLevels('pathbake_busy_threads', 'Threads that are at a task.', 'pool', byPool('running'));
   metrics.watchLevel('pathbake_pending_indexes', 'Indexes that are due or being built.', () => indexer.builds.size);
   metrics.watchLevel('pathbake_cache_bytes', 'Bytes of maps and indexes in the cache.', () => cache.bytes);
-  metrics.watchLevel('pathbake_cache_maps', 'Maps in the cache.', () => cache.ids.length);
-  metrics.watchCount('pathbake_cache_hits_total', 'Times that a map was in the cache.', () => cache.counts.hits);
-  metrics.watchCount('pathbake_cache_misses_total', 'Times that a map had to be read.', () => cache.counts.misses);
-  metrics.watchCount('pathbake_cache_evictions_total', 'Maps pushed out of the cache.', () => cache.counts.evictions);
+  metrics.watchLevel('pathbake_cache_maps', 'Maps in the cache.', () => maps.ids.length);
+  metrics.watchCount('pathbake_cache_hits_total', 'Times that a map was in the cache.', () => maps.counts.hits);
+  metrics.watchCount('pathbake_cache_misses_total', 'Times that a map had to be read.', () => maps.counts.misses);
+  metrics.watchCount('pathbake_cache_evictions_total', 'Maps pushed out of the cache.', () => maps.counts.evictions);
 }

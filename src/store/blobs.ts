@@ -11,7 +11,8 @@ const CHUNKS_AHEAD = 2;
 
 export interface NewBlob {
   readonly role: BlobRow['role'];
-  readonly name: string;
+  readonly digest: string;
+  readonly note: string;
   readonly bytes: Uint8Array;
 }
 
@@ -25,7 +26,8 @@ export async function withStagedBlobs<Result>(
   blobs: readonly NewBlob[],
   publish: (ids: string[]) => Promise<Result | undefined>,
 ): Promise<Result | undefined> {
-  const rows = blobs.map((blob, position) => stagedRow(mapId, blob, position));
+  const rows = blobs.map((blob) => stagedRow(mapId, blob));
+  if (rows.length === 0) return publish([]);
   const ids = rows.map(({ id }) => id);
   let result: Result | undefined;
   await database.ensureRoom(rows.reduce((sum, { size }) => sum + size, 0));
@@ -40,14 +42,15 @@ export async function withStagedBlobs<Result>(
   }
 }
 
-function stagedRow(mapId: string, { role, name, bytes }: NewBlob, position: number): BlobRow {
+function stagedRow(mapId: string, { role, digest, note, bytes }: NewBlob): BlobRow {
   return {
     id: randomUUID(),
     state: 'staged',
     map_id: mapId,
     role,
-    name: JSON.stringify(name),
-    position,
+    digest,
+    holders: 0,
+    note,
     size: bytes.length,
     staged_at: new Date().toISOString(),
   };
@@ -73,38 +76,10 @@ async function leaveStaging(db: Sql, ids: readonly string[], state: 'live' | 'de
   return count;
 }
 
-/** Puts staged blobs in the place of all that a map has in these roles. */
-export async function replaceBlobs(
-  transaction: Sql,
-  mapId: string,
-  roles: readonly BlobRow['role'][],
-  staged: readonly string[],
-): Promise<void> {
-  await transaction
-    .updateTable('blobs')
-    .set({ state: 'dead' })
-    .where('state', '=', 'live')
-    .where('map_id', '=', mapId)
-    .where('role', 'in', roles)
-    .execute();
+export async function publishBlobs(transaction: Sql, staged: readonly string[]): Promise<void> {
   if ((await leaveStaging(transaction, staged, 'live')) < staged.length) {
     throw unavailable('down', 'a write took so long that its staged bytes expired');
   }
-}
-
-export function liveBlobs(db: Sql, mapId: string, role: BlobRow['role']): Promise<BlobRow[]> {
-  return db
-    .selectFrom('blobs')
-    .selectAll()
-    .where('state', '=', 'live')
-    .where('map_id', '=', mapId)
-    .where('role', '=', role)
-    .orderBy('position')
-    .execute();
-}
-
-export function nameOf(blob: BlobHandle): string {
-  return JSON.parse(blob.name);
 }
 
 export function damaged({ map_id, role }: Pick<BlobRow, 'map_id' | 'role'>, fault: string): DamagedData {

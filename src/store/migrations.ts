@@ -68,6 +68,66 @@ async function firstFormat(db: Sql, engine: Engine): Promise<void> {
   else await sql`alter table chunks alter column bytes set storage external`.execute(db);
 }
 
+async function createChanges({ schema }: Sql, engine: Engine): Promise<void> {
+  await schema
+    .createTable('changes')
+    .addColumn('map_id', NAME[engine], required)
+    .addColumn('revision', 'bigint', required)
+    .addColumn('cells', engine === 'sqlite' ? 'blob' : 'bytea', required)
+    .addColumn('checksum', 'bigint', required)
+    .addColumn('features', 'text')
+    .addColumn('bounds', 'text', required)
+    .addPrimaryKeyConstraint('changes_key', ['map_id', 'revision'])
+    .execute();
+  const maps = schema.alterTable('maps');
+  await maps.addColumn('born_at', 'bigint', (column) => column.notNull().defaultTo(0)).execute();
+  await maps.addColumn('expires_at', 'bigint').execute();
+  await maps.addColumn('leased_to', 'text', (column) => column.notNull().defaultTo('')).execute();
+  await maps.addColumn('leased_until', 'bigint', (column) => column.notNull().defaultTo(0)).execute();
+  await schema.createIndex('maps_by_expiry').on('maps').column('expires_at').execute();
+}
+
+/** Each blob had one map. Its id will do for a digest, and its indexes are of a layout that is no longer read. */
+async function shareBlobs(db: Sql, engine: Engine): Promise<void> {
+  const { schema } = db;
+  await schema
+    .createTable('holdings')
+    .addColumn('map_id', NAME[engine], required)
+    .addColumn('role', NAME[engine], required)
+    .addColumn('name', NAME[engine], required)
+    .addColumn('position', 'integer', required)
+    .addColumn('blob_id', NAME[engine], required)
+    .addPrimaryKeyConstraint('holdings_key', ['map_id', 'role', 'name'])
+    .execute();
+  await sql`update blobs set state = 'dead' where role = 'index'`.execute(db);
+  await sql`insert into holdings select map_id, role, name, position, id from blobs where state = 'live'`.execute(db);
+  const blobs = schema.alterTable('blobs');
+  await blobs.addColumn('digest', NAME[engine]).execute();
+  await blobs.addColumn('holders', 'integer', (column) => column.notNull().defaultTo(1)).execute();
+  await blobs.addColumn('note', 'text', (column) => column.notNull().defaultTo('')).execute();
+  for (const column of ['name', 'position']) await blobs.dropColumn(column).execute();
+  await sql`update blobs set digest = id`.execute(db);
+  await schema.createIndex('blobs_by_digest').on('blobs').column('digest').execute();
+}
+
+/** A summary now names its map's base. No code in it is higher than the last terrain's. */
+async function nameBases(db: Sql): Promise<void> {
+  const grids = await sql<{ id: string; blob_id: string | null }>`
+    select id, blob_id from maps left join holdings on map_id = id and role = 'grid' where deleted = 0`.execute(db);
+  for (const { id, blob_id } of grids.rows) {
+    const { rows } = await sql<{ summary: string }>`select summary from maps where id = ${id}`.execute(db);
+    const { editsDigest: _, ...summary } = JSON.parse(rows[0].summary);
+    const base = { digest: blob_id ?? `missing-${id}`, highestCode: summary.grid.terrains.length };
+    await sql`update maps set summary = ${JSON.stringify({ ...summary, base })} where id = ${id}`.execute(db);
+  }
+}
+
+async function secondFormat(db: Sql, engine: Engine): Promise<void> {
+  await createChanges(db, engine);
+  await shareBlobs(db, engine);
+  await nameBases(db);
+}
+
 export interface Format {
   /** Takes a store of the format before to this one. */
   migration(db: Sql, engine: Engine): Promise<void>;
@@ -78,6 +138,15 @@ export interface Format {
 /** From format 1 on. A released one is never edited, and each has a fixture. */
 export const FORMATS: readonly Format[] = [
   { migration: firstFormat, tables: { maps: ['id'], features: ['map_id', 'kind', 'name'] } },
+  {
+    migration: secondFormat,
+    tables: {
+      maps: ['id'],
+      features: ['map_id', 'kind', 'name'],
+      changes: ['map_id', 'revision'],
+      holdings: ['map_id', 'role', 'name'],
+    },
+  },
 ];
 
 export const STORE_FORMAT = FORMATS.length;

@@ -1,14 +1,16 @@
-import { damaged, liveBlobs, nameOf, readBlob } from './blobs.js';
-import { batchesOf, type Database, inSnapshot, type Sql } from './database.js';
+import { crc32 } from 'node:zlib';
+import { damaged, readBlob } from './blobs.js';
+import { batchesOf, type Database, inSnapshot, ROWS_PER_STATEMENT, type Sql } from './database.js';
 import { prepared } from './prepared.js';
-import type { MapHead, Page, Store, StoredFeature, StoredMap } from './store.js';
-import type { BlobHandle, MapRow } from './tables.js';
+import type { FeatureName, Known, MapHead, Page, Store, StoredFeature, StoredMap } from './store.js';
+import { type BlobHandle, CHECKPOINT, type HoldingRow, type MapRow } from './tables.js';
 
 export function headOf(row: MapRow): MapHead {
   return {
     id: row.id,
     revision: row.revision,
     gridRevision: row.grid_revision,
+    bornAt: row.born_at,
     deleted: row.deleted === 1,
     summary: row.summary,
     seed: row.seed,
@@ -52,88 +54,150 @@ export async function readRevisions(db: Sql, ids: readonly string[]): Promise<Ma
   return revisions;
 }
 
-const selectHeadAndBlobs = prepared((db, id: string) =>
-  db
+const BLOB_COLUMNS = ['blob_id', 'holdings.role', 'holdings.name', 'digest', 'holders', 'note', 'size'] as const;
+
+function withBlobs(db: Sql, id: string, roles: readonly HoldingRow['role'][]) {
+  return db
     .selectFrom('maps')
-    .leftJoin('blobs', (join) =>
-      join.onRef('map_id', '=', 'maps.id').on('state', '=', 'live').on('role', '!=', 'source'),
-    )
+    .leftJoin('holdings', (join) => join.onRef('holdings.map_id', '=', 'maps.id').on('holdings.role', 'in', roles))
+    .leftJoin('blobs', (join) => join.onRef('blobs.id', '=', 'blob_id').on('state', '=', 'live'))
     .selectAll('maps')
-    .select(['blobs.id as blob_id', 'role', 'name', 'size'])
-    .where('maps.id', '=', id),
-);
-
-/** The head of a map that exists, with its grid's and its index's blobs. */
-interface HeadAndBlobs {
-  readonly head: MapHead;
-  readonly blobs: BlobHandle[];
+    .select(BLOB_COLUMNS)
+    .where('maps.id', '=', id)
+    .orderBy('position');
 }
 
-async function readHeadAndBlobs(db: Sql, id: string): Promise<HeadAndBlobs | undefined> {
-  const rows = await selectHeadAndBlobs(db, id);
-  if (rows[0]?.deleted !== 0) return undefined;
-  const blobs = rows.map(({ blob_id, role, name, size }) => ({ id: blob_id, map_id: id, role, name, size }));
-  return { head: headOf(rows[0]), blobs: blobs.filter((blob): blob is BlobHandle => blob.id !== null) };
+const selectHeadAndBlobs = prepared((db, id: string) => withBlobs(db, id, ['grid', 'index']));
+
+/** A blob, under the name that a map holds it by. */
+export type HeldBlob = BlobHandle & { readonly name: string };
+
+function blobsIn(rows: Awaited<ReturnType<typeof selectHeadAndBlobs>>): HeldBlob[] {
+  return rows
+    .filter(({ size }) => size !== null)
+    .map(({ id, blob_id, role, name, digest, holders, note, size }) => {
+      return {
+        id: blob_id,
+        map_id: id,
+        role,
+        name: JSON.parse(name as string),
+        digest,
+        holders,
+        note,
+        size,
+      } as HeldBlob;
+    });
 }
 
-const selectFeatures = prepared((db, id: string) =>
-  db
+export async function readHeldIndexes(db: Sql, id: string): Promise<HeldBlob[]> {
+  return blobsIn(await selectHeadAndBlobs(db, id)).filter(({ role }) => role === 'index');
+}
+
+function featuresOf(db: Sql, id: string, names?: readonly string[]) {
+  return db
     .selectFrom('maps')
-    .leftJoin('features', 'map_id', 'id')
+    .leftJoin('features', (join) => {
+      const all = join.onRef('map_id', '=', 'id');
+      return names ? all.on('name', 'in', names) : all;
+    })
     .select(['revision', 'kind', 'name', 'json'])
     .where('id', '=', id)
     .orderBy('kind')
-    .orderBy('name'),
+    .orderBy('name');
+}
+
+const selectFeatures = prepared((db, id: string) => featuresOf(db, id));
+
+const selectChanges = prepared((db, id: string, after: number) =>
+  db
+    .selectFrom('maps')
+    .leftJoin('changes', (join) => join.onRef('map_id', '=', 'id').on('changes.revision', '>', after))
+    .select(['maps.revision', 'changes.revision as own', 'cells', 'checksum', 'features'])
+    .where('id', '=', id)
+    .orderBy('changes.revision'),
 );
 
-/** The features, and the revision that they belong to. */
-interface Features {
-  readonly revision: number | undefined;
-  readonly features: StoredFeature[];
+export interface MapRows extends Omit<StoredMap, 'readGrid' | 'indexes'> {
+  readonly blobs: readonly HeldBlob[];
 }
 
-async function readFeatures(db: Sql, id: string): Promise<Features> {
-  const rows = await selectFeatures(db, id);
-  const features = rows.map(({ revision, ...feature }) => feature);
-  return { revision: rows[0]?.revision, features: features.filter((row): row is StoredFeature => row.kind !== null) };
-}
-
-function readRows(db: Sql, id: string): Promise<[HeadAndBlobs | undefined, Features]> {
-  return Promise.all([readHeadAndBlobs(db, id), readFeatures(db, id)]);
-}
+const TORN = Symbol('a write fell between the queries');
 
 /**
- * A transaction takes five round trips, which is most of what a small map takes to load. So both queries go out at once
- * without one, and in one only if a write fell between them.
+ * A transaction takes five round trips, which is most of what a small map takes to load. So the queries go out without
+ * one, and in one only if a write fell between them.
  */
-async function readRowsOfOneRevision(database: Database, id: string): ReturnType<typeof readRows> {
-  const [found, features] = await readRows(database.reader, id);
-  const isTorn = found !== undefined && found.head.revision !== features.revision;
-  return isTorn ? inSnapshot(database, (snapshot) => readRows(snapshot, id)) : [found, features];
+export async function readMap(database: Database, id: string, known?: Known): Promise<MapRows | undefined> {
+  const rows = await readRows(database.reader, id, known);
+  return rows === TORN ? (inSnapshot(database, (snapshot) => readRows(snapshot, id, known)) as Promise<MapRows>) : rows;
 }
 
-export async function readMap(
-  database: Database,
-  id: string,
-  knownGrid?: number,
-): Promise<(Omit<StoredMap, 'index'> & { index?: BlobHandle }) | undefined> {
-  const [found, { features }] = await readRowsOfOneRevision(database, id);
-  if (!found) return undefined;
-  const { head, blobs } = found;
-  const [gridBlob, index] = ['grid', 'index'].map((role) => blobs.find((blob) => blob.role === role));
-  if (head.gridRevision === knownGrid) return { head, features, index, grid: undefined };
-  if (!gridBlob) throw damaged({ map_id: id, role: 'grid' }, 'it is missing');
-  const grid = await readBlob(database.reader, gridBlob);
-  return grid ? { head, features, index, grid } : readMap(database, id, knownGrid);
+async function readRows(db: Sql, id: string, known?: Known): Promise<MapRows | undefined | typeof TORN> {
+  const [heads, logged, all] = await Promise.all([
+    selectHeadAndBlobs(db, id),
+    selectChanges(db, id, known?.revision ?? CHECKPOINT - 1),
+    known ? undefined : selectFeatures(db, id),
+  ]);
+  if (heads[0]?.deleted !== 0) return undefined;
+  const head = headOf(heads[0]);
+  if (logged[0]?.revision !== head.revision) return TORN;
+  const changes = logged.filter(({ own }) => own !== null);
+  const changed: FeatureName[] | undefined = known && changes.flatMap(({ features }) => JSON.parse(features ?? '[]'));
+  const names = [...new Set(changed?.map(([, name]) => name))];
+  if (known) {
+    const isLogged =
+      changes.length === head.revision - known.revision && changes.every(({ features }) => features !== null);
+    if (head.gridRevision !== known.gridRevision || !isLogged || names.length > ROWS_PER_STATEMENT)
+      return readRows(db, id);
+  }
+  const features = all ?? (names.length > 0 ? await featuresOf(db, id, names).execute() : []);
+  if (features.some(({ revision }) => revision !== head.revision)) return TORN;
+  const cells = changes.map(({ cells: bytes, checksum, own }) => {
+    if (bytes === null || crc32(bytes) !== checksum)
+      throw damaged({ map_id: id, role: 'grid' }, `edit ${own} fails its checksum`);
+    return bytes;
+  });
+  return {
+    head,
+    cells,
+    changed,
+    blobs: blobsIn(heads),
+    features: features.flatMap(({ kind, name, json }) =>
+      kind === null ? [] : ({ kind, name, json } as StoredFeature),
+    ),
+  };
+}
+
+export async function readBounds(db: Sql, id: string, after: number): ReturnType<Store['boundsSince']> {
+  const rows = await db
+    .selectFrom('maps')
+    .leftJoin('changes', (join) => join.onRef('map_id', '=', 'id').on('changes.revision', '>', after))
+    .selectAll('maps')
+    .select('bounds')
+    .where('id', '=', id)
+    .orderBy('changes.revision')
+    .execute();
+  return { head: rows[0] && headOf(rows[0]), bounds: rows.flatMap(({ bounds }) => bounds ?? []) };
+}
+
+const DUE_AT_ONCE = 64;
+
+export function readDueMaps(db: Sql): ReturnType<Store['dueMaps']> {
+  return db
+    .selectFrom('maps')
+    .select(['id', 'expires_at as expiresAt'])
+    .where('expires_at', '>', 0)
+    .orderBy('expires_at')
+    .limit(DUE_AT_ONCE)
+    .$narrowType<{ expiresAt: number }>()
+    .execute();
 }
 
 export async function readSource(database: Database, id: string, name?: string): ReturnType<Store['source']> {
-  const { head, blobs } = await inSnapshot(database, async (snapshot) => ({
-    head: await readHead(snapshot, id),
-    blobs: await liveBlobs(snapshot, id, 'source'),
-  }));
-  if (!head || head.deleted) return undefined;
-  const names = blobs.map(nameOf);
+  const rows = await withBlobs(database.reader, id, ['source']).execute();
+  if (rows[0]?.deleted !== 0) return undefined;
+  const [head, blobs] = [headOf(rows[0]), blobsIn(rows)];
+  const names = blobs.map((blob) => blob.name);
   const at = name === undefined ? 0 : names.indexOf(name);
   if (!blobs[at]) return { head, names };
   const bytes = await readBlob(database.reader, blobs[at]);

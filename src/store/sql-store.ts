@@ -1,31 +1,43 @@
+import { randomUUID } from 'node:crypto';
 import { Refusal } from '../base/refusal.js';
-import { dropBlob, nameOf, readBlob } from './blobs.js';
+import { damaged, dropBlob, readBlob } from './blobs.js';
 import { type Database, type Release, reasonOf, type StoreLog } from './database.js';
-import { listHeads, readHead, readMap, readRevisions, readSource } from './read-maps.js';
+import { findBlob } from './holdings.js';
+import {
+  listHeads,
+  readBounds,
+  readDueMaps,
+  readHead,
+  readHeldIndexes,
+  readMap,
+  readRevisions,
+  readSource,
+} from './read-maps.js';
 import {
   type Change,
   DamagedData,
-  type IndexAddress,
   isOutage,
+  type Known,
   type MapHead,
+  type NewIndex,
   type Page,
-  type Rebase,
   type Store,
   type StoredIndex,
   type StoredMap,
   type StoreWatcher,
 } from './store.js';
-import { findIndexBlob, writeIndex } from './stored-indexes.js';
 import { Sweeper } from './sweeper.js';
 import type { BlobHandle } from './tables.js';
-import type { Notice, Watchers } from './watchers.js';
-import { writeRevision } from './write-maps.js';
+import type { Watchers } from './watchers.js';
+import { leaseMap, writeIndex, writeRevision } from './write-maps.js';
 
 /** The store, on either database. */
 export class SqlStore implements Store {
   private readonly sweeper: Sweeper;
   private readonly calls = new Set<Promise<unknown>>();
   private readonly claims = new Set<string>();
+  /** Names this process in its leases. */
+  private readonly writer = randomUUID();
   private closing: Promise<void> | undefined;
 
   constructor(
@@ -49,35 +61,60 @@ export class SqlStore implements Store {
     return this.call(() => readRevisions(this.database.reader, ids));
   }
 
-  async load(id: string, knownGridRevision?: number): Promise<StoredMap | undefined> {
-    const map = await this.call(() => readMap(this.database, id, knownGridRevision));
-    return map && { ...map, index: map.index && this.indexIn(map.index) };
+  async load(id: string, known?: Known): Promise<StoredMap | undefined> {
+    const rows = await this.call(() => readMap(this.database, id, known));
+    if (rows === undefined) return undefined;
+    const { blobs, ...map } = rows;
+    const grid = blobs.find(({ role }) => role === 'grid');
+    const indexes = blobs.filter(({ role }) => role === 'index');
+    const readGrid = async (): Promise<Uint8Array | undefined> => {
+      if (grid === undefined) throw damaged({ map_id: id, role: 'grid' }, 'it is missing');
+      return this.call(() => readBlob(this.database.reader, grid));
+    };
+    return { ...map, readGrid, indexes: new Map(indexes.map((blob) => [blob.name, this.indexIn(blob)])) };
+  }
+
+  boundsSince(id: string, revision: number): ReturnType<Store['boundsSince']> {
+    return this.call(() => readBounds(this.database.reader, id, revision));
+  }
+
+  dueMaps(): ReturnType<Store['dueMaps']> {
+    return this.call(() => readDueMaps(this.database.reader));
   }
 
   source(id: string, name?: string): ReturnType<Store['source']> {
     return this.call(() => readSource(this.database, id, name));
   }
 
-  async commit(id: string, base: number, change: Change, rebase?: Rebase): Promise<MapHead | undefined> {
-    const notices = this.noticesToTry(id, base, rebase);
+  async commit(id: string, base: number, change: Change): Promise<MapHead | undefined> {
     try {
-      return await this.call(() => writeRevision(this.database, id, change, notices));
+      return await this.call(() =>
+        writeRevision(this.database, this.watchers.noticeOf(id, base + 1), change, this.writer),
+      );
     } finally {
-      if (change.type === 'grid' || change.type === 'delete') this.sweeper.sweepSoon();
+      if (change.reset || change.droppedIndexes?.length || change.type === 'delete') this.sweeper.sweepSoon();
     }
   }
 
-  async findIndex(id: string, gridRevision: number): Promise<StoredIndex | undefined> {
-    const blob = await this.call(() => findIndexBlob(this.database.reader, id, gridRevision));
+  lease(id: string, ms: number): Promise<boolean> {
+    return this.call(() => leaseMap(this.database.writer, id, this.writer, Math.ceil(Date.now() + ms)));
+  }
+
+  async findIndex(key: string): Promise<StoredIndex | undefined> {
+    const blob = await this.call(() => findBlob(this.database.reader, 'index', key));
     return blob && this.indexIn(blob);
   }
 
-  saveIndex(address: IndexAddress, index: SharedArrayBuffer): Promise<void> {
-    return this.call(() => writeIndex(this.database, address, index)).finally(() => this.sweeper.sweepSoon());
+  async heldIndex(id: string, slot: string): Promise<StoredIndex | undefined> {
+    const blob = (await this.call(() => readHeldIndexes(this.database.reader, id))).find(({ name }) => name === slot);
+    return blob && this.indexIn(blob);
   }
 
-  async claimIndex({ id, gridRevision, key }: IndexAddress): Promise<Release | undefined> {
-    const name = JSON.stringify([id, gridRevision, key]);
+  holdIndex(head: Known, index: NewIndex): Promise<boolean> {
+    return this.call(() => writeIndex(this.database, head, index)).finally(() => this.sweeper.sweepSoon());
+  }
+
+  async claimIndex(name: string): Promise<Release | undefined> {
     if (this.claims.has(name)) return undefined;
     this.claims.add(name);
     let unlock: Release | undefined;
@@ -103,7 +140,14 @@ export class SqlStore implements Store {
   }
 
   private indexIn(blob: BlobHandle): StoredIndex {
-    return { key: nameOf(blob), bytes: blob.size, read: () => this.call(() => this.readIndex(blob)) };
+    const { digest, size, note, holders } = blob;
+    return {
+      key: digest ?? '',
+      bytes: size,
+      note,
+      isShared: holders > 1,
+      read: () => this.call(() => this.readIndex(blob)),
+    };
   }
 
   private async readIndex(blob: BlobHandle): Promise<SharedArrayBuffer | undefined> {
@@ -114,12 +158,6 @@ export class SqlStore implements Store {
       this.log.warn({ map: blob.map_id, reason: error.message }, 'dropped a damaged index');
       await dropBlob(this.database.writer, blob);
       return undefined;
-    }
-  }
-
-  private async *noticesToTry(id: string, first: number, rebase: Rebase | undefined): AsyncGenerator<Notice> {
-    for (let base: number | undefined = first; base !== undefined; base = await rebase?.()) {
-      yield this.watchers.noticeOf(id, base + 1);
     }
   }
 

@@ -4,8 +4,10 @@ import { Refusal } from '../base/refusal.js';
 export interface MapHead {
   readonly id: string;
   readonly revision: number;
-  /** The revision that last wrote the grid. Zones and links change without it. */
+  /** The revision that last wrote the grid. Edits and features change without it. */
   readonly gridRevision: number;
+  /** The revision that made the map, at first or after a delete. */
+  readonly bornAt: number;
   readonly deleted: boolean;
   /** JSON that describes the grid without opening it. */
   readonly summary: string;
@@ -15,60 +17,89 @@ export interface MapHead {
   readonly updatedAt: string;
 }
 
+/** A revision that has been read. */
+export type Known = Pick<MapHead, 'id' | 'revision' | 'gridRevision'>;
+
 export interface StoredFeature {
-  readonly kind: 'zone' | 'link';
+  readonly kind: string;
   readonly name: string;
   readonly json: string;
 }
+
+export type FeatureName = readonly [kind: string, name: string];
 
 export interface StoredFile {
   readonly name: string;
   readonly bytes: Uint8Array;
 }
 
-/** One revision, read whole. */
+/** One revision: whole, or by how it differs from the one that the reader has. */
 export interface StoredMap {
   readonly head: MapHead;
-  /** Left out when the reader said that it has this `gridRevision` already. */
-  readonly grid: Uint8Array | undefined;
   /** By kind and name. */
   readonly features: readonly StoredFeature[];
-  readonly index: StoredIndex | undefined;
+  /** To be laid over each other in order. */
+  readonly cells: readonly Uint8Array[];
+  /** Only in a difference: the features that have changed. Those that are not among `features` are gone. */
+  readonly changed?: readonly FeatureName[];
+  /** `undefined` when it has been replaced since. */
+  readGrid(): Promise<Uint8Array | undefined>;
+  /** By slot. */
+  readonly indexes: ReadonlyMap<string, StoredIndex>;
 }
 
-/** A map's one index, not yet read. */
+/** An index, not yet read. */
 export interface StoredIndex {
   readonly key: string;
   /** 0 records that no index fits. */
   readonly bytes: number;
+  readonly note: string;
+  /** Whether more than one map or profile holds it. */
+  readonly isShared: boolean;
   /** `undefined` when it has been replaced since. A damaged one is dropped, and reads the same. */
   read(): Promise<SharedArrayBuffer | undefined>;
 }
 
-export type Change =
-  /** New cells, which end the map's indexes. `sources` and `features` replace all of theirs, or stay when left out. */
-  | {
-      readonly type: 'grid';
-      readonly grid: Uint8Array;
-      readonly summary: string;
-      readonly sources?: readonly StoredFile[];
-      readonly features?: readonly StoredFeature[];
-      readonly seed?: string;
-    }
-  | { readonly type: 'put-feature'; readonly feature: StoredFeature }
-  | { readonly type: 'delete-feature'; readonly kind: StoredFeature['kind']; readonly name: string }
-  | { readonly type: 'delete' };
-
-export const CHANGE_TYPES: readonly Change['type'][] = ['grid', 'put-feature', 'delete-feature', 'delete'];
-
-/** A later base for a change that lost a race, so that its bytes need not be stored again. Must not reject. */
-export type Rebase = () => Promise<number | undefined>;
-
-/** Names an index: it is good for one grid and one way of moving over it. */
-export interface IndexAddress {
-  readonly id: string;
-  readonly gridRevision: number;
+export interface NewIndex {
+  /** A map has one index in each of its slots. */
+  readonly slot: string;
   readonly key: string;
+  /** May be left out when an index with this key is stored. */
+  readonly buffer?: SharedArrayBuffer;
+  readonly note?: string;
+}
+
+interface Digested {
+  /** Bytes with the same digest are stored once. */
+  readonly digest: string;
+  readonly bytes: Uint8Array;
+}
+
+export const CHANGE_TYPES = ['grid', 'put-feature', 'delete-feature', 'delete'] as const;
+
+/** What makes a revision. All that it leaves out stays, but for `expiresAt` and `seed`. */
+export interface Change {
+  readonly type: (typeof CHANGE_TYPES)[number];
+  readonly summary?: string;
+  /** A new grid, which starts the log anew: its bytes, or all that another map holds while it has this grid. */
+  readonly reset?: {
+    readonly grid?: Digested;
+    readonly sources?: readonly (Digested & StoredFile)[];
+    readonly copyOf?: Known;
+    readonly replacesFeatures?: boolean;
+  };
+  readonly written?: readonly StoredFeature[];
+  readonly removed?: readonly FeatureName[];
+  /** The cells that it changes. */
+  readonly cells?: Uint8Array;
+  /** All the cells that differ from the grid, which lets the log drop its older changes. */
+  readonly checkpoint?: Uint8Array;
+  /** Kept in the log, for `boundsSince`. */
+  readonly bounds?: string;
+  readonly droppedIndexes?: readonly string[] | 'all';
+  /** When `dueMaps` is to list the map, in ms since 1970. */
+  readonly expiresAt?: number;
+  readonly seed?: string;
 }
 
 export interface Page {
@@ -95,25 +126,33 @@ export interface Store {
   list(page: Page): Promise<MapHead[]>;
   /** The latest revision of each of these ids that has one. */
   revisions(ids: readonly string[]): Promise<Map<string, number>>;
-  /** `undefined` when the map is missing or deleted. */
-  load(id: string, knownGridRevision?: number): Promise<StoredMap | undefined>;
+  /** `undefined` when the map is missing or deleted. With `known`, it gives only what differs, if the log still can. */
+  load(id: string, known?: Known): Promise<StoredMap | undefined>;
+  /** The head, and the `bounds` of those revisions after this one that the log still has. */
+  boundsSince(id: string, revision: number): Promise<{ head: MapHead | undefined; bounds: string[] }>;
+  /** The first few maps to expire, soonest first. */
+  dueMaps(): Promise<{ id: string; expiresAt: number }[]>;
   /** The names of a map's source files, and the one named (or the first), from one revision. */
   source(id: string, name?: string): Promise<{ head: MapHead; names: string[]; file?: StoredFile } | undefined>;
 
   /**
    * Makes the next revision, atomically and durably, if `base` is still the latest (0 for an id never written).
-   * Otherwise it tries each base that `rebase` gives, and in the end changes nothing and returns `undefined`.
+   * Otherwise it changes nothing and returns `undefined`.
    */
-  commit(id: string, base: number, change: Change, rebase?: Rebase): Promise<MapHead | undefined>;
+  commit(id: string, base: number, change: Change): Promise<MapHead | undefined>;
+  /** Has other processes' commits to a map fail for this long, or until this one's has passed. False while another has. */
+  lease(id: string, ms: number): Promise<boolean>;
 
-  findIndex(id: string, gridRevision: number): Promise<StoredIndex | undefined>;
-  /** Replaces the map's one stored index. Does nothing when the grid has changed since. */
-  saveIndex(address: IndexAddress, index: SharedArrayBuffer): Promise<void>;
+  /** That of any map. */
+  findIndex(key: string): Promise<StoredIndex | undefined>;
+  heldIndex(id: string, slot: string): Promise<StoredIndex | undefined>;
+  /** Replaces the index in a slot. False when the map's grid has changed since, or there are no bytes to hold. */
+  holdIndex(head: Known, index: NewIndex): Promise<boolean>;
   /**
    * Asks to be the one process that builds this index. Returns the way to give the claim up, or `undefined` while
    * another holds it. A claim ends with its process.
    */
-  claimIndex(address: IndexAddress): Promise<(() => Promise<void>) | undefined>;
+  claimIndex(key: string): Promise<(() => Promise<void>) | undefined>;
 
   watch(watcher: StoreWatcher): void;
   /** Refuses when the database does not answer. */

@@ -2,75 +2,98 @@ import { hash } from 'node:crypto';
 import { decodeBaked, encodeBaked } from '../baked/baked-map.js';
 import { WIDEST_LIMITS } from '../base/limits.js';
 import { sharedCopy } from '../base/shared-memory.js';
-import { EditsSchema } from '../contract/maps.js';
+import { changeFor, type PlacedChange } from '../changes/patch-map.js';
+import { type PatchRequest, PatchSchema } from '../contract/changes.js';
 import { readBody } from '../contract/validate.js';
-import { withEdits } from '../grid/edit.js';
+import { NO_FEATURES } from '../grid/features.js';
 import type { GridMap } from '../grid/grid-map.js';
-import { ensureShapesWithin } from '../grid/shape.js';
+import { applied, type Base, baseOf, flattened, type LiveMap } from '../grid/live-map.js';
+import { cellCount, SPAN } from '../grid/spans.js';
 import type { OptionPairs } from '../import/options.js';
 import type { UploadFile } from '../import/reader.js';
-import { buildIndex } from '../indexes/build-index.js';
-import { laySurface } from '../movement/lay-surface.js';
-import type { Profile } from '../movement/profile.js';
-import { type Survey, survey } from '../movement/survey.js';
+import { type Build, type BuildOptions, buildIndex } from '../indexes/build-index.js';
+import { mostRepairedCells } from '../indexes/live/live-graph.js';
+import { Ground } from '../movement/ground.js';
+import type { Traits } from '../movement/rules.js';
+import { resurvey, type Survey, survey } from '../movement/survey.js';
 import type { AskContext } from '../questions/ask.js';
-import { mapIn, type Parcel } from './parcel.js';
+import { type Parcel, unpack } from './parcel.js';
 
 export interface Upload {
   readonly files: readonly UploadFile[];
   readonly options: OptionPairs;
 }
 
-/** A map with new cells, and all that storing it takes. */
-export interface Baking {
-  readonly map: GridMap;
-  /** A baked file without the zones and links, which are stored apart so that they can change without it. */
+export type SurveyedMap = LiveMap & { readonly survey: Survey };
+
+/** New cells, and all that storing them takes. */
+export interface NewBase {
+  readonly base: Base;
+  /** A baked file without features, of which only the cells are read back. */
   readonly grid: Uint8Array;
-  readonly survey: Survey;
-  /** Tells one edited grid from another; `null` for a grid that is as it was uploaded. */
-  readonly editsDigest: string | null;
 }
 
-export async function bake({ files, options }: Upload, { limits }: AskContext): Promise<Baking & { baked: boolean }> {
+export interface Baking extends NewBase {
+  readonly map: GridMap;
+  readonly survey: Survey;
+  /** Whether the upload was a baked file. */
+  readonly baked: boolean;
+  /** Of each file. */
+  readonly digests: readonly string[];
+}
+
+export interface Patched extends PlacedChange {
+  readonly survey: Survey;
+  /** When the edits have grown so many that they were painted into a new base. */
+  readonly fold?: NewBase;
+}
+
+/** Each change copies a map's edits, so they are kept to this many spans. */
+const MOST_EDITED_SPANS = 2 ** 15;
+
+export async function bake({ files, options }: Upload, { limits }: AskContext): Promise<Baking> {
   // Loaded late: the threads that only answer questions start faster without the readers.
   const { importMap } = await import('../import/import-map.js');
   const imported = await importMap(files, options, limits);
-  return { ...bakingOf(imported.map, imported.survey), baked: imported.baked };
+  const digests = files.map(({ bytes }) => hash('sha256', bytes, 'base64url'));
+  return { ...imported, ...newBaseOf(imported.map), digests };
 }
 
 /** `body` is still JSON: it may be large. */
-export function edit({ parcel, body }: { parcel: Parcel; body: Uint8Array }, { meter, limits }: AskContext): Baking {
-  const before = mapIn(parcel);
-  const { edits, units = before.units } = readBody(EditsSchema, body);
-  ensureShapesWithin(
-    limits,
-    edits.map(({ shape }) => shape),
-  );
-  const map = withEdits(before, edits, units, meter);
-  // The zones and links are not sent back: the main thread has them.
-  return bakingOf({ ...map, zones: [], links: [] }, survey(map));
+export function patch({ parcel, body }: { parcel: Parcel; body: Uint8Array }, context: AskContext): Patched {
+  return patched(unpack(parcel, context.cache), readBody(PatchSchema, body), context);
 }
 
-export function encode(parcel: Parcel, { meter }: AskContext): Uint8Array {
-  meter.makeRoom?.(2 * (parcel.codes.length + parcel.allButCodes.length));
-  return encodeBaked(mapIn(parcel));
+export function patched(before: SurveyedMap, request: PatchRequest, { limits, meter, cache }: AskContext): Patched {
+  const placed = changeFor(before, request, limits, meter);
+  if (placed.change.fields.edited === undefined) return { ...placed, survey: before.survey };
+  const map = applied(before, placed.change);
+  const { length } = map.base.codes;
+  if (map.edits.length <= MOST_EDITED_SPANS * SPAN && cellCount(map.edits) <= mostRepairedCells(length)) {
+    return { ...placed, survey: resurvey(before, map, cache, meter) };
+  }
+  meter.spend(length);
+  const flat = flattened(map);
+  return { ...placed, survey: survey(flat), fold: newBaseOf(flat) };
+}
+
+export function encode(parcel: Parcel, { meter, cache }: AskContext): Uint8Array {
+  meter.makeRoom?.(3 * parcel.base.codes.length + 2 * parcel.journal.length);
+  return encodeBaked(flattened(unpack(parcel, cache)));
 }
 
 /** What was stored must open, however far the limits have been lowered since. */
-export function decode(grid: Uint8Array): GridMap {
-  return decodeBaked(grid, WIDEST_LIMITS);
+export function decode(grid: Uint8Array): Uint8Array {
+  return decodeBaked(grid, WIDEST_LIMITS).codes;
 }
 
-/** An empty buffer when no index fits. */
 export function index(
-  { parcel, profile, maxBytes }: { parcel: Parcel; profile: Profile; maxBytes: number },
-  { meter }: AskContext,
-): SharedArrayBuffer {
-  const surface = laySurface(mapIn(parcel), profile, new Map(parcel.shelf), meter);
-  return buildIndex(surface, maxBytes, meter) ?? new SharedArrayBuffer(0);
+  { parcel, traits, ...options }: { parcel: Parcel; traits: Traits } & BuildOptions,
+  { meter, cache }: AskContext,
+): Build {
+  return buildIndex(Ground.of(unpack(parcel, cache), traits, cache, meter).surface, options, meter);
 }
 
-function bakingOf(map: GridMap, mapSurvey: Survey): Baking {
-  const grid = sharedCopy(Uint8Array, encodeBaked({ ...map, zones: [], links: [] }));
-  return { map, grid, survey: mapSurvey, editsDigest: map.edited ? hash('sha256', map.codes, 'base64url') : null };
+function newBaseOf(map: GridMap): NewBase {
+  return { base: baseOf(map), grid: sharedCopy(Uint8Array, encodeBaked({ ...map, ...NO_FEATURES })) };
 }

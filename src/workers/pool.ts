@@ -20,6 +20,8 @@ export interface PoolOptions extends TurnstileOptions {
 /** A task that has not stopped this long after it was told to, inside a library say, loses its thread. */
 const GRACE_MS = 1000;
 const IDLE_THREAD_MS = 60_000;
+/** A pool's threads may keep as much between them as the event loop's cache holds, or half if they are few. */
+const LEAST_SHARES = 4;
 
 /** Threads behind a bounded queue. A thread that dies is replaced, and only its own task fails. */
 export class Pool {
@@ -78,7 +80,14 @@ export class Pool {
     signal.addEventListener('abort', stop);
     this.terminators.add(terminator);
     try {
-      const assignment = { name, input, leash, limits: this.options.limits };
+      const { limits, places } = this.options;
+      const assignment = {
+        name,
+        input,
+        leash,
+        limits,
+        cacheBytes: Math.ceil(limits.cacheBytes / Math.max(places, LEAST_SHARES)),
+      };
       const outcome = await this.threads.run(assignment, { signal: terminator.signal });
       if ('refusal' in outcome) throw Refusal.from(outcome.refusal);
       return outcome.result;

@@ -4,9 +4,9 @@ import { readBody } from '../contract/validate.js';
 import { answerJson } from '../questions/answer-json.js';
 import { type AskContext, ask } from '../questions/ask.js';
 import { sketch } from '../questions/sketch.js';
+import type { Miss } from '../questions/traveller.js';
 import { ensureRevision } from './ensure-revision.js';
-import { type Findings, openParcel } from './open-parcel.js';
-import type { Parcel } from './parcel.js';
+import { type Parcel, type Report, reportOn, unpack } from './parcel.js';
 
 export interface Question {
   readonly parcel: Parcel;
@@ -18,7 +18,8 @@ export interface Question {
 export interface Reply {
   readonly body: Uint8Array;
   readonly algorithm: string;
-  readonly findings: Findings;
+  readonly report: Report;
+  readonly misses: readonly Miss[];
 }
 
 export const NO_ALGORITHM = 'none';
@@ -29,10 +30,17 @@ const utf8 = new TextEncoder();
 export function answer({ parcel, kind, body }: Question, context: AskContext): Reply {
   context.meter.makeRoom?.(ROOM_FOR_A_BODY_BYTE * body.length);
   const request = readBody(QUESTIONS[kind].request, body);
-  ensureRevision(request.revision, parcel.revision);
-  const { atlas, findings } = openParcel(parcel);
-  const given = ask(atlas, kind, request, context);
-  return { body: utf8.encode(answerJson(kind, given)), algorithm: algorithmOf(given), findings };
+  const map = unpack(parcel, context.cache);
+  ensureRevision(request.revision, map.revision);
+  const misses = new Map<string, Miss>();
+  const given = ask(map, kind, request, { ...context, misses });
+  const report = reportOn(map, parcel, context.cache);
+  return {
+    body: utf8.encode(answerJson(kind, given)),
+    algorithm: algorithmOf(given),
+    report,
+    misses: [...misses.values()],
+  };
 }
 
 export async function draw(
@@ -40,10 +48,10 @@ export async function draw(
   context: AskContext,
 ): Promise<Reply> {
   const { renderMap } = await import('../render/render-map.js');
-  const { atlas, findings } = openParcel(parcel);
-  const drawing = { ...sketch(atlas, request, context), view: request.view };
-  const body = await renderMap(atlas.map, drawing, request.scale, context.limits, context.meter);
-  return { body, algorithm: NO_ALGORITHM, findings };
+  const map = unpack(parcel, context.cache);
+  const drawing = { ...sketch(map, request, context), view: request.view };
+  const body = await renderMap(drawing, request.scale, context.limits, context.meter);
+  return { body, algorithm: NO_ALGORITHM, report: reportOn(map, parcel, context.cache), misses: [] };
 }
 
 /** What an answer, or the first route in it, says that it was found by. */

@@ -1,13 +1,13 @@
+import { Cache } from '../base/cache.js';
 import type { Limits } from '../base/limits.js';
 import { collectGarbage, joinReclaiming } from '../base/reclaim.js';
 import { Refusal, type RefusalData } from '../base/refusal.js';
 import type { AskContext } from '../questions/ask.js';
 import { type Leash, LeashedMeter } from './leash.js';
-import { bake, decode, edit, encode, index } from './map-tasks.js';
-import { forgetParcel } from './open-parcel.js';
+import { bake, decode, encode, index, patch } from './map-tasks.js';
 import { answer, draw } from './question-tasks.js';
 
-const TASKS = { answer, draw, bake, edit, encode, decode, index };
+const TASKS = { answer, draw, bake, patch, encode, decode, index };
 
 export type TaskName = keyof typeof TASKS;
 export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
@@ -18,17 +18,24 @@ export interface Assignment {
   readonly input: unknown;
   readonly leash: Leash;
   readonly limits: Limits;
+  /** What the thread may keep between tasks, beside shared memory. */
+  readonly cacheBytes: number;
 }
 
 export type Outcome = { readonly result: unknown } | { readonly refusal: RefusalData };
 
-joinReclaiming(forgetParcel);
+let cache: Cache | undefined;
 
-export default async function perform({ name, input, leash, limits }: Assignment): Promise<Outcome> {
+joinReclaiming(() => {
+  cache = undefined;
+});
+
+export default async function perform({ name, input, leash, limits, cacheBytes }: Assignment): Promise<Outcome> {
   const task = TASKS[name] as (input: unknown, context: AskContext) => unknown;
   const meter = new LeashedMeter(leash, limits);
+  cache ??= new Cache(cacheBytes, false);
   try {
-    return { result: await task(input, { meter, limits }) };
+    return { result: await task(input, { meter, limits, cache }) };
   } catch (error) {
     if (error instanceof Refusal) return { refusal: error.toData() };
     throw error;

@@ -8,7 +8,7 @@ import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { withBorder } from '#src/grid/grid-map.js';
 import { GRID_KINDS } from '#src/grid/lattice.js';
 import { drawnMap } from '../support/drawn-map.js';
-import { richMap } from '../support/rich-map.js';
+import { richerMap, richMap } from '../support/rich-map.js';
 import { read, refuses } from '../support/uploads.js';
 
 const VERSION_1 = readFileSync(new URL('../fixtures/baked/version-1.pathbake', import.meta.url));
@@ -21,6 +21,14 @@ t.test('a file of version 1 opens, and the same map still gives the same bytes',
   t.strictSame(map, richMap());
   t.ok(map.codes.buffer instanceof SharedArrayBuffer);
   t.ok(VERSION_1.equals(encodeBaked(map)));
+});
+
+t.test('a file of version 2 opens, with its profiles and its expiry', async (t) => {
+  const bytes = readFileSync(new URL('../fixtures/baked/version-2.pathbake', import.meta.url));
+  t.same(decodeBaked(bytes, STANDARD_LIMITS), richerMap());
+  t.ok(bytes.equals(encodeBaked(richerMap())));
+  const profiles = [{ name: 'cart', json: '{"radius":-1}' }];
+  await refuses(t, read(written({ profiles })), 'UNREADABLE_MAP', /profile "cart"/);
 });
 
 t.test('cells are packed as the .proto says, and come back, for any size and number of terrains', async (t) => {
@@ -88,7 +96,7 @@ t.test('no cut and no changed bit goes unnoticed', async (t) => {
 });
 
 t.test('a newer version is refused by name, and unknown fields of this one are skipped', async (t) => {
-  await refuses(t, read(written({ formatVersion: 2, width: 0 })), 'UNSUPPORTED_FORMAT', /format version 2.*Upgrade/);
+  await refuses(t, read(written({ formatVersion: 3, width: 0 })), 'UNSUPPORTED_FORMAT', /format version 3.*Upgrade/);
   t.has(await read(Buffer.concat([written({}), Buffer.from('a20603616263', 'hex')])), { width: 5 });
 });
 

@@ -32,6 +32,8 @@ t.test('openapi/openapi.json is what the service serves (npm run openapi writes 
 
 t.test("every call's examples work, and its answer is as documented", async (t) => {
   for (const { path, method, operationId, parameters, requestBody, responses } of operations) {
+    // Its answer has no end. events.test.js reads it.
+    if (operationId === 'followMap') continue;
     const url = path.replace(/\{(\w+)\}/g, (_, name) => parameters.find((each) => each.name === name).example);
     const json = jsonOf(requestBody);
     const examples = json ? document.components.schemas[json.schema.$ref.split('/').pop()].examples : [undefined];

@@ -1,10 +1,11 @@
 import t from 'tap';
 import { UNMETERED } from '#src/base/meter.js';
 import { Lattice } from '#src/grid/lattice.js';
+import { liveMapOf } from '#src/grid/live-map.js';
 import { equivalentRadius } from '#src/movement/erosion.js';
-import { baseProfile, defaultProfile, keyOf } from '#src/movement/profile.js';
 import { findRegions, regionOf } from '#src/movement/regions.js';
 import { survey } from '#src/movement/survey.js';
+import { owedIndexes } from '#src/service/indexing/index-keys.js';
 import { drawnMap, surfaceOf } from '../support/drawn-map.js';
 import { Oracle } from '../support/oracle.js';
 import { RandomWorld, seeds } from '../support/random-world.js';
@@ -75,14 +76,14 @@ t.test('radii that leave the same cells usable are one radius', async (t) => {
   t.notOk(surfaceOf(drawnMap('... ... ...'), { radius: equivalentRadius(Infinity, lattice) }).isUsable(12));
 });
 
-t.test("a door does not change the base profile's key, and a slow area does", async (t) => {
+t.test("a door does not change the key of the map's index, and a slow area does", async (t) => {
   const shape = { type: 'rect', from: { x: 0, y: 0 }, to: { x: 0, y: 0 } };
   const withZone = (effect) =>
     drawnMap('..', { zones: [{ name: 'z', shape, active: true, units: 'cells', ...effect }] });
-  const plain = keyOf(baseProfile(drawnMap('..')));
-  t.equal(keyOf(baseProfile(withZone({ blocked: true }))), plain);
-  t.not(keyOf(defaultProfile(withZone({ blocked: true }))), plain);
-  t.not(keyOf(baseProfile(withZone({ cost: 2 }))), plain);
+  const keyOf = (map) => owedIndexes(liveMapOf(map))[0].key;
+  const plain = keyOf(drawnMap('..'));
+  t.equal(keyOf(withZone({ blocked: true })), plain);
+  t.not(keyOf(withZone({ cost: 2 })), plain);
 });
 
 t.test('a survey counts cells and regions', async (t) => {

@@ -1,5 +1,4 @@
 import t from 'tap';
-import { baseProfile } from '#src/movement/profile.js';
 import { Asker } from '../support/asking.js';
 import { drawnMap } from '../support/drawn-map.js';
 
@@ -106,8 +105,9 @@ t.test('a small question costs no more on a large map, also just after a door ha
   const [small, large] = [64, 1024].map((side) => {
     const asker = new Asker(openMap(side));
     asker.ask('route', ends);
-    asker.map = { ...asker.map, zones: [door] };
-    return requests.map(([kind, request]) => workOf(asker.open(), kind, request));
+    const { name, ...zone } = door;
+    asker.change({ zones: { [name]: zone } });
+    return requests.map(([kind, request]) => workOf(asker, kind, request));
   });
   for (const [index, work] of large.entries()) t.ok(work < 1.5 * small[index], `${work} against ${small[index]}`);
 });
@@ -118,7 +118,7 @@ t.test('a matrix takes one search for each point of its shorter side, or none wi
   const flood = workOf(asker, 'reach', { from: P(0, 0), maxCost: 999, as: 'outline' });
   t.ok(workOf(asker, 'matrix', { sources: three, targets: many }) < 3 * flood);
   t.ok(workOf(asker, 'matrix', { sources: many, targets: three }) < 3 * flood);
-  t.ok(workOf(asker.index([baseProfile(asker.map)]), 'matrix', { sources: many, targets: three }) < flood);
+  t.ok(workOf(asker.index([{ doorsOpen: true }]), 'matrix', { sources: many, targets: three }) < flood);
 });
 
 t.test('a large search reports its memory, and gives it back', async (t) => {

@@ -3,7 +3,7 @@ import t from 'tap';
 import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { UNMETERED } from '#src/base/meter.js';
 import { QUESTIONS } from '#src/contract/questions.js';
-import { baseProfile } from '#src/movement/profile.js';
+import { Lattice } from '#src/grid/lattice.js';
 import { sketch } from '#src/questions/sketch.js';
 import { Asker } from '../support/asking.js';
 import { draw, drawnMap } from '../support/drawn-map.js';
@@ -20,7 +20,7 @@ const asking = (picture, fields) => new Asker(drawnMap(picture, fields));
 
 t.test("each example gets an answer that fits its schema, and the first gets the schema's own", async (t) => {
   const asker = asking('....... ...#... ...#... ...#... .......');
-  asker.index([baseProfile(asker.map)]);
+  asker.index([{ doorsOpen: true }]);
   const ajv = new Ajv({ strict: false, removeAdditional: 'all' });
   for (const [kind, { request, answer }] of Object.entries(QUESTIONS)) {
     const answers = request.examples.map((example) => asker.ask(kind, example));
@@ -51,7 +51,7 @@ t.test('nearest is by route, and an index that a door makes wrong is not believe
   t.match(asking(rows).ask('nearest', { ...request, targets: [] }), { status: 'unreachable', message: /\w/ });
 
   const asker = asking('..... .....', { zones: [zone(P(1, 0), P(1, 0), { blocked: true })] });
-  asker.index([baseProfile(asker.map)]);
+  asker.index([{ doorsOpen: true }]);
   t.equal(ranking(asker.ask('nearest', { from: P(2, 0), targets: [P(0, 0), P(4, 1), P(3, 0)], count: 2 })), '2:1 1:3');
 });
 
@@ -113,23 +113,23 @@ t.test('locate sees closed doors and the radius', async (t) => {
 });
 
 t.test('a sketch has the route and the explored cells, however many', async (t) => {
-  const { atlas } = asking('...#');
-  const context = { meter: UNMETERED, limits: { ...STANDARD_LIMITS, listedCells: 1 } };
-  const cells = [0, 1, 2, 3].map((x) => atlas.lattice.cellAt(x, 0));
-  const drawn = sketch(atlas, { from: P(0, 0), to: P(2, 0), explored: true }, context);
+  const { map, cache } = asking('...#');
+  const context = { meter: UNMETERED, cache, limits: { ...STANDARD_LIMITS, listedCells: 1 } };
+  const cells = [0, 1, 2, 3].map((x) => new Lattice(map).cellAt(x, 0));
+  const drawn = sketch(map, { from: P(0, 0), to: P(2, 0), explored: true }, context);
   t.same([drawn.route.waypoints, drawn.explored], [[cells[0], cells[2]], cells.slice(0, 3)]);
-  t.match(sketch(atlas, { from: P(0, 0), to: P(3, 0) }, context), {
+  t.match(sketch(map, { from: P(0, 0), to: P(3, 0) }, context), {
     route: undefined,
     start: cells[0],
     goal: cells[3],
   });
-  t.notOk(sketch(atlas, { radius: 1 }, context).surface.isUsable(cells[0]));
+  t.notOk(sketch(map, { radius: 1 }, context).ground.surface.isUsable(cells[0]));
 });
 
 t.test('a sketch snaps and smooths as a route does', async (t) => {
-  const { atlas } = asking('#... .... ....');
+  const { map, cache } = asking('#... .... ....');
   const request = { from: P(-1, 1), to: P(3, 2), snap: 1, pathStyle: 'smooth' };
-  const { start, route } = sketch(atlas, request, { meter: UNMETERED, limits: STANDARD_LIMITS });
-  const ends = [atlas.lattice.cellAt(0, 1), atlas.lattice.cellAt(3, 2)];
+  const { start, route } = sketch(map, request, { meter: UNMETERED, cache, limits: STANDARD_LIMITS });
+  const ends = [new Lattice(map).cellAt(0, 1), new Lattice(map).cellAt(3, 2)];
   t.same([start, route.waypoints], [ends[0], ends]);
 });

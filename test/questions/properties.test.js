@@ -26,7 +26,7 @@ function property(name, runs, makeRequest, verify) {
       const oracle = new Oracle(random.world, traveller);
       const requests = [0, 1, 2].map(() => makeRequest(random, traveller.units));
       const ask = (kind, request) => asker.ask(kind, { ...request, ...traveller });
-      for (let round = 0; round === 0 || asker.wanted.length > 0; round++) {
+      for (let round = 0; round === 0 || (round < 4 && asker.misses.size > 0); round++) {
         asker.index();
         for (const request of requests) {
           try {

@@ -1,5 +1,4 @@
 import t from 'tap';
-import { baseProfile } from '#src/movement/profile.js';
 import { Asker } from '../support/asking.js';
 import { draw, drawnMap } from '../support/drawn-map.js';
 
@@ -59,8 +58,7 @@ t.test('the message of a failure names what to look at', async (t) => {
   const { route } = scene('A#B .#.');
   t.match(route().message, '/image?view=regions');
   for (const end of ['from', 'to']) {
-    t.match(route({ [end]: P(1, 0) }).message, /on a blocked cell\. Set `snap` to the distance/);
-    t.match(route({ [end]: P(1, 0), radius: 0.4 }).message, '`radius`');
+    t.match(route({ [end]: P(1, 0) }).message, /by terrain "wall"\. Set `snap` to the distance/);
     t.match(route({ [end]: P(3, 0) }).message, 'x from 0 to 2 and y from 0 to 1 with `"units":"cells"`');
   }
   const placed = frame(0.1, P(-1, 2));
@@ -205,9 +203,9 @@ t.test('indexes', async (t) => {
   const zones = [zone('door', rect(P(3, 0)), { blocked: true })];
   const { asker, route } = scene('A.....B .#####. C......', { zones });
   t.equal(route({ algorithm: 'astar' }).cost, 10);
-  t.same(asker.wanted, [], 'plain A* wants none');
+  t.same(asker.takeMisses(), [], 'plain A* wants none');
   t.equal(route().algorithm, 'astar');
-  t.same(asker.wanted, [baseProfile(asker.map)]);
+  t.match([...asker.misses.values()], [{ hadGraph: false }]);
   asker.index();
 
   t.match(route({ to: P(0, 2), avoid: [rect(P(6, 1))] }), { algorithm: 'index', cost: 2 });
@@ -217,10 +215,10 @@ t.test('indexes', async (t) => {
     cost: 6,
   });
   t.equal(route({ avoid: [rect(P(3, 2))] }).status, 'unreachable');
-  t.same(asker.wanted, [], 'the index with doors open served those');
+  t.same(asker.takeMisses(), [], 'the index with doors open served those');
 
   t.equal(route().cost, 10, 'a closed door is never passed');
-  t.match(asker.wanted, [{ zones }]);
+  t.match([...asker.misses.values()], [{ hadGraph: true }]);
   t.match(asker.index().ask('route', { from: P(0, 0), to: P(6, 0) }), { algorithm: 'index', cost: 10 });
   for (const request of [{ trace: true }, { maxExpanded: 99 }, { turnCost: 1 }])
     t.equal(route(request).algorithm, 'astar');
@@ -249,4 +247,22 @@ t.test('what cannot work is refused, with the field and the cure', async (t) => 
     t.throws(() => route(request), { code: 'INVALID_REQUEST', message });
   const pairs = [P(0, 0), P(1.5, 0)].map((to) => ({ from: P(0, 0), to }));
   t.throws(() => square.asker.ask('routes', { pairs }), { code: 'INVALID_REQUEST', message: /`pairs\[1\].to`/ });
+});
+
+t.test('a point that is blocked is told by what', async (t) => {
+  const zones = [
+    zone('door.east', rect(P(2, 0)), { blocked: true }),
+    zone('aisle', rect(P(4, 0)), { direction: P(1, 0) }),
+  ];
+  const { asker, route } = scene('A#....B', { zones });
+  t.match(route({ from: P(1, 0) }), { status: 'start_blocked', message: /blocked by terrain "wall"/ });
+  t.match(route({ to: P(2, 0) }), { status: 'goal_blocked', message: /blocked by zone "door.east"/ });
+  t.match(route({ via: [P(2, 0)] }), { status: 'goal_blocked', message: /"door.east"/ });
+  t.match(route({ avoid: [rect(P(6, 0))] }).message, /goal is blocked by `avoid`/);
+  t.match(route({ radius: 1 }).message, /start is blocked by `radius`/);
+  const blockedBy = (...xs) => asker.ask('check', { points: xs.map((x) => P(x, 0)) }).blockedBy;
+  t.same(
+    [blockedBy(0, 6), blockedBy(3, 0), blockedBy(6, 3), blockedBy(3, 6), blockedBy(-1, 0)],
+    ['terrain "wall"', 'zone "door.east"', 'the direction of zone "aisle"', undefined, "the map's edge"],
+  );
 });

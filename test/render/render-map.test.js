@@ -8,16 +8,16 @@ import { PLAIN_FRAME } from '#src/grid/frame.js';
 import { BASIC_TERRAINS } from '#src/grid/terrain.js';
 import { COLORS, terrainColors } from '#src/render/palette.js';
 import { renderMap } from '#src/render/render-map.js';
-import { drawnMap, surfaceOf } from '../support/drawn-map.js';
+import { drawnMap, groundOf } from '../support/drawn-map.js';
 
 const YARD = ['#......', '...#...', '...#...', '...#...', '.......'];
 const SCALE = 20;
 
 /** `sketch` is given a function from a column and row to a cell. */
 async function render(map, { scale = SCALE, sketch = () => ({}), traveller, limits, meter = UNMETERED } = {}) {
-  const surface = surfaceOf(map, traveller);
-  const drawn = { surface, ...sketch((x, y) => surface.lattice.cellAt(x, y)) };
-  const png = await renderMap(map, drawn, scale ?? undefined, { ...STANDARD_LIMITS, ...limits }, meter);
+  const ground = groundOf(map, traveller);
+  const drawn = { ground, ...sketch((x, y) => ground.surface.lattice.cellAt(x, y)) };
+  const png = await renderMap(drawn, scale ?? undefined, { ...STANDARD_LIMITS, ...limits }, meter);
   const { data, info } = await sharp(png).raw().toBuffer({ resolveWithObject: true });
   const pixel = (x, y) => data.readUIntBE((Math.floor(y) * info.width + Math.floor(x)) * info.channels, 3);
   return { size: [info.width, info.height], pixel, at: (x, y) => pixel((x + 0.5) * scale, (y + 0.5) * scale) };

@@ -1,6 +1,6 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import t from 'tap';
-import { BuildQueue } from '#src/service/build-queue.js';
+import { BuildQueue } from '#src/service/indexing/build-queue.js';
 
 const NEVER_MS = 1e9;
 

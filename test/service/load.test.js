@@ -74,7 +74,7 @@ t.test('with one thread and one place in its queue', async (t) => {
 t.test('more maps than the cache holds all answer, from their stored indexes', async (t) => {
   const call = callsTo(await startApp(t, { PATHBAKE_CACHE_MB: '1' }));
   const ids = Array.from({ length: 30 }, (_, n) => `m${n}`);
-  for (const [n, id] of ids.entries()) await call('PUT', `${id}?wait=index&cellSize=${n + 1}`, field(200));
+  for (const [n, id] of ids.entries()) await call('PUT', `${id}?wait=index&cellSize=${n + 1}`, field(200 + n));
   for (const [n, id] of ids.entries()) {
     const { body } = await call('POST', `${id}/route`, { from: at(0, 0), to: at(9 * (n + 1), 0) });
     t.match(body, { cost: 9 * (n + 1), algorithm: 'index' });

@@ -1,22 +1,24 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import t from 'tap';
-import { GridShelf } from '#src/service/grid-shelf.js';
-import { MapCache } from '#src/service/map-cache.js';
+import { Cache } from '#src/base/cache.js';
+import { liveMapOf } from '#src/grid/live-map.js';
+import { MapCache } from '#src/service/maps/map-cache.js';
+import { drawnMap } from '../support/drawn-map.js';
 
-function snapshot(id, revision, mapBytes = 10, shelf = new GridShelf()) {
-  const renewed = () => snapshot(id, revision, mapBytes, shelf);
-  return { id, revision, mapBytes, shelf, outdated: false, baseKey: 'base', renewed };
-}
+const ROOM = 10_000;
+const snapshot = (id, revision, width = 1) => liveMapOf(drawnMap(['.'.repeat(width)]), id, revision);
 
 /** A cache whose reads end when the test says. */
 function cacheOf(maxBytes) {
   const reads = [];
-  const cache = new MapCache(maxBytes, () => new Promise((resolve, reject) => reads.push({ resolve, reject })));
-  return { cache, reads };
+  const read = () =>
+    new Promise((resolve, reject) => reads.push({ resolve: (map) => resolve(map && { map }), reject }));
+  const under = new Cache(maxBytes);
+  return { cache: new MapCache(under, read), reads };
 }
 
 t.test('many who ask at once share one load', async (t) => {
-  const { cache, reads } = cacheOf(100);
+  const { cache, reads } = cacheOf(ROOM);
   const askers = [cache.get('a'), cache.get('a'), cache.get('a')];
   await settle();
   reads[0].resolve(snapshot('a', 1));
@@ -25,7 +27,7 @@ t.test('many who ask at once share one load', async (t) => {
 });
 
 t.test('a slow load does not undo a write', async (t) => {
-  const { cache, reads } = cacheOf(100);
+  const { cache, reads } = cacheOf(ROOM);
   const early = cache.get('a');
   await settle();
   cache.outdate('a', 2);
@@ -36,7 +38,7 @@ t.test('a slow load does not undo a write', async (t) => {
 });
 
 t.test('who asks after a change does not get the load that began before it', async (t) => {
-  const { cache, reads } = cacheOf(100);
+  const { cache, reads } = cacheOf(ROOM);
   cache.get('a');
   await settle();
   cache.outdate('a', 2);
@@ -46,18 +48,18 @@ t.test('who asks after a change does not get the load that began before it', asy
   t.equal(cache.held('a'), undefined);
   reads[1].resolve(undefined);
   t.equal(await late, undefined);
-  t.equal(cache.bytes, 0);
+  t.same(cache.ids, []);
 });
 
 t.test('a catch-up covers loads that are under way', async (t) => {
-  const { cache } = cacheOf(100);
+  const { cache } = cacheOf(ROOM);
   cache.put(snapshot('held', 1));
   cache.get('loading');
   t.same(cache.idsHeldOrComing, ['held', 'loading']);
 });
 
 t.test('a failed load is not remembered', async (t) => {
-  const { cache, reads } = cacheOf(100);
+  const { cache, reads } = cacheOf(ROOM);
   const first = cache.get('a');
   await settle();
   reads[0].reject(new Error('down'));
@@ -69,22 +71,8 @@ t.test('a failed load is not remembered', async (t) => {
 });
 
 t.test('a revision too large for the cache still replaces the one before', async (t) => {
-  const { cache } = cacheOf(100);
+  const { cache } = cacheOf(ROOM);
   cache.put(snapshot('a', 1));
-  cache.put(snapshot('a', 2, 101));
+  cache.put(snapshot('a', 2, ROOM));
   t.equal(cache.held('a'), undefined);
-});
-
-t.test('what is shelved counts, pushes out other maps, and spares the base index longest', async (t) => {
-  const { cache } = cacheOf(100);
-  const map = snapshot('b', 1);
-  cache.put(snapshot('a', 1, 30));
-  cache.put(map);
-  cache.shelve(map, 'base', new SharedArrayBuffer(40));
-  t.same([cache.bytes, cache.ids], [80, ['b', 'a']]);
-  cache.shelve(map, 'wide', new SharedArrayBuffer(30));
-  t.same([cache.bytes, cache.ids], [80, ['b']]);
-  cache.shelve(map, 'wider', new SharedArrayBuffer(35));
-  cache.shelve(map, 'widest', new SharedArrayBuffer(91));
-  t.same([cache.bytes, [...map.shelf.contents.keys()].sort()], [85, ['base', 'wider']]);
 });

@@ -1,6 +1,6 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import t from 'tap';
-import { MetricsTally } from '#src/service/metrics-tally.js';
+import { MetricsTally } from '#src/service/metrics/metrics-tally.js';
 import { startApp, upload } from '../support/service.js';
 
 function readingOf(count) {

@@ -1,22 +1,24 @@
 import t from 'tap';
 import { STANDARD_LIMITS } from '#src/base/limits.js';
-import { Library } from '#src/service/library.js';
-import { Reviser } from '#src/service/reviser.js';
+import { liveMapOf } from '#src/grid/live-map.js';
+import { Library } from '#src/service/maps/library.js';
+import { summaryOf, withHead } from '#src/service/maps/outline.js';
+import { Reviser } from '#src/service/writes/reviser.js';
 import { drawnMap } from '../support/drawn-map.js';
 
 // The store is scripted, so that another process's write falls at exactly the worst moment.
 
-const { codes, zones, links, ...grid } = drawnMap('..');
-const headAt = (revision) => ({ id: 'a', revision, gridRevision: revision, summary: JSON.stringify({ grid }) });
-const outlineAt = (revision) => ({ head: headAt(revision), summary: { grid }, zones, links });
+const MAP = liveMapOf(drawnMap('..'), 'a');
+const headAt = (revision) => ({ id: 'a', revision, gridRevision: revision, summary: summaryOf(MAP) });
+const outlineAt = (revision) => withHead(MAP, headAt(revision));
+const storedAt = (revision) => ({ head: headAt(revision), features: [], cells: [] });
 const libraryOver = (store) => new Library({ store: { watch() {}, ...store }, limits: STANDARD_LIMITS });
 
 function reviserOver(store, line) {
   const library = libraryOver(store);
-  const quiet = { indexer: { changed() {} }, metrics: { writes: { inc() {} } } };
+  const quiet = { metrics: { writes: { inc() {} } } };
   const reviser = new Reviser({ store, library, limits: STANDARD_LIMITS, line, ...quiet });
-  const write = () =>
-    reviser.revise('a', new AbortController().signal, () => ({ change: {}, after: outlineAt(1), codes }));
+  const write = () => reviser.revise('a', new AbortController().signal, () => ({ change: {}, after: outlineAt(1) }));
   return { library, reviser, write };
 }
 
@@ -24,12 +26,12 @@ t.test('a revision that a writer has read outdates what was cached meanwhile', a
   const library = libraryOver({
     head: async () => headAt(1),
     async load() {
-      library.written(outlineAt(1), codes);
-      return { head: headAt(2), features: [] };
+      library.written(undefined, outlineAt(1));
+      return storedAt(2);
     },
   });
   t.match(await library.lookUp('a'), { revision: 2 });
-  t.equal(library.cache.held('a'), undefined);
+  t.equal(library.maps.held('a'), undefined);
 });
 
 t.test('word of a later write is not forgotten while our own commit is on its way back', async (t) => {
@@ -42,35 +44,29 @@ t.test('word of a later write is not forgotten while our own commit is on its wa
   };
   const { library, write } = reviserOver(store, 1);
   await write();
-  t.equal(library.cache.held('a'), undefined);
+  t.equal(library.maps.held('a'), undefined);
 });
 
-t.test('an overtaken write is handed to the store again only if its change is now another', async (t) => {
-  const overtakenTwice = async (changeAfter) => {
-    let [latest, commits] = [1, 0];
-    const { reviser } = reviserOver(
-      {
-        head: async () => headAt(latest),
-        load: async () => ({ head: headAt(latest), features: [] }),
-        async commit(_id, first, _change, rebase) {
-          commits++;
-          for (let base = first; base !== undefined; base = await rebase()) {
-            if (base === 3) return headAt(4);
-            latest++;
-          }
-        },
+t.test("an overtaken write waits out another's lease, takes its own, and starts over", async (t) => {
+  const calls = [];
+  let latest = 1;
+  const { reviser } = reviserOver(
+    {
+      head: async () => headAt(latest),
+      load: async () => storedAt(latest),
+      lease: async () => calls.push('lease') > 2,
+      async commit(_id, base) {
+        calls.push(base);
+        return latest++ === 1 ? undefined : headAt(latest);
       },
-      1,
-    );
-    const drafter = (before) => ({ change: changeAfter(before.head.revision), after: before });
-    const { before } = await reviser.revise('a', new AbortController().signal, drafter);
-    return { commits, base: before.head.revision };
-  };
-  t.same(await overtakenTwice(() => ({ type: 'grid', grid: codes })), { commits: 1, base: 3 });
-  t.same(await overtakenTwice((revision) => ({ type: 'grid', grid: Uint8Array.of(revision) })), {
-    commits: 3,
-    base: 3,
-  });
+    },
+    1,
+  );
+  const { after } = await reviser.revise('a', new AbortController().signal, (before) => ({
+    change: {},
+    after: before,
+  }));
+  t.same([calls, after.revision], [[1, 'lease', 'lease', 2], 3]);
 });
 
 t.test('the line of writes to one map has an end', async (t) => {

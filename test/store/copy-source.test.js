@@ -6,7 +6,7 @@ import { backUp, copyStore } from '#src/store/copy-store.js';
 import { ROWS_PER_STATEMENT } from '#src/store/database.js';
 import { FORMATS, STORE_FORMAT, storedFormat } from '#src/store/migrations.js';
 import { openSource } from '#src/store/open-store.js';
-import { contentsOf, fill, gridChange, putZone, sqlitePlace, zone } from './places.js';
+import { contentsOf, fill, gridChange, loadWhole, putZone, sqlitePlace, zone } from './places.js';
 
 /** The `-shm` file is left out: it is shared memory, in which readers too leave their marks. */
 const filesIn = (folder) =>
@@ -29,12 +29,15 @@ for (let format = 1; format <= STORE_FORMAT; format++) {
     const fixture = readFileSync(new URL(`../fixtures/store-${format}/pathbake.db.gz`, import.meta.url));
     writeFileSync(join(source.options.dataDir, 'pathbake.db'), gunzipSync(fixture));
     const before = filesIn(source.options.dataDir);
-    t.has(await backUp(source.options, backup.options.dataDir), { maps: 2, damage: [] });
-    t.has(await copyStore(backup.options, copy.options), { maps: 2, damage: [] });
+    t.has(await backUp(source.options, backup.options.dataDir), { maps: format === 1 ? 2 : 3, damage: [] });
+    t.has(await copyStore(backup.options, copy.options), { maps: format === 1 ? 2 : 3, damage: [] });
     t.same(filesIn(source.options.dataDir), before);
     t.same([await formatOf(backup), await formatOf(copy)], [format, STORE_FORMAT]);
-    const [copied, original] = [await (await copy.open()).load('town'), await (await source.open()).load('town')];
-    t.same([copied.head, copied.features, copied.grid], [original.head, original.features, original.grid]);
+    const [copied, original] = [
+      await loadWhole(await copy.open(), 'town'),
+      await loadWhole(await source.open(), 'town'),
+    ];
+    for (const part of ['head', 'features', 'grid', 'cells']) t.same(copied[part], original[part]);
   });
 }
 

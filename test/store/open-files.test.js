@@ -20,7 +20,7 @@ t.test('a closed store holds no file open, and leaves no lock', needs(existsSync
   const store = await place.open();
   await store.commit('town', 0, gridChange(pattern(CHECKPOINT_BYTES)));
   await store.load('town');
-  await store.claimIndex({ id: 'town', gridRevision: 1, key: 'k' });
+  await store.claimIndex('key');
   t.not(filesOpenIn(dataDir).length, 0);
   await store.close();
   t.same(filesOpenIn(dataDir), []);

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -46,9 +46,25 @@ export function sharedPattern(length, seed) {
 }
 
 export const sameBytes = (a, b) => Buffer.compare(new Uint8Array(a), new Uint8Array(b)) === 0;
-export const gridChange = (grid = pattern(10), more = {}) => ({ type: 'grid', grid, summary: '{}', ...more });
+const digested = (file) => ({ ...file, digest: hash('sha256', file.bytes) });
+
+export function gridChange(bytes = pattern(10), { sources, features, ...rest } = {}) {
+  const reset = {
+    grid: digested({ bytes }),
+    sources: sources?.map(digested),
+    replacesFeatures: features !== undefined,
+  };
+  return { type: 'grid', summary: '{}', reset, written: features, droppedIndexes: 'all', ...rest };
+}
+
+/** A map with its grid read, as of one revision. */
+export async function loadWhole(store, id) {
+  const map = await store.load(id);
+  const grid = await map?.readGrid();
+  return map && (grid ? { ...map, grid } : loadWhole(store, id));
+}
 export const zone = (name, json = '{}') => ({ kind: 'zone', name, json });
-export const putZone = (name, json) => ({ type: 'put-feature', feature: zone(name, json) });
+export const putZone = (name, json) => ({ type: 'put-feature', written: [zone(name, json)] });
 
 /** Records what a store hears. */
 export function listenTo(store) {
@@ -57,14 +73,13 @@ export function listenTo(store) {
   return heard;
 }
 
-const FILLED_INDEX = { id: 'town', gridRevision: 1, key: 'k' };
-
 /** Writes one of everything that a store can hold. */
 export async function fill(store) {
   const sources = ['b.yaml', 'a.pgm'].map((name, seed) => ({ name, bytes: pattern(50, seed) }));
   await store.commit('town', 0, gridChange(pattern(CHUNK_BYTES + 1), { sources }));
   await store.commit('town', 1, putZone('door', '{"blocked":true}'));
-  await store.saveIndex(FILLED_INDEX, sharedPattern(99));
+  await store.holdIndex({ id: 'town', gridRevision: 1 }, { slot: '', key: 'any', buffer: sharedPattern(99) });
+  await store.commit('town', 2, { type: 'grid', cells: pattern(12), expiresAt: 2e12 });
   await store.commit('gone', 0, gridChange());
   await store.commit('gone', 1, { type: 'delete' });
 }
@@ -72,10 +87,11 @@ export async function fill(store) {
 /** All that `fill` wrote, as read back. */
 export async function contentsOf(store) {
   const digest = (bytes) => createHash('sha256').update(new Uint8Array(bytes)).digest('hex');
-  const [{ head, grid, features, index }, { names, file }] = [
-    await store.load('town'),
+  const [{ head, grid, features, cells, indexes }, { names, file }] = [
+    await loadWhole(store, 'town'),
     await store.source('town', 'a.pgm'),
   ];
-  const blobs = [grid, file.bytes, await index.read()].map(digest);
-  return { head, features, key: index.key, names, blobs, gone: await store.head('gone') };
+  const index = indexes.get('');
+  const blobs = [grid, ...cells, file.bytes, await index.read()].map(digest);
+  return { head, features, key: index.key, names, blobs, due: await store.dueMaps(), gone: await store.head('gone') };
 }

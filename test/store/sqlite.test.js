@@ -4,7 +4,7 @@ import { sql } from 'kysely';
 import t from 'tap';
 import { backUp } from '#src/store/copy-store.js';
 import { openStore } from '#src/store/open-store.js';
-import { contentsOf, fill, gridChange, pattern, putZone, sqlitePlace } from './places.js';
+import { contentsOf, fill, gridChange, loadWhole, pattern, putZone, sqlitePlace } from './places.js';
 import { storeContract } from './store-contract.js';
 
 storeContract(t, sqlitePlace);
@@ -15,7 +15,7 @@ t.test('a store in memory is private', async (t) => {
   const [one, other] = [await openStore({ dataDir: ':memory:' }), await openStore({ dataDir: ':memory:' })];
   t.teardown(() => Promise.all([one.close(), other.close()]));
   await one.commit('town', 0, gridChange());
-  t.equal((await one.load('town')).grid.length, 10);
+  t.equal((await loadWhole(one, 'town')).grid.length, 10);
   t.equal(await other.head('town'), undefined);
 });
 
@@ -75,5 +75,5 @@ t.test('a backup reports a damaged map and keeps the others', async (t) => {
   t.match((await backUp(source.options, target.options.dataDir)).damage, [/grid of map "bad" is damaged/]);
   const restored = await target.open();
   t.same(await contentsOf(restored), await contentsOf(store));
-  await t.rejects(restored.load('bad'), { name: 'DamagedData' });
+  await t.rejects(loadWhole(restored, 'bad'), { name: 'DamagedData' });
 });

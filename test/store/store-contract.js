@@ -4,10 +4,14 @@ import { once } from 'node:events';
 import { CHUNK_BYTES } from '#src/store/blobs.js';
 import { STORE_FORMAT } from '#src/store/migrations.js';
 import { eventually } from '../support/eventually.js';
-import { gridChange, listenTo, pattern, putZone, sameBytes, sharedPattern, zone } from './places.js';
+import { gridChange, listenTo, loadWhole, pattern, putZone, sameBytes, sharedPattern, zone } from './places.js';
 
 const LARGE = 2 * CHUNK_BYTES + 17;
-const INDEX = { id: 'town', gridRevision: 1, key: '8/avoid' };
+const TOWN = { id: 'town', revision: 1, gridRevision: 1 };
+const indexOf = (buffer, key = '8/avoid', slot = '') => ({ slot, key, buffer });
+const removal = (kind, name) => ({ type: 'delete-feature', removed: [[kind, name]] });
+const edit = (byte, more) => ({ type: 'grid', cells: Uint8Array.of(byte), bounds: `${byte}`, ...more });
+const firstBytes = ({ cells }) => cells.map((bytes) => bytes[0]).filter(Boolean);
 
 function revisionTests(t, newPlace) {
   t.test('a map comes back whole after a restart', async (t) => {
@@ -19,21 +23,14 @@ function revisionTests(t, newPlace) {
       { name: 'empty.pgm', bytes: pattern(0) },
     ];
     const features = [zone('b'), zone('B'), { kind: 'link', name: 'stairs', json: '{"cost":2}' }];
-    const head = await first.commit('town', 0, {
-      type: 'grid',
-      grid,
-      summary: '{"w":1}',
-      sources,
-      features,
-      seed: 's',
-    });
+    const head = await first.commit('town', 0, gridChange(grid, { summary: '{"w":1}', sources, features, seed: 's' }));
     t.has(head, { id: 'town', revision: 1, gridRevision: 1, deleted: false, summary: '{"w":1}', seed: 's' });
     t.equal(new Date(head.updatedAt).toISOString(), head.updatedAt);
     await first.close();
     await t.rejects(first.head('town'), { code: 'STORE_UNAVAILABLE' });
 
     const store = await place.open();
-    const loaded = await store.load('town');
+    const loaded = await loadWhole(store, 'town');
     t.strictSame(loaded.head, head);
     t.ok(sameBytes(loaded.grid, grid));
     t.same(loaded.features, features.toReversed());
@@ -54,41 +51,77 @@ function revisionTests(t, newPlace) {
     t.has(await store.commit('town', 1, putZone('door', '1')), { revision: 2, gridRevision: 1, seed: null });
     await store.commit('town', 2, putZone('door', '2'));
     await store.commit('town', 3, putZone('gate'));
-    await store.commit('town', 4, { type: 'delete-feature', kind: 'zone', name: 'gate' });
-    await store.commit('town', 5, { type: 'delete-feature', kind: 'link', name: 'door' });
+    await store.commit('town', 4, removal('zone', 'gate'));
+    await store.commit('town', 5, removal('link', 'door'));
     t.same(await blobs(), before, 'zones touch no blob');
-    const known = await store.load('town', 1);
-    t.equal(known.grid, undefined);
+    const known = await store.load('town', { ...TOWN, revision: 2 });
+    t.same(known.changed.map(String), ['zone,door', 'zone,gate', 'zone,gate', 'link,door']);
     t.same(known.features, [zone('door', '2')]);
 
     t.has(await store.commit('town', 6, gridChange(pattern(5, 7))), { revision: 7, gridRevision: 7 });
-    const edited = await store.load('town', 1);
-    t.ok(sameBytes(edited.grid, pattern(5, 7)));
+    const edited = await store.load('town', TOWN);
+    t.equal(edited.changed, undefined, 'a new grid is read whole');
+    t.ok(sameBytes(await edited.readGrid(), pattern(5, 7)));
     t.same(edited.features, [zone('door', '2')]);
     t.same((await store.source('town')).names, ['a']);
 
     const features = Array.from({ length: 1200 }, (_, at) => zone(`z${1000 + at}`));
-    await store.commit('town', 7, gridChange(pattern(1), { sources: [], features }));
+    await store.commit('town', 7, gridChange(pattern(1), { sources: [{ name: 'b', bytes: pattern(1) }], features }));
     t.equal(JSON.stringify((await store.load('town')).features), JSON.stringify(features));
-    t.same((await store.source('town')).names, []);
+    t.same((await store.source('town')).names, ['b']);
   });
 
-  t.test('a change that lost a race is tried on a later base with the bytes that it has staged', async (t) => {
+  t.test('the log gives a reader what it lacks, and a checkpoint bounds it', async (t) => {
+    const store = await (await newPlace(t)).open();
+    await store.commit('town', 0, gridChange());
+    for (let base = 1; base < 40; base++) await store.commit('town', base, edit(base + 1));
+    t.same(firstBytes(await store.load('town', { ...TOWN, revision: 38 })), [39, 40]);
+    t.same((await store.boundsSince('town', 38)).bounds, ['39', '40']);
+    await store.commit('town', 40, edit(41, { checkpoint: Uint8Array.of(99) }));
+    const whole = await store.load('town', { ...TOWN, revision: 5 });
+    t.same([whole.changed, firstBytes(whole)], [undefined, [99, ...Array.from({ length: 32 }, (_, at) => 10 + at)]]);
+  });
+
+  t.test("a lease holds other writers off until its holder's write, or its time", async (t) => {
+    const place = await newPlace(t);
+    const [slow, quick] = [await place.open(), await place.open()];
+    await slow.commit('town', 0, gridChange());
+    t.same([await slow.lease('town', 60_000), await quick.lease('town', 60_000)], [true, false]);
+    t.equal(await quick.commit('town', 1, putZone('door')), undefined);
+    t.has(await slow.commit('town', 1, edit(1)), { revision: 2 });
+    t.has(await quick.commit('town', 2, putZone('door')), { revision: 3 });
+    await slow.lease('town', 30);
+    t.has(await eventually('the lease is over', () => quick.commit('town', 3, putZone('door'))), { revision: 4 });
+  });
+
+  t.test('maps share their bytes, which go with the last of them', async (t) => {
     const place = await newPlace(t);
     const [store, sql] = [await place.open(), await place.sql()];
-    const blobsThatAre = (state) => sql.selectFrom('blobs').select('id').where('state', '=', state).execute();
-    await store.commit('town', 0, gridChange(pattern(4)));
-    await store.commit('town', 1, putZone('door'));
-    let staged;
-    const head = await store.commit('town', 1, gridChange(pattern(LARGE)), async () => {
-      staged = await blobsThatAre('staged');
-      return 2;
-    });
-    t.has(head, { revision: 3, gridRevision: 3 });
-    t.same(await blobsThatAre('live'), staged);
-    const { grid, features } = await store.load('town');
-    t.ok(sameBytes(grid, pattern(LARGE)));
-    t.same(features, [zone('door')]);
+    const live = async () => (await sql.selectFrom('blobs').select('id').where('state', '=', 'live').execute()).length;
+    const upload = gridChange(pattern(LARGE), { sources: [{ name: 'a', bytes: pattern(3) }] });
+    const copy = { type: 'grid', summary: '{}', reset: { copyOf: TOWN } };
+    await store.commit('town', 0, upload);
+    await store.holdIndex(TOWN, indexOf(sharedPattern(8)));
+    await store.commit('twin', 0, upload);
+    await store.commit('copy', 0, copy);
+    t.has([await live(), await store.heldIndex('copy', '')], [3, { isShared: true }]);
+    await store.commit('town', 1, { type: 'delete' });
+    t.equal(await store.commit('late', 0, copy), undefined, 'a deleted map is not copied');
+    await store.commit('twin', 1, gridChange());
+    t.ok(sameBytes((await loadWhole(store, 'copy')).grid, pattern(LARGE)));
+    t.same((await store.source('copy')).names, ['a']);
+    for (const [id, base] of Object.entries({ copy: 1, twin: 2 })) await store.commit(id, base, { type: 'delete' });
+    t.equal(await live(), 0);
+  });
+
+  t.test('maps are due in the order of their expiry', async (t) => {
+    const store = await (await newPlace(t)).open();
+    for (const [id, expiresAt] of [['late', 2e12], ['never'], ['soon', 1e12]])
+      await store.commit(id, 0, gridChange(undefined, { expiresAt }));
+    t.same(await store.dueMaps(), [
+      { id: 'soon', expiresAt: 1e12 },
+      { id: 'late', expiresAt: 2e12 },
+    ]);
   });
 
   t.test('a revision never repeats, and a stale base changes nothing', async (t) => {
@@ -98,7 +131,7 @@ function revisionTests(t, newPlace) {
     await store.commit('town', 0, gridChange(pattern(4), { features: [zone('door')] }));
     t.equal(await store.commit('town', 0, gridChange(pattern(8))), undefined);
     t.equal(await store.commit('town', 2, { type: 'delete' }), undefined);
-    t.equal((await store.load('town')).grid.length, 4);
+    t.equal((await loadWhole(store, 'town')).grid.length, 4);
     t.has(await store.commit('town', 1, { type: 'delete' }), { revision: 2, deleted: true });
     t.equal(await store.load('town'), undefined);
     t.equal(await store.commit('town', 2, putZone('door')), undefined);
@@ -118,7 +151,7 @@ function revisionTests(t, newPlace) {
     const surpluses = new Set();
     const read = async () => {
       for (let revision = 0; revision < last; ) {
-        const { head, features } = await reader.load('town', 1);
+        const { head, features } = await reader.load('town');
         revision = head.revision;
         surpluses.add(revision - features.length);
       }
@@ -144,51 +177,50 @@ function indexTests(t, newPlace) {
   t.test('an index belongs to one grid and one key', async (t) => {
     const store = await (await newPlace(t)).open();
     await store.commit('town', 0, gridChange());
-    await store.saveIndex(INDEX, sharedPattern(LARGE));
+    await store.holdIndex(TOWN, indexOf(sharedPattern(LARGE)));
     await store.commit('town', 1, putZone('door'));
-    const found = await store.findIndex('town', 1);
-    for (const stored of [found, (await store.load('town')).index]) {
-      t.has(stored, { key: INDEX.key, bytes: LARGE });
+    const found = await store.heldIndex('town', '');
+    for (const stored of [found, (await store.load('town')).indexes.get(''), await store.findIndex('8/avoid')]) {
+      t.has(stored, { key: '8/avoid', bytes: LARGE });
       const index = await stored.read();
       t.ok(index instanceof SharedArrayBuffer && sameBytes(index, pattern(LARGE)));
     }
-    const other = { ...INDEX, key: '4' };
-    await store.saveIndex(other, new SharedArrayBuffer(0));
-    const replacement = await store.findIndex('town', 1);
-    t.has(replacement, { key: '4', bytes: 0 }, 'a map has one index');
+    await store.holdIndex(TOWN, indexOf(new SharedArrayBuffer(0), '4'));
+    const replacement = await store.heldIndex('town', '');
+    t.has(replacement, { key: '4', bytes: 0 }, 'a slot has one index');
     t.equal((await replacement.read()).byteLength, 0);
 
     await store.commit('town', 2, gridChange());
-    await store.saveIndex(other, sharedPattern(8));
-    t.equal(await store.findIndex('town', 1), undefined);
-    t.equal((await store.load('town')).index, undefined, 'a late save is not taken for the new grid');
+    t.equal(await store.holdIndex(TOWN, indexOf(sharedPattern(8))), false);
+    t.equal(await store.heldIndex('town', ''), undefined);
+    t.equal((await store.load('town')).indexes.size, 0, 'a late save is not taken for the new grid');
   });
 
   t.test('a door toggle and a read pass a large save', async (t) => {
     const store = await (await newPlace(t)).open();
     await store.commit('town', 0, gridChange());
-    const saving = store.saveIndex(INDEX, new SharedArrayBuffer(64 * CHUNK_BYTES));
+    const saving = store.holdIndex(TOWN, indexOf(new SharedArrayBuffer(64 * CHUNK_BYTES)));
     const others = store.commit('town', 1, putZone('door')).then(() => store.load('town'));
     t.has(await Promise.race([saving, others]), { head: { revision: 2 } });
     await saving;
-    t.has(await store.findIndex('town', 1), { bytes: 64 * CHUNK_BYTES });
+    t.has(await store.heldIndex('town', ''), { bytes: 64 * CHUNK_BYTES });
   });
 
   t.test('one process at a time holds a claim, which ends with it', async (t) => {
     const place = await newPlace(t);
     const [one, other] = [await place.open(), await place.open()];
-    const release = await one.claimIndex(INDEX);
-    t.equal(await one.claimIndex(INDEX), undefined);
-    t.equal(await other.claimIndex(INDEX), undefined);
-    t.type(await other.claimIndex({ ...INDEX, gridRevision: 2 }), 'function');
+    const release = await one.claimIndex('key');
+    t.equal(await one.claimIndex('key'), undefined);
+    t.equal(await other.claimIndex('key'), undefined);
+    t.type(await other.claimIndex('other'), 'function');
     await release();
 
-    const holder = inProcess(place, `console.log(typeof await store.claimIndex(${JSON.stringify(INDEX)}))`);
+    const holder = inProcess(place, `console.log(typeof await store.claimIndex('key'))`);
     t.teardown(() => holder.kill());
     t.match(String(await once(holder.stdout, 'data')), 'function');
-    t.equal(await one.claimIndex(INDEX), undefined);
+    t.equal(await one.claimIndex('key'), undefined);
     holder.kill('SIGKILL');
-    t.type(await eventually('the claim is free', () => one.claimIndex(INDEX)), 'function');
+    t.type(await eventually('the claim is free', () => one.claimIndex('key')), 'function');
   });
 }
 
@@ -245,7 +277,7 @@ function sharingTests(t, newPlace) {
     })();
     const torn = [];
     for (let revision = 0; revision < 12; ) {
-      const { head, grid, features } = await reader.load('town');
+      const { head, grid, features } = await loadWhole(reader, 'town');
       revision = head.revision;
       if (!sameBytes(grid, gridOf(revision)) || features[0].name !== `z${revision}`) torn.push(revision);
     }
@@ -258,12 +290,12 @@ function upkeepTests(t, newPlace) {
   t.test('replaced, refused and abandoned bytes are swept away', async (t) => {
     const place = await newPlace(t);
     const [store, sql] = [await place.open(), await place.sql()];
-    const staged = { state: 'staged', map_id: 'town', role: 'grid', name: '""', position: 0, size: 0 };
+    const staged = { state: 'staged', map_id: 'town', role: 'grid', size: 0 };
     const abandoned = { ...staged, id: 'abandoned', staged_at: '2020-01-01T00:00:00.000Z' };
     const underWay = { ...staged, id: 'under-way', staged_at: new Date().toISOString() };
     await sql.insertInto('blobs').values([abandoned, underWay]).execute();
     await store.commit('town', 0, gridChange(pattern(LARGE), { sources: [{ name: 'a', bytes: pattern(3) }] }));
-    await store.saveIndex(INDEX, sharedPattern(8));
+    await store.holdIndex(TOWN, indexOf(sharedPattern(8)));
     await store.commit('town', 0, gridChange());
     await store.commit('town', 1, { type: 'delete' });
     const blobs = sql.selectFrom('blobs').select('id');
@@ -275,8 +307,9 @@ function upkeepTests(t, newPlace) {
   t.test('damage is found, and stays with its map', async (t) => {
     const place = await newPlace(t);
     const [store, sql] = [await place.open(), await place.sql()];
-    for (const id of ['town', 'flipped', 'cut']) await store.commit(id, 0, gridChange(pattern(LARGE)));
-    await store.saveIndex(INDEX, sharedPattern(LARGE));
+    for (const [at, id] of ['town', 'flipped', 'cut'].entries())
+      await store.commit(id, 0, gridChange(pattern(LARGE + at)));
+    await store.holdIndex(TOWN, indexOf(sharedPattern(LARGE)));
     const chunk = (query, map_id, role) =>
       query
         .where('position', '=', 1)
@@ -294,13 +327,13 @@ function upkeepTests(t, newPlace) {
     await chunk(overwrite, 'flipped', 'grid');
     await chunk(sql.deleteFrom('chunks'), 'cut', 'grid');
 
-    await t.rejects(store.load('flipped'), { name: 'DamagedData', message: /"flipped".*fails its checksum/ });
-    await t.rejects(store.load('cut'), { name: 'DamagedData', message: /"cut".*is missing/ });
-    t.equal(await (await store.findIndex('town', 1)).read(), undefined);
-    t.equal(await store.findIndex('town', 1), undefined, 'the damaged index is dropped');
-    t.ok(sameBytes((await store.load('town')).grid, pattern(LARGE)));
-    await store.commit('flipped', 1, gridChange());
-    t.equal((await store.load('flipped')).grid.length, 10, 'a new upload mends a damaged map');
+    await t.rejects(loadWhole(store, 'flipped'), { name: 'DamagedData', message: /"flipped".*fails its checksum/ });
+    await t.rejects(loadWhole(store, 'cut'), { name: 'DamagedData', message: /"cut".*is missing/ });
+    t.equal(await (await store.heldIndex('town', '')).read(), undefined);
+    t.equal(await store.heldIndex('town', ''), undefined, 'the damaged index is dropped');
+    t.ok(sameBytes((await loadWhole(store, 'town')).grid, pattern(LARGE)));
+    await store.commit('flipped', 1, gridChange(pattern(LARGE + 1)));
+    t.equal((await loadWhole(store, 'flipped')).grid.length, LARGE + 1, 'the same upload mends a damaged map');
   });
 
   t.test('a store from a newer release is refused', async (t) => {

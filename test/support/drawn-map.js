@@ -1,9 +1,14 @@
+import { Cache } from '#src/base/cache.js';
 import { UNMETERED } from '#src/base/meter.js';
 import { PLAIN_FRAME } from '#src/grid/frame.js';
 import { withBorder } from '#src/grid/grid-map.js';
+import { liveMapOf } from '#src/grid/live-map.js';
 import { BASIC_TERRAINS, OPEN, WALL } from '#src/grid/terrain.js';
-import { laySurface } from '#src/movement/lay-surface.js';
-import { defaultProfile } from '#src/movement/profile.js';
+import { buildIndex } from '#src/indexes/build-index.js';
+import { unpackIndex } from '#src/indexes/index-format.js';
+import { Hierarchy } from '#src/indexes/query/hierarchy.js';
+import { Ground } from '#src/movement/ground.js';
+import { LabelPlanner } from '#src/planners/index-planners.js';
 
 /**
  * A drawing's rows, and its lettered points. `.` and capital letters are open ground and `#` is wall.
@@ -36,12 +41,24 @@ export function drawnMap(picture, { symbols = {}, ...fields } = {}) {
     source: { format: 'drawing', rule: 'symbols' },
     warnings: [],
     edited: false,
-    zones: [],
-    links: [],
+    profiles: [],
     ...fields,
+    ...Object.fromEntries(['zones', 'links'].map((list) => [list, (fields[list] ?? []).toSorted(byName)])),
   };
 }
 
-export function surfaceOf(map, overrides = {}) {
-  return laySurface(map, { ...defaultProfile(map), ...overrides }, new Map(), UNMETERED);
+const byName = (one, other) => (one.name < other.name ? -1 : 1);
+
+export function groundOf(map, traits = {}) {
+  return Ground.of(liveMapOf(map), traits, new Cache(), UNMETERED);
+}
+
+export function surfaceOf(map, traits) {
+  return groundOf(map, traits).surface;
+}
+
+/** A planner over a new index's labels. */
+export function labelsOf(surface, options = {}) {
+  const { buffer } = buildIndex(surface, { maxBytes: 2 ** 30, ...options }, UNMETERED);
+  return new LabelPlanner(new Hierarchy(unpackIndex(buffer), surface), surface, UNMETERED);
 }

@@ -52,3 +52,13 @@ export function richMap() {
     ],
   });
 }
+
+/** With all that version 2 of the baked file adds. */
+export function richerMap() {
+  const map = richMap();
+  return {
+    ...map,
+    zones: map.zones.map((zone) => ({ ...zone, expiresAt: '2030-01-02T03:04:05.678Z' })),
+    profiles: [{ name: 'cart', units: 'world', radius: 0.3, terrain: { wall: { cost: 9 } }, zones: { door: true } }],
+  };
+}

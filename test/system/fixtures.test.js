@@ -1,16 +1,18 @@
 // Stored data opens in every later release. scripts/make-store-fixture.js shows what each fixture holds.
+
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import t from 'tap';
 import { STORE_FORMAT } from '#src/store/migrations.js';
+import { eventually } from '../support/eventually.js';
 import { needsPostgres, query, startPostgres } from '../support/postgres.js';
-import { ACROSS, door, newFolder, serve, WALLED } from './running.js';
+import { ACROSS, cell, door, newFolder, serve, WALLED } from './running.js';
 
 const fixture = (format, name) =>
   gunzipSync(readFileSync(new URL(`../fixtures/store-${format}/${name}.gz`, import.meta.url)));
 
-async function opensWhole(t, env) {
+async function opensWhole(t, env, format) {
   const { must, route } = await serve(t, env);
   t.has(await must('GET', 'town?wait=index'), { revision: 4, walkableCells: 31, edited: true });
   t.has(
@@ -28,6 +30,16 @@ async function opensWhole(t, env) {
   t.has(await route('marsh', { from: east, to: west }), { status: 'unreachable' });
   t.equal((await must('GET', 'marsh/source')).length, 600_000);
 
+  if (format >= 2) {
+    await eventually('the zone that expired meanwhile is gone', async () => (await must('GET', 'twin')).revision === 4);
+    t.match((await must('GET', 'twin')).terrains, [{ cells: 30 }, { cells: 4 }, { name: 'ice', cells: 1 }]);
+    t.has(await must('GET', 'twin/profiles/skater?wait=index'), { moves: 8, index: { state: 'ready' } });
+    t.equal(String(await must('GET', 'twin/source')), WALLED);
+  }
+  t.has(await must('PUT', 'copy?copyOf=town'), { walkableCells: 31, zones: 1, links: 1 });
+  t.has(await must('PATCH', 'copy', { edits: [{ shape: cell(3, 2), terrain: 'open' }] }), { walkableCells: 32 });
+  t.has([await route('copy'), await route('town')], [{ cost: 6 }, { cost: 10 }]);
+
   t.has(await must('PUT', 'town/zones/new', door(0, 0)), { revision: 5 });
   t.has(await must('PUT', 'gone', WALLED), { revision: 3 });
 }
@@ -36,7 +48,7 @@ for (let format = 1; format <= STORE_FORMAT; format++) {
   t.test(`format ${format} on SQLite`, async (t) => {
     const folder = newFolder(t);
     writeFileSync(join(folder, 'pathbake.db'), fixture(format, 'pathbake.db'));
-    await opensWhole(t, { PATHBAKE_DATA: folder });
+    await opensWhole(t, { PATHBAKE_DATA: folder }, format);
   });
 
   t.test(`format ${format} on PostgreSQL`, needsPostgres(), async (t) => {
@@ -44,6 +56,6 @@ for (let format = 1; format <= STORE_FORMAT; format++) {
     t.teardown(() => server.remove());
     const url = await server.newDatabase();
     await query(url, String(fixture(format, 'postgres.sql')));
-    await opensWhole(t, { PATHBAKE_DATABASE_URL: url });
+    await opensWhole(t, { PATHBAKE_DATABASE_URL: url }, format);
   });
 }

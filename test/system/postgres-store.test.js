@@ -66,7 +66,7 @@ function outageTests(t, server) {
       `create function no_room() returns trigger language plpgsql as 'begin raise disk_full; end';
        create trigger no_room before insert on features execute function no_room()`,
     );
-    const change = gridChange(undefined, { features: [putZone('door').feature] });
+    const change = gridChange(undefined, { features: putZone('door').written });
     await t.rejects(store.commit('town', 2, change), { ...UNAVAILABLE, message: /is full/ });
     t.same(await contentsOf(store), before);
   });

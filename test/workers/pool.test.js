@@ -1,6 +1,8 @@
 import t from 'tap';
+import { Cache } from '#src/base/cache.js';
 import { MIB, STANDARD_LIMITS } from '#src/base/limits.js';
 import { Turnstile } from '#src/base/turnstile.js';
+import { liveMapOf } from '#src/grid/live-map.js';
 import { LeashedMeter, newHoldings, newLeash, pull, release } from '#src/workers/leash.js';
 import { pack } from '#src/workers/parcel.js';
 import { Pool } from '#src/workers/pool.js';
@@ -21,7 +23,7 @@ t.test('a thread that dies is replaced, and only its own task fails', async (t) 
     limits: STANDARD_LIMITS,
   });
   t.teardown(() => pool.close());
-  const parcel = { ...pack(drawnMap(serpentine(501)), 1), edition: 'only', shelf: new Map() };
+  const parcel = pack(liveMapOf(drawnMap(serpentine(501))), new Cache());
   const ask = async (count) => {
     const pairs = Array(count).fill({ from: at(0, 0), to: at(500, 500) });
     const body = Buffer.from(JSON.stringify({ pairs, pathStyle: 'none' }));

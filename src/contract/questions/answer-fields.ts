@@ -72,3 +72,8 @@ export type Status = Static<typeof StatusSchema>;
 export type Snapped = Static<typeof SnappedSchema>;
 export type UnusablePoint = Static<typeof UnusablePointSchema>;
 export type SnappedPoint = Static<typeof SnappedPointSchema>;
+
+export const AlgorithmSchema = Choice(['index', 'astar'], {
+  title: 'Algorithm',
+  description: '`astar` when plain search over the cells gave the answer.',
+});

@@ -1,7 +1,14 @@
 import { Type } from '@sinclair/typebox';
 import { Choice, Nullable, Strict } from '../building-blocks.js';
 import { PointSchema } from '../geometry.js';
-import { ANSWER_EXAMPLE, ANSWER_FIELDS, OUTCOME_FIELDS, SnappedPointsSchema, UnusableSchema } from './answer-fields.js';
+import {
+  AlgorithmSchema,
+  ANSWER_EXAMPLE,
+  ANSWER_FIELDS,
+  OUTCOME_FIELDS,
+  SnappedPointsSchema,
+  UnusableSchema,
+} from './answer-fields.js';
 import { TRAVELLER_FIELDS } from './traveller.js';
 
 const corner = { x: 0, y: 0 };
@@ -34,11 +41,17 @@ export const MatrixAnswerSchema = Type.Object(
     unusable: UnusableSchema,
     snapped: Type.Optional(SnappedPointsSchema),
     ...ANSWER_FIELDS,
+    algorithm: AlgorithmSchema,
   },
   {
     title: 'MatrixAnswer',
     examples: [
-      { costs: [[10, null]], unusable: [{ list: 'targets', index: 1, reason: 'blocked' }], ...ANSWER_EXAMPLE },
+      {
+        costs: [[10, null]],
+        unusable: [{ list: 'targets', index: 1, reason: 'blocked' }],
+        ...ANSWER_EXAMPLE,
+        algorithm: 'index',
+      },
     ],
   },
 );

@@ -18,10 +18,14 @@ export const CheckAnswerSchema = Type.Object(
     }),
     segment: Type.Optional(Type.Integer({ description: 'The index of the point that starts the first cut segment.' })),
     blockedAt: Type.Optional(PointSchema),
+    blockedBy: Type.Optional(Type.String({ description: 'What is there, in words that name the terrain or zone.' })),
     snapped: Type.Optional(SnappedPointsSchema),
     ...ANSWER_FIELDS,
   },
-  { title: 'CheckAnswer', examples: [{ clear: false, segment: 0, blockedAt: { x: 3, y: 2 }, ...ANSWER_EXAMPLE }] },
+  {
+    title: 'CheckAnswer',
+    examples: [{ clear: false, segment: 0, blockedAt: { x: 3, y: 2 }, blockedBy: 'terrain "wall"', ...ANSWER_EXAMPLE }],
+  },
 );
 
 export const LocateRequestSchema = Strict(

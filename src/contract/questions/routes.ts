@@ -1,7 +1,7 @@
 import { type Static, type TObject, Type } from '@sinclair/typebox';
 import { Choice, Nullable, Strict } from '../building-blocks.js';
 import { PointSchema } from '../geometry.js';
-import { ANSWER_EXAMPLE, ANSWER_FIELDS, OUTCOME_FIELDS, UnusableSchema } from './answer-fields.js';
+import { AlgorithmSchema, ANSWER_EXAMPLE, ANSWER_FIELDS, OUTCOME_FIELDS, UnusableSchema } from './answer-fields.js';
 import { TRAVELLER_FIELDS } from './traveller.js';
 
 export const PathStyleSchema = Choice(['turns', 'cells', 'none', 'smooth'], {
@@ -74,7 +74,7 @@ const ROUTE_FIELDS = {
     Type.Number({ description: 'The length of the line in `path`. With `pathStyle=none`, that of the `turns` line.' }),
   ),
   ...ANSWER_FIELDS,
-  algorithm: Choice(['index', 'astar'], { title: 'Algorithm', description: 'What gave the answer.' }),
+  algorithm: AlgorithmSchema,
   path: Type.Array(PointSchema, {
     description: "In world units it starts and ends at the caller's own points, and the rest are cell centres.",
   }),
@@ -112,8 +112,14 @@ export const RouteAnswerSchema = Type.Object(ROUTE_FIELDS, {
   examples: [{ ...found, path: [from, to] }],
 });
 
+const { units: _, revision: __, timeoutMs: ___, ...PAIR_TRAVELLER_FIELDS } = TRAVELLER_FIELDS;
+const PairSchema = Strict(
+  { ...ENDS, ...ROUTE_OPTIONS, ...PAIR_TRAVELLER_FIELDS },
+  { title: 'Pair', description: "A field that a pair gives replaces the batch's." },
+);
+
 export const RoutesRequestSchema = Strict(
-  { pairs: Type.Array(Strict(ENDS, { title: 'Pair' })), ...ROUTE_OPTIONS, ...TRAVELLER_FIELDS },
+  { pairs: Type.Array(PairSchema), ...ROUTE_OPTIONS, ...TRAVELLER_FIELDS },
   { title: 'RoutesRequest', examples: [{ pairs: [{ from, to }], pathStyle: 'none' }] },
 );
 
@@ -144,6 +150,7 @@ export const NearestAnswerSchema = Type.Object(
     routes: Type.Array(NearestRouteSchema, { description: 'Cheapest first. Targets with no route are left out.' }),
     unusable: UnusableSchema,
     ...ANSWER_FIELDS,
+    algorithm: AlgorithmSchema,
   },
   {
     title: 'NearestAnswer',
@@ -153,6 +160,7 @@ export const NearestAnswerSchema = Type.Object(
         routes: [{ target: 1, ...found, path: [from, to] }],
         unusable: [],
         ...ANSWER_EXAMPLE,
+        algorithm: 'index',
       },
     ],
   },

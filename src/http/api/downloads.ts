@@ -28,8 +28,8 @@ export function downloadEndpoints({ answerer, reader }: Service, settings: Setti
   /** Answers 304 where it can, before any work is done. */
   const revalidated = async (reply: FastifyReply, id: string, fileName?: string): Promise<boolean> => {
     if (reply.request.headers['if-none-match'] === undefined) return false;
-    const { head, summary } = await reader.outline(id);
-    return (fileName === undefined || summary.upload.files.includes(fileName)) && sentNotModified(reply, head.revision);
+    const { revision, upload } = await reader.outline(id);
+    return (fileName === undefined || upload.files.includes(fileName)) && sentNotModified(reply, revision);
   };
   return [
     endpoint({

@@ -1,49 +1,94 @@
+import { Type } from '@sinclair/typebox';
 import type { FastifyReply } from 'fastify';
 import { FEATURES, type FeatureKind, FeaturePathSchema, RemovalSchema, SwitchSchema } from '../../contract/features.js';
-import { MapPathSchema } from '../../contract/maps.js';
-import { featuresOf, requireFeature } from '../../service/feature-rules.js';
-import type { FeatureWrite } from '../../service/feature-writer.js';
+import { DescribeQuerySchema, MapPathSchema, RevisionSchema } from '../../contract/maps.js';
+import type { Feature } from '../../grid/features.js';
+import type { Outline } from '../../service/maps/outline.js';
 import type { Service } from '../../service/service.js';
+import { type FeatureWrite, requireFeature } from '../../service/writes/feature-writer.js';
 import { type Endpoint, endpoint } from '../endpoint.js';
+import { hangUpOf } from '../hang-up.js';
 import type { PacedJson } from '../paced-json.js';
 import { NOT_MODIFIED, sendRevised, sentNotModified, withEtag, writerOf } from '../revisions.js';
 import { JSON_TYPE } from './questions.js';
 
-/** Zones and links have the same calls. */
+/** All kinds of feature have the same calls, but that only some can be switched, and only some have an index. */
 export function featureEndpoints({ reader, features }: Service, json: PacedJson, kind: FeatureKind): Endpoint[] {
-  const { description, request, answer, list } = FEATURES[kind];
+  const { list, description, request, item } = FEATURES[kind];
   const Kind = kind[0].toUpperCase() + kind.slice(1);
+  const answer = Type.Object({ revision: RevisionSchema, ...item.properties }, { title: `${Kind}Answer` });
+  const hasIndex = 'index' in item.properties;
+  const tag = hasIndex ? 'Profiles' : 'Zones and links';
+  const query = hasIndex ? DescribeQuerySchema : undefined;
+  // The state of an index changes within a revision.
+  const notModified = hasIndex ? {} : NOT_MODIFIED;
+  const isKnown = (reply: FastifyReply, revision: number): boolean => !hasIndex && sentNotModified(reply, revision);
+  const shown = async (map: Outline, feature: Feature, waiting?: AbortSignal): Promise<Feature> =>
+    hasIndex ? Object.assign({ index: await reader.indexStatus(map, feature.name, waiting) }, feature) : feature;
+  const sendOne = async (reply: FastifyReply, map: Outline, name: string, wait?: string): Promise<FastifyReply> => {
+    const { id, revision } = map;
+    const feature = await shown(map, requireFeature(map, { id, kind, name }), wait ? hangUpOf(reply.raw) : undefined);
+    const whole = { revision, ...feature };
+    // A write has been made, so its answer cannot wait in a line that may refuse it.
+    return reply.request.method === 'GET'
+      ? sendJson(reply, revision, await json.stringify([whole], reply))
+      : sendRevised(reply, whole);
+  };
   const one = {
-    path: `/v1/maps/{id}/${kind}s/{name}`,
-    tag: 'Zones and links',
+    path: `/v1/maps/{id}/${list}/{name}`,
+    tag,
     params: FeaturePathSchema,
     refusals: ['MAP_NOT_FOUND', 'NOT_FOUND'],
   } as const;
 
+  const switching = endpoint({
+    ...one,
+    method: 'PATCH',
+    operationId: `switch${Kind}`,
+    summary: `Switch a ${kind} on or off`,
+    description: 'Changes `active` and leaves the rest as it is.',
+    access: 'write',
+    body: SwitchSchema,
+    responses: { 200: { description: `The ${kind} as it is now.`, schema: answer } },
+    async handle(call, reply) {
+      const { active } = await json.parsing(call.bytes, reply, async () => call.readBody());
+      const { outline } = await features.setActive({ ...call.params, kind }, active, writerOf(reply));
+      return sendOne(reply, outline, call.params.name);
+    },
+  });
+
   return [
     endpoint({
       method: 'GET',
-      path: `/v1/maps/{id}/${kind}s`,
+      path: `/v1/maps/{id}/${list}`,
       operationId: `list${Kind}s`,
-      tag: one.tag,
-      summary: `List a map's ${kind}s`,
-      description: 'All of them, active or not, in the order of their names.',
+      tag,
+      summary: `List a map's ${list}`,
+      description: 'All of them, in the order of their names.',
       access: 'read',
       params: MapPathSchema,
-      responses: { 200: { description: `The ${kind}s.`, schema: list }, ...NOT_MODIFIED },
+      responses: {
+        200: {
+          description: `The ${list}.`,
+          schema: Type.Object({ revision: RevisionSchema, [list]: Type.Array(item) }, { title: `${Kind}List` }),
+        },
+        ...notModified,
+      },
       refusals: ['MAP_NOT_FOUND'],
       async handle({ params }, reply) {
-        const outline = await reader.outline(params.id);
-        const { revision } = outline.head;
-        if (sentNotModified(reply, revision)) return reply;
-        const items = await json.stringify(featuresOf(outline, kind), reply);
+        const map = await reader.outline(params.id);
+        const { revision } = map;
+        if (isKnown(reply, revision)) return reply;
+        const all = hasIndex ? await Promise.all(map[list].map((feature) => shown(map, feature))) : map[list];
+        const items = await json.stringify(all, reply);
         return sendJson(reply, revision, [
-          Buffer.from(`{"revision":${revision},"${kind}s":[`),
+          Buffer.from(`{"revision":${revision},"${list}":[`),
           ...items,
           Buffer.from(']}'),
         ]);
       },
     }),
+
     endpoint({
       ...one,
       method: 'PUT',
@@ -51,6 +96,7 @@ export function featureEndpoints({ reader, features }: Service, json: PacedJson,
       summary: `Add or replace a ${kind}`,
       description: `${description} It keeps its own units, and the very next question sees it.`,
       access: 'write',
+      query,
       body: request,
       responses: {
         200: { description: `The ${kind} was replaced.`, schema: answer },
@@ -60,9 +106,11 @@ export function featureEndpoints({ reader, features }: Service, json: PacedJson,
       async handle(call, reply) {
         const put = (): Promise<FeatureWrite> =>
           features.put({ ...call.params, kind }, call.readBody(), writerOf(reply));
-        return sendWritten(reply, await json.parsing(call.bytes, reply, put));
+        const { outline, created } = await json.parsing(call.bytes, reply, put);
+        return sendOne(reply.code(created ? 201 : 200), outline, call.params.name, call.query.wait);
       },
     }),
+
     endpoint({
       ...one,
       method: 'GET',
@@ -70,29 +118,17 @@ export function featureEndpoints({ reader, features }: Service, json: PacedJson,
       summary: `Read a ${kind}`,
       description: 'As it is stored, with its defaults filled in.',
       access: 'read',
-      responses: { 200: { description: `The ${kind}.`, schema: answer }, ...NOT_MODIFIED },
-      async handle({ params }, reply) {
-        const outline = await reader.outline(params.id);
-        const { revision } = outline.head;
-        const feature = { revision, ...requireFeature(outline, { ...params, kind }) };
-        if (sentNotModified(reply, revision)) return reply;
-        return sendJson(reply, revision, await json.stringify([feature], reply));
+      query,
+      responses: { 200: { description: `The ${kind}.`, schema: answer }, ...notModified },
+      async handle({ params, query: { wait } }, reply) {
+        const map = await reader.outline(params.id);
+        requireFeature(map, { ...params, kind });
+        return isKnown(reply, map.revision) ? reply : sendOne(reply, map, params.name, wait);
       },
     }),
-    endpoint({
-      ...one,
-      method: 'PATCH',
-      operationId: `switch${Kind}`,
-      summary: `Switch a ${kind} on or off`,
-      description: 'Changes `active` and leaves the rest as it is.',
-      access: 'write',
-      body: SwitchSchema,
-      responses: { 200: { description: `The ${kind} as it is now.`, schema: answer } },
-      async handle(call, reply) {
-        const { active } = await json.parsing(call.bytes, reply, async () => call.readBody());
-        return sendWritten(reply, await features.setActive({ ...call.params, kind }, active, writerOf(reply)));
-      },
-    }),
+
+    ...('active' in item.properties ? [switching] : []),
+
     endpoint({
       ...one,
       method: 'DELETE',
@@ -101,14 +137,12 @@ export function featureEndpoints({ reader, features }: Service, json: PacedJson,
       description: "Answers with the map's new revision.",
       access: 'write',
       responses: { 200: { description: `The ${kind} is gone.`, schema: RemovalSchema } },
-      handle: async ({ params }, reply) =>
-        sendWritten(reply, await features.remove({ ...params, kind }, writerOf(reply))),
+      async handle({ params }, reply) {
+        const { outline } = await features.remove({ ...params, kind }, writerOf(reply));
+        return sendRevised(reply, { revision: outline.revision });
+      },
     }),
   ];
-}
-
-function sendWritten(reply: FastifyReply, { revision, created, feature }: FeatureWrite): FastifyReply {
-  return sendRevised(reply.code(created ? 201 : 200), { revision, ...feature });
 }
 
 function sendJson(reply: FastifyReply, revision: number, pieces: readonly Buffer[]): FastifyReply {

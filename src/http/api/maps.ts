@@ -1,6 +1,6 @@
+import { PatchSchema } from '../../contract/changes.js';
 import {
   DescribeQuerySchema,
-  EditsSchema,
   ListQuerySchema,
   MapDescriptionSchema,
   MapListSchema,
@@ -38,23 +38,20 @@ export function mapEndpoints({ reader, writer }: Service): Endpoint[] {
       responses: { 200: { description: 'The latest revision.', schema: MapDescriptionSchema } },
       async handle({ params, query }, reply) {
         const outline = await reader.outline(params.id);
-        const description = query.wait
-          ? reader.describeWhenIndexed(outline, hangUpOf(reply.raw))
-          : reader.describe(outline);
-        return sendRevised(reply, await description);
+        return sendRevised(reply, await reader.describe(outline, query.wait && hangUpOf(reply.raw)));
       },
     }),
     endpoint({
       ...ONE_MAP,
       method: 'PATCH',
       operationId: 'editMap',
-      summary: 'Paint terrain onto a map',
-      description: 'Applies all of the edits or none. For what changes often, such as a door, a zone costs far less.',
+      summary: 'Change a map',
+      description: 'Paints cells, and writes terrains, zones, links and profiles, as one revision: all of it or none.',
       access: 'write',
-      body: EditsSchema,
-      responses: { 200: { description: 'The map after the edits.', schema: MapDescriptionSchema } },
+      body: PatchSchema,
+      responses: { 200: { description: 'The map after the change.', schema: MapDescriptionSchema } },
       async handle(call, reply) {
-        const outline = await writer.edit(call.params.id, call.bytes, writerOf(reply));
+        const outline = await writer.patch(call.params.id, call.bytes, writerOf(reply));
         return sendRevised(reply, await reader.describe(outline));
       },
     }),
@@ -64,7 +61,7 @@ export function mapEndpoints({ reader, writer }: Service): Endpoint[] {
       operationId: 'deleteMap',
       summary: 'Delete a map',
       description:
-        'Its zones, links and source files go with it. A later upload under its id goes on counting revisions.',
+        'Its features and source files go with it, and its copies stay. A later upload under its id goes on counting revisions.',
       access: 'write',
       responses: { 204: { description: 'The map is gone.' } },
       async handle({ params }, reply) {

@@ -1,4 +1,4 @@
-import { Refusal } from '../../base/refusal.js';
+import { invalid, Refusal } from '../../base/refusal.js';
 import { Strict } from '../../contract/building-blocks.js';
 import { MapDescriptionSchema, MapPathSchema, StoreOptionsSchema } from '../../contract/maps.js';
 import { UploadOptionsSchema } from '../../contract/upload-options.js';
@@ -20,7 +20,7 @@ export function uploadEndpoints({ writer, reader }: Service, desk: UploadDesk): 
     summary: 'Upload a map and bake it',
     description:
       'The body is the raw file, or a form for a map in several files; the format is told from the bytes. Options ' +
-      "go in the query string or in form fields. The map's zones and links stay, but a baked file brings its own. " +
+      "go in the query string or in form fields. The map's features stay, but a baked file and a copy bring their own. " +
       'A failed upload leaves the stored map as it was.',
     access: 'write',
     params: MapPathSchema,
@@ -30,20 +30,27 @@ export function uploadEndpoints({ writer, reader }: Service, desk: UploadDesk): 
       200: { description: 'The map was replaced.', schema: MapDescriptionSchema },
       201: { description: 'The map is new.', schema: MapDescriptionSchema },
     },
-    refusals: ['WOULD_DISCARD', 'UNSUPPORTED_FORMAT', 'UNREADABLE_MAP', 'NO_WALKABLE_CELLS'],
+    refusals: ['MAP_NOT_FOUND', 'WOULD_DISCARD', 'UNSUPPORTED_FORMAT', 'UNREADABLE_MAP', 'NO_WALKABLE_CELLS'],
     async handle({ params: { id } }, reply) {
       const terms = writerOf(reply);
       const { outline, created, wait } = await desk.receive(reply, async (received) => {
         const { upload, forStore } = splitOptions(received);
-        const { wait, ...allowances } = readUrlValues(StoreOptionsSchema, Object.fromEntries(forStore), 'query');
-        const stored = await writer.upload(id, upload, { ...terms, ...allowances }).catch((error: unknown) => {
+        const { wait, copyOf, ...allowances } = readUrlValues(
+          StoreOptionsSchema,
+          Object.fromEntries(forStore),
+          'query',
+        );
+        if (copyOf !== undefined) ensureNothingToRead(upload);
+        const all = { ...terms, ...allowances };
+        const stored = await (copyOf === undefined
+          ? writer.upload(id, upload, all)
+          : writer.copy(id, copyOf, all)
+        ).catch((error: unknown) => {
           throw error instanceof Refusal ? refusalWithWholeOptions(error, forStore) : error;
         });
         return { ...stored, wait };
       });
-      const description = await (wait
-        ? reader.describeWhenIndexed(outline, hangUpOf(reply.raw))
-        : reader.describe(outline));
+      const description = await reader.describe(outline, wait && hangUpOf(reply.raw));
       if (created) reply.code(201).header('location', `/v1/maps/${id}`);
       return sendRevised(reply, description);
     },
@@ -58,4 +65,10 @@ function splitOptions({ files, options }: Upload): { upload: Upload; forStore: U
   const forStore = options.filter(([name]) => isForStore(name));
   const upload = { files, options: options.filter(([name]) => !isForStore(name)) };
   return { upload, forStore };
+}
+
+function ensureNothingToRead({ files, options }: Upload): void {
+  if (files.length > 0) throw invalid('"copyOf" takes no body. Send the file, or name the map to copy.');
+  if (options.length > 0)
+    throw invalid(`A copy is not read anew, so "${options[0][0]}" has no meaning beside "copyOf".`);
 }

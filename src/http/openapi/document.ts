@@ -25,6 +25,7 @@ const TAGS: Record<Endpoint['tag'], string> = {
   Maps: 'Upload, edit, look at and download maps.',
   Questions: 'Routes and all else that can be asked of a map. None of them changes it.',
   'Zones and links': 'Doors, slow areas, one-way aisles, stairs and portals, which change without a new bake.',
+  Profiles: 'Kinds of traveller that a map keeps, each with an index.',
   Service: 'For whoever runs it. These need no key.',
 };
 

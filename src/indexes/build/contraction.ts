@@ -1,12 +1,12 @@
 import type { Meter } from '../../base/meter.js';
-import { ALL_BEARINGS, onwardBearings } from '../corners/turns.js';
 import { bearingPair, farBearing, nearBearing, ROUNDING } from '../graph/arcs.js';
 import { MinHeap } from '../graph/min-heap.js';
 import { NO_NODE } from '../graph/node-costs.js';
 import { TautSearch } from '../graph/taut-search.js';
+import { ALL_BEARINGS, onwardBearings } from '../subgoals/turns.js';
 import type { ArcLists } from './arc-lists.js';
 import type { CornerGraph } from './corner-graph.js';
-import { giveUpIf } from './effort.js';
+import { giveUpIf, TOO_INTRICATE } from './effort.js';
 
 /** About what contracting away an arc takes on an intricate map, by which a hopeless one is refused at once. */
 const WORK_PER_ARC = 160;
@@ -53,7 +53,7 @@ export class Contraction {
 
   shrinkTo(coreSize: number): void {
     const { queue } = this;
-    giveUpIf(this.graph.forward.count * (1 - coreSize / this.coreSize) * WORK_PER_ARC > this.allowance);
+    giveUpIf(this.graph.forward.count * (1 - coreSize / this.coreSize) * WORK_PER_ARC > this.allowance, TOO_INTRICATE);
     while (this.coreSize > coreSize) {
       const node = queue.pop();
       const importance = this.weigh(node);

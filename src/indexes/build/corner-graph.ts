@@ -1,11 +1,11 @@
 import type { Meter } from '../../base/meter.js';
 import type { Surface } from '../../movement/surface.js';
-import type { Axes } from '../corners/axes.js';
-import { Sight } from '../corners/sight.js';
-import { rankOfSpot } from '../corners/spot-set.js';
-import type { Turns } from '../corners/turns.js';
-import { tautTurns } from '../corners/turns.js';
 import { bearingPair, HOP, IN_SIGHT } from '../graph/arcs.js';
+import type { Axes } from '../subgoals/axes.js';
+import { Sight } from '../subgoals/sight.js';
+import { rankOfSpot } from '../subgoals/spot-set.js';
+import type { Turns } from '../subgoals/turns.js';
+import { tautTurns } from '../subgoals/turns.js';
 import { ArcLists } from './arc-lists.js';
 import { giveUpIf } from './effort.js';
 import type { Nodes } from './find-nodes.js';
@@ -35,16 +35,19 @@ export function joinNodes(surface: Surface, axes: Axes, nodes: Nodes, meter: Met
     meter.spend(sight.effort / 8 + sight.count);
     for (let seen = 0; seen < sight.count; seen++) {
       const head = rankOfSpot(spots.nodes, sight.spots[seen]);
+      const there = sight.bearings[seen];
+      // All round a ban are nodes, so only an arc of one move can meet it.
+      if (((surface.bansAt(cells[node]) | surface.bansAt(cells[head])) >> axes.spokes[there >> 1].direction) & 1)
+        continue;
       // The cells between two nodes in sight are plain, so they all cost what the last one does.
       const cost = sight.distances[seen] * surface.costAt(cells[head]);
-      const there = sight.bearings[seen];
       const back = axes.reverse(there);
       forward.add(node, head, cost, IN_SIGHT, bearingPair(there, back));
       if (!isSymmetric) backward.add(head, node, cost, IN_SIGHT, bearingPair(back, there));
     }
-    giveUpIf(forward.count > MOST_ARCS);
+    giveUpIf(forward.count > MOST_ARCS, `over ${MOST_ARCS} pairs of corners are in sight of each other`);
   }
-  for (const { from, to, cost } of surface.hops) {
+  for (const { from, to, cost } of surface.usableHops()) {
     const [entry, exit] = [from, to].map((cell) => rankOfSpot(spots.nodes, axes.spotOf(cell)));
     forward.offer(entry, exit, cost, HOP, 0);
     backward.offer(exit, entry, cost, HOP, 0);

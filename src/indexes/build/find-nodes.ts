@@ -1,17 +1,14 @@
 import type { Meter } from '../../base/meter.js';
 import type { Surface } from '../../movement/surface.js';
-import type { Axes } from '../corners/axes.js';
-import { isCorner, isSeam } from '../corners/node-rules.js';
-import { spotSetOf } from '../corners/spot-set.js';
-import { ANY_TURN } from '../corners/turns.js';
+import type { Axes } from '../subgoals/axes.js';
+import { isSeam, PLAIN, shapeAt } from '../subgoals/node-rules.js';
+import { spotSetOf } from '../subgoals/spot-set.js';
+import { ANY_TURN, trustsTurns } from '../subgoals/turns.js';
 import { giveUpIf } from './effort.js';
 import { measureRuns, type Spots } from './measure-runs.js';
 
 /** More nodes than this would take gigabytes. */
 const MOST_NODES = 1_500_000;
-
-/** Beyond this ratio of costs, rounding in a long route could hide the difference between a slack turn and a taut one. */
-const WIDEST_COST_RATIO = 1e5;
 
 /** The cells where a cheapest route may have to bend, in the order of their spots, and the runs between them. */
 export interface Nodes {
@@ -26,12 +23,8 @@ export interface Nodes {
 export function findNodes(surface: Surface, axes: Axes, meter: Meter): Nodes {
   const { width, height, shiftsColumns } = surface.lattice;
   const [lines, lineLength] = shiftsColumns ? [width, height] : [height, width];
-  const hopEnds = new Set(surface.hops.flatMap(({ from, to }) => [from, to]));
-  const mayHaveSeams = surface.hasBans || surface.leastCost < surface.greatestCost;
-  const dearest = surface.hops.reduce((most, { cost }) => Math.max(most, cost), surface.greatestCost);
-  const trustsTurns = dearest <= WIDEST_COST_RATIO * surface.leastCost;
-  const asSpokes = new Uint8Array(2 ** axes.moves).map((_, moves) => axes.spokesOf(moves));
-
+  const dearestHop = surface.hops.all.reduce((most, { cost }) => Math.max(most, cost), 0);
+  const keepsShapes = trustsTurns(surface, dearestHop);
   const spokesBySpot = new Uint8Array(axes.size);
   const cells: number[] = [];
   const shapes: number[] = [];
@@ -41,16 +34,15 @@ export function findNodes(surface: Surface, axes: Axes, meter: Meter): Nodes {
     for (let along = 0; along < lineLength; along++) {
       const cell = shiftsColumns ? surface.lattice.cellAt(line, along) : surface.lattice.cellAt(along, line);
       if (!surface.isUsable(cell)) continue;
-      const moves = surface.movesFrom(cell);
-      spokesBySpot[axes.spotOf(cell)] = asSpokes[moves];
-      const seam = mayHaveSeams && isSeam(surface, cell);
-      const turnsFreely = seam || (hopEnds.size > 0 && hopEnds.has(cell));
-      if (!turnsFreely && !isCorner(surface, cell, moves)) continue;
-      hasSeams ||= seam;
+      const moves = surface.neighboursOf(cell);
+      spokesBySpot[axes.spotOf(cell)] = axes.spokesOf(moves);
+      const shape = shapeAt(surface, axes, cell, moves);
+      if (shape === PLAIN) continue;
+      hasSeams ||= shape === ANY_TURN && isSeam(surface, cell);
       cells.push(cell);
-      shapes.push(turnsFreely || !trustsTurns ? ANY_TURN : asSpokes[moves]);
+      shapes.push(keepsShapes ? shape : ANY_TURN);
     }
-    giveUpIf(cells.length > MOST_NODES);
+    giveUpIf(cells.length > MOST_NODES, `the map has over ${MOST_NODES} corners and changes of cost`);
   }
 
   const nodeSpots = cells.map((cell) => axes.spotOf(cell));
@@ -64,7 +56,8 @@ export function findNodes(surface: Surface, axes: Axes, meter: Meter): Nodes {
   };
 }
 
-function hopsGoBothWays({ hops }: Surface): boolean {
+function hopsGoBothWays(surface: Surface): boolean {
+  const hops = surface.usableHops();
   const ways = new Set(hops.map(({ from, to, cost }) => `${from} ${to} ${cost}`));
   return hops.every(({ from, to, cost }) => ways.has(`${to} ${from} ${cost}`));
 }

@@ -1,6 +1,6 @@
-import { type Axes, BEARINGS } from '../corners/axes.js';
 import { doubled } from '../doubled.js';
 import type { Geometry, Labels } from '../index-format.js';
+import { type Axes, BEARINGS } from '../subgoals/axes.js';
 import { type Entries, NO_PARENT, placesInTrees, plantTrees } from './plant-trees.js';
 import { PooledLists } from './pooled-lists.js';
 

@@ -1,10 +1,10 @@
 import type { Meter } from '../../base/meter.js';
-import type { Axes } from '../corners/axes.js';
-import { ALL_BEARINGS, type Turns } from '../corners/turns.js';
 import { type Arcs, farBearing, ROUNDING } from '../graph/arcs.js';
 import { NO_NODE } from '../graph/node-costs.js';
 import { TautSearch } from '../graph/taut-search.js';
 import type { Geometry, Labels } from '../index-format.js';
+import type { Axes } from '../subgoals/axes.js';
+import { ALL_BEARINGS, type Turns } from '../subgoals/turns.js';
 import { LabelDraft } from './label-draft.js';
 import { SampleForest } from './sample-forest.js';
 

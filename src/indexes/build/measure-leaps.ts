@@ -1,8 +1,8 @@
 import type { Meter } from '../../base/meter.js';
-import type { Axes, Spoke } from '../corners/axes.js';
-import { AT_NODE, RunLayout } from '../corners/runs.js';
-import { hasSpot, rankOfSpot } from '../corners/spot-set.js';
-import { ALL_BEARINGS, ANY_TURN, onwardBearings, type Turns } from '../corners/turns.js';
+import type { Axes, Spoke } from '../subgoals/axes.js';
+import { AT_NODE, RunLayout } from '../subgoals/runs.js';
+import { hasSpot, rankOfSpot } from '../subgoals/spot-set.js';
+import { ALL_BEARINGS, ANY_TURN, onwardBearings, type Turns } from '../subgoals/turns.js';
 import type { Nodes } from './find-nodes.js';
 import { measureAlong, SPOTS_PER_UNIT, type Spots } from './measure-runs.js';
 

@@ -1,7 +1,7 @@
 import type { Meter } from '../../base/meter.js';
-import type { Axes, Spoke } from '../corners/axes.js';
-import { AT_NODE, byteOf, RunLayout } from '../corners/runs.js';
-import { hasSpot, type SpotSet } from '../corners/spot-set.js';
+import type { Axes, Spoke } from '../subgoals/axes.js';
+import { AT_NODE, byteOf, RunLayout } from '../subgoals/runs.js';
+import { hasSpot, type SpotSet } from '../subgoals/spot-set.js';
 
 export const SPOTS_PER_UNIT = 16;
 

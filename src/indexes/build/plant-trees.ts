@@ -1,7 +1,7 @@
-import { type Axes, NO_SPOKE } from '../corners/axes.js';
 import { IN_SIGHT } from '../graph/arcs.js';
 import { linkTo, turnAt } from '../graph/hub-trees.js';
 import type { Geometry } from '../index-format.js';
+import { type Axes, NO_SPOKE } from '../subgoals/axes.js';
 
 /** The parent of the entry that a hub has for itself. */
 export const NO_PARENT = -1;

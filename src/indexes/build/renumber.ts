@@ -1,6 +1,6 @@
-import type { Axes } from '../corners/axes.js';
 import { gapless } from '../graph/arcs.js';
 import type { IndexParts } from '../index-format.js';
+import type { Axes } from '../subgoals/axes.js';
 import type { Contraction } from './contraction.js';
 import type { CornerGraph } from './corner-graph.js';
 import type { Nodes } from './find-nodes.js';

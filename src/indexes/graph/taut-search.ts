@@ -1,4 +1,4 @@
-import { onwardBearings, type Turns } from '../corners/turns.js';
+import { onwardBearings, type Turns } from '../subgoals/turns.js';
 import { type Arcs, farBearing, nearBearing } from './arcs.js';
 import { MinHeap } from './min-heap.js';
 import { NO_NODE, NodeCosts } from './node-costs.js';

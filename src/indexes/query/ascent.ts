@@ -1,10 +1,10 @@
 import type { Meter } from '../../base/meter.js';
-import { BEARINGS } from '../corners/axes.js';
-import { ALL_BEARINGS, onwardBearings } from '../corners/turns.js';
 import { farBearing, nearBearing, ROUNDING } from '../graph/arcs.js';
 import { descend } from '../graph/hub-trees.js';
 import { MinHeap } from '../graph/min-heap.js';
 import { NO_NODE, NodeCosts } from '../graph/node-costs.js';
+import { BEARINGS } from '../subgoals/axes.js';
+import { ALL_BEARINGS, onwardBearings } from '../subgoals/turns.js';
 import type { Hierarchy, Slope } from './hierarchy.js';
 import { Scratch } from './scratch.js';
 

@@ -1,11 +1,11 @@
 import type { Surface } from '../../movement/surface.js';
-import { Axes, BEARINGS } from '../corners/axes.js';
-import { Sight } from '../corners/sight.js';
-import { hasSpot, rankOfSpot } from '../corners/spot-set.js';
-import type { Turns } from '../corners/turns.js';
-import { tautTurns } from '../corners/turns.js';
 import { type Arcs, gapless } from '../graph/arcs.js';
 import type { Geometry, IndexParts, Labels } from '../index-format.js';
+import { Axes, BEARINGS } from '../subgoals/axes.js';
+import { Sight } from '../subgoals/sight.js';
+import { hasSpot, rankOfSpot } from '../subgoals/spot-set.js';
+import type { Turns } from '../subgoals/turns.js';
+import { tautTurns } from '../subgoals/turns.js';
 
 /** The hierarchy as one end of a route sees it: forward from the start, or backward from the goal. */
 export interface Slope {
@@ -38,7 +38,7 @@ export class Hierarchy {
     this.forward = { arcs: gapless(parts.forwardArcs), labels: parts.forwardLabels };
     const isSymmetric = parts.backwardArcs.starts.length === 0;
     this.backward = isSymmetric ? this.forward : { arcs: gapless(parts.backwardArcs), labels: parts.backwardLabels };
-    this.leastRate = surface.hops.reduce(
+    this.leastRate = surface.hops.all.reduce(
       (least, { from, to, cost }) => Math.min(least, cost / this.axes.distance(from, to)),
       surface.leastCost,
     );

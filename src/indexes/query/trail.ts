@@ -2,7 +2,7 @@ import type { Meter } from '../../base/meter.js';
 import type { CellRoute } from '../../movement/cell-route.js';
 import type { Hop } from '../../movement/hops.js';
 import type { Surface } from '../../movement/surface.js';
-import { type Axes, NO_SPOKE, type Spoke } from '../corners/axes.js';
+import { type Axes, NO_SPOKE, type Spoke } from '../subgoals/axes.js';
 
 const WAYPOINTS_PER_UNIT = 4;
 const WAYPOINTS_BETWEEN_REPORTS = 1024;
@@ -67,8 +67,8 @@ export class Trail {
   hopTo(q: number, r: number): number {
     const at = this.last;
     const exit = this.axes.cellAt(q, r);
-    const hop = this.surface
-      .hopsFrom(waypoints[at])
+    const hop = this.surface.hops
+      .from(waypoints[at])
       .filter(({ to }) => to === exit)
       .reduce((cheapest, other) => (other.cost < cheapest.cost ? other : cheapest));
     this.departures ??= new Map();

@@ -53,9 +53,11 @@ function run({ sql, parameters }: Statement): Reply {
 function viewBlobs(rows: object[]): ArrayBuffer[] {
   const buffers: ArrayBuffer[] = [];
   for (const row of rows) {
-    if (!('bytes' in row && row.bytes instanceof ArrayBuffer)) continue;
-    buffers.push(row.bytes);
-    row.bytes = new Uint8Array(row.bytes);
+    for (const [column, value] of Object.entries(row)) {
+      if (!(value instanceof ArrayBuffer)) continue;
+      buffers.push(value);
+      Object.assign(row, { [column]: new Uint8Array(value) });
+    }
   }
   return buffers;
 }

@@ -1,0 +1,91 @@
+import type { TravellerRequest } from '#src/contract/questions/traveller.js';
+import type { GridMap } from '#src/grid/grid-map.js';
+import { type Pair, surfaceOf } from '../maps/bench-map.js';
+import { anyCellOf, anyWallFace, diceOf, editAt, pairsLike, pointOf } from '../maps/changes.js';
+import { asHexes, withTerrain } from '../maps/generated.js';
+import type { Row, Section } from '../section.js';
+import { ChangingMap } from './changing-map.js';
+import { entrantsOn, ONLINE_JPS } from './peers.js';
+import { microsecondsALap } from './race.js';
+import { columnsOf, runStint, type Stint } from './stint.js';
+import { ratio, targetOver } from './targets.js';
+
+const LENGTH = { changes: 2000, routesAfterEach: 20, searches: 400 };
+const VARIED_MAPS = 3;
+
+interface Kind {
+  readonly name: string;
+  readonly vary?: (map: GridMap) => GridMap;
+  readonly fields?: TravellerRequest;
+}
+
+const KINDS: readonly Kind[] = [
+  { name: '4 moves', fields: { moves: 4 } },
+  { name: 'Hexes', vary: asHexes },
+  { name: 'Terrain costs', vary: withTerrain },
+  {
+    name: 'A profile with a radius of 1.5',
+    vary: (map) => ({ ...map, profiles: [{ name: 'cart', units: 'cells', radius: 1.5 }] }),
+    fields: { profile: 'cart' },
+  },
+];
+
+export const churn: Section = {
+  name: 'churn',
+  title: 'An edit before every 20 routes',
+  async run(setup) {
+    const rows: Row[] = [];
+    const overAstar: number[] = [];
+    const overJps: (number | undefined)[] = [];
+    for (const benchMap of setup.maps) {
+      const [jps] = await entrantsOn(benchMap, setup, ({ name }) => ONLINE_JPS.test(name));
+      setup.progress(`${benchMap.name}: edits`);
+      const map = new ChangingMap(benchMap.map);
+      const stint = buildAndDig(map, benchMap.pairs);
+      const laps = await jps?.runner(stint.searched, benchMap.pairs);
+      const theirs = laps ? microsecondsALap(laps) : null;
+      const lead = ratio(theirs, stint.microseconds);
+      overAstar.push(stint.astar / stint.microseconds);
+      overJps.push(lead);
+      const peer = jps && { [`${jps.name}, µs`]: theirs, [`× ${jps.name}`]: lead ?? null };
+      rows.push({ Map: benchMap.name, Folds: map.folds, ...columnsOf(stint), ...peer });
+    }
+    const targets = [
+      ...targetOver(overJps, 'geometric mean', 'Times as fast as online JPS on the unedited map', { atLeast: 1 }),
+      ...targetOver(overAstar, 'geometric mean', 'Times as fast as our A*', { atLeast: 25 }),
+      ...targetOver(overAstar, 'least', 'Times as fast as our A*', { atLeast: 3 }),
+    ];
+    return { rows, targets };
+  },
+};
+
+export const churnKinds: Section = {
+  name: 'churn-kinds',
+  title: 'The same edits, on other kinds of map',
+  async run({ maps, progress }) {
+    const rows: Row[] = [];
+    const targets = KINDS.flatMap(({ name: kind, vary, fields }) => {
+      const ratios = maps.slice(0, VARIED_MAPS).map(({ name, map, pairs }) => {
+        progress(`${name}: edits, ${kind}`);
+        const stint = buildAndDig(new ChangingMap(vary?.(map) ?? map, fields), pairs, surfaceOf(map));
+        rows.push({ Kind: kind, Map: name, ...columnsOf(stint) });
+        return stint.astar / stint.microseconds;
+      });
+      return targetOver(ratios, 'geometric mean', `${kind}: times as fast as our A*`, { atLeast: 15 });
+    });
+    return { rows, targets };
+  },
+};
+
+/** By turns, a wall of 3×3 rises on the last route that was found, and as much is dug out of a wall's face. */
+function buildAndDig(map: ChangingMap, scenario: readonly Pair[], walls = map.surface): Stint {
+  const dice = diceOf(1);
+  return runStint(map, {
+    ...LENGTH,
+    pairs: pairsLike(scenario, map.surface, dice),
+    changeAt: (turn, last) =>
+      last && turn % 2 === 1
+        ? editAt(pointOf(walls, anyCellOf(walls, last, dice)), 'wall')
+        : editAt(pointOf(walls, anyWallFace(walls, dice)), 'open'),
+  });
+}

@@ -1,0 +1,64 @@
+import type { Meter } from '../base/meter.js';
+import { cellsOf } from '../grid/cover.js';
+import type { Feature } from '../grid/features.js';
+import type { Ruler, Rulers } from '../grid/frame.js';
+import type { Lattice } from '../grid/lattice.js';
+import { type Point, TOUCH } from '../grid/point.js';
+import type { Shape } from '../grid/shape.js';
+import { forEachSpan, type Spans } from '../grid/spans.js';
+
+/** Where a map has changed: within a rectangle of cells, nowhere, or in a way that no rectangle tells. */
+export type Bounds = { readonly from: Point; readonly to: Point } | 'nowhere' | null;
+
+/** A polygon with more points than this is taken for the box round it, since filling it could take seconds. */
+const MOST_POINTS_FILLED = 16;
+
+export function joinBounds(one: Bounds, other: Bounds): Bounds {
+  if (one === null || other === null) return null;
+  if (one === 'nowhere' || other === 'nowhere') return one === 'nowhere' ? other : one;
+  return {
+    from: { x: Math.min(one.from.x, other.from.x), y: Math.min(one.from.y, other.from.y) },
+    to: { x: Math.max(one.to.x, other.to.x), y: Math.max(one.to.y, other.to.y) },
+  };
+}
+
+export function boundsOfCells(cells: Spans, lattice: Lattice): Bounds {
+  if (cells.length === 0) return 'nowhere';
+  let [left, right] = [Infinity, 0];
+  forEachSpan(cells, (first, end) => {
+    left = Math.min(left, lattice.xOf(first));
+    right = Math.max(right, lattice.xOf(end - 1));
+  });
+  return { from: { x: left, y: lattice.yOf(cells[0]) }, to: { x: right, y: lattice.yOf(cells[cells.length - 2] - 1) } };
+}
+
+export function boundsOfFeature(feature: Feature, rulers: Rulers, meter: Meter): Bounds {
+  const ruler = rulers[feature.units];
+  const shape: Shape | undefined =
+    'shape' in feature
+      ? feature.shape
+      : 'from' in feature
+        ? { type: 'cells', points: [feature.from, feature.to] }
+        : undefined;
+  if (shape === undefined) return null;
+  if (shape.type === 'polygon' && shape.points.length > MOST_POINTS_FILLED) return boxRound(shape.points, ruler);
+  return boundsOfCells(cellsOf([shape], ruler, meter), ruler.lattice);
+}
+
+function boxRound(points: readonly Point[], ruler: Ruler): Bounds {
+  const { lattice } = ruler;
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const point of points) {
+    const { x, y } = ruler.toPlane(point);
+    [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
+  }
+  // Rows of hexes interlock, so a corner's cell need not be in the outermost row or column.
+  const margin = Number(lattice.isHex);
+  const [first, last] = [
+    lattice.locate({ x: left, y: top }),
+    lattice.locate({ x: right - 2 * TOUCH, y: bottom - 2 * TOUCH }),
+  ];
+  const from = { x: Math.max(first.x - margin, 0), y: Math.max(first.y - margin, 0) };
+  const to = { x: Math.min(last.x + margin, lattice.width - 1), y: Math.min(last.y + margin, lattice.height - 1) };
+  return from.x <= to.x && from.y <= to.y ? { from, to } : 'nowhere';
+}

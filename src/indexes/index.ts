@@ -1,0 +1,80 @@
+import type { Cache } from '../base/cache.js';
+import type { Meter } from '../base/meter.js';
+import { forEachSpan } from '../grid/spans.js';
+import { Hops } from '../movement/hops.js';
+import type { Surface } from '../movement/surface.js';
+import { type BuiltIndex, indexKey } from './cached-indexes.js';
+import { type Geometry, unpackIndex } from './index-format.js';
+import { LiveGraph } from './live/live-graph.js';
+import { Hierarchy } from './query/hierarchy.js';
+
+/**
+ * How an index's labels stand to a surface: they are its own, or it only has fewer and dearer moves than they know of,
+ * or they tell nothing about it.
+ */
+export type Fit = 'exact' | 'narrowed' | 'none';
+
+/** An index, read in place on one thread. */
+export class Index {
+  /** Its labels, unless they could not be built. */
+  readonly hierarchy: Hierarchy | undefined;
+
+  private readonly geometry: Geometry;
+  private readonly built: Surface;
+  private readonly fits = new WeakMap<Surface, Fit>();
+
+  private constructor(
+    private readonly key: string,
+    buffer: SharedArrayBuffer,
+    relative: Surface,
+    private readonly cache: Cache,
+    meter: Meter,
+  ) {
+    const parts = unpackIndex(buffer);
+    const { costs, bans, hops } = parts.surface;
+    this.geometry = parts.geometry;
+    this.built = relative.with({ costs, bans }, Hops.fromNumbers(hops), meter);
+    this.hierarchy = parts.forwardLabels.sectors.length > 0 ? new Hierarchy(parts, this.built) : undefined;
+  }
+
+  /** `relative` is any surface of its family. */
+  static open(index: BuiltIndex, relative: Surface, cache: Cache, meter: Meter): Index {
+    return cache.memo(
+      `open ${index.key}`,
+      () => new Index(index.key, index.buffer, relative, cache, meter),
+      ({ built }) => ({ bytes: built.bytes, needs: [indexKey(index.key)] }),
+    );
+  }
+
+  fitFor(surface: Surface): Fit {
+    let fit = this.fits.get(surface);
+    if (fit === undefined) {
+      fit = this.hierarchy === undefined ? 'none' : fitOf(this.built, surface);
+      this.fits.set(surface, fit);
+    }
+    return fit;
+  }
+
+  /** Its graph, repaired for a surface, unless that differs too much or the cache has no room to keep the graph. */
+  graphFor(surface: Surface, meter: Meter): LiveGraph | undefined {
+    const { cache } = this;
+    const key = `graph ${this.key}`;
+    const graph = cache.get<LiveGraph>(key) ?? new LiveGraph(this.geometry, this.built);
+    const { bytes } = graph;
+    const isKept = cache.entryAt(key)?.bytes === bytes || cache.set(key, graph, { bytes, needs: [`open ${this.key}`] });
+    return isKept && graph.repairFor(surface, meter) ? graph : undefined;
+  }
+}
+
+function fitOf(built: Surface, surface: Surface): Fit {
+  if (built.hops.differences(surface.hops).length > 0) return 'none';
+  const changed = built.differences(surface);
+  let isNarrowed = true;
+  forEachSpan(changed, (first, end) => {
+    for (let cell = first; isNarrowed && cell < end; cell++) {
+      const [before, now] = [built.costAt(cell), surface.costAt(cell)];
+      isNarrowed = now === 0 || (before > 0 && now >= before && (built.bansAt(cell) & ~surface.bansAt(cell)) === 0);
+    }
+  });
+  return changed.length === 0 ? 'exact' : isNarrowed ? 'narrowed' : 'none';
+}

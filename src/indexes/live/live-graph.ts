@@ -1,0 +1,155 @@
+import { type Meter, UNMETERED } from '../../base/meter.js';
+import { CellGatherer, cellCount, forEachSpan, NO_SPANS, overlaid, type Spans, SpanWriter } from '../../grid/spans.js';
+import { dilated } from '../../movement/erosion.js';
+import type { Hop } from '../../movement/hops.js';
+import type { Surface } from '../../movement/surface.js';
+import { NO_NODE } from '../graph/node-costs.js';
+import type { Geometry } from '../index-format.js';
+import { Axes } from '../subgoals/axes.js';
+import { PLAIN, shapeAt } from '../subgoals/node-rules.js';
+import type { Sight } from '../subgoals/sight.js';
+import { Landmarks } from './landmarks.js';
+import { LiveRuns } from './live-runs.js';
+import { NodeTable } from './node-table.js';
+
+const RUNS_PER_UNIT = 8;
+
+/** A change to more cells than these takes about as long to repair as A* takes to search them all. */
+export function mostRepairedCells(cells: number): number {
+  return Math.max(cells / 16, 4096);
+}
+
+/**
+ * An index's subgoal graph, which one thread repairs for any surface of the family, in time by the cells that differ.
+ * Whatever the meter stops is taken up again at the next call.
+ */
+export class LiveGraph {
+  readonly axes: Axes;
+  readonly nodes: NodeTable;
+  readonly sight: Sight;
+  readonly landmarks: Landmarks;
+  /** The search work that the landmarks' upkeep has yet to match. */
+  effort = 0;
+  /** No hop that it has known costs less for each unit of distance, or more in all. */
+  leastHopRate = Infinity;
+  dearestHop = 0;
+
+  private readonly runs: LiveRuns;
+  /** The cells whose moves or kind may be out of date, from `repairedTo` on. */
+  private stale = NO_SPANS;
+  private repairedTo = 0;
+  /** The cells that have changed, whose news the nodes in their sight have yet to get. */
+  private readonly changed: number[] = [];
+  private copiedNodes = 0;
+  private target: Surface;
+
+  /** `built` is the surface that the geometry describes. */
+  constructor(
+    private readonly geometry: Geometry,
+    private readonly built: Surface,
+  ) {
+    this.target = built;
+    this.axes = new Axes(built.lattice, built.moves);
+    this.nodes = new NodeTable(this.axes, geometry.cells.length);
+    this.runs = new LiveRuns(this.axes, geometry.runs, (spot) => this.nodes.nodeAt(spot) !== NO_NODE);
+    this.sight = this.runs.sight;
+    this.landmarks = new Landmarks(this.nodes, this.sight);
+    this.noteHops(built.hops.all);
+  }
+
+  get surface(): Surface {
+    return this.target;
+  }
+
+  get bytes(): number {
+    return this.runs.bytes + this.nodes.bytes + this.landmarks.bytes;
+  }
+
+  /** False, with nothing done, when the surface differs too much from the last. */
+  repairFor(surface: Surface, meter: Meter): boolean {
+    if (surface !== this.target && !this.aimAt(surface)) return false;
+    this.finishCopying(meter);
+    if (this.stale.length > 0) this.repairStale(meter);
+    for (const { changed } = this; changed.length > 0; ) meter.spend(this.announce(changed.pop() as number));
+    return true;
+  }
+
+  private aimAt(surface: Surface): boolean {
+    const { lattice } = surface;
+    const cells = this.target.differences(surface);
+    const hops = this.target.hops.differences(surface.hops);
+    if (cellCount(cells) + hops.length > mostRepairedCells(lattice.size)) return false;
+    const ends = new CellGatherer();
+    for (const { from, to } of hops) for (const cell of [from, to]) ends.add(cell, cell + 1);
+    const left = new SpanWriter();
+    left.addPart(this.stale, this.repairedTo, Infinity);
+    // A cell's moves and kind depend on its neighbours.
+    const stale: Spans[] = [left.finish(), dilated(cells, 1, lattice, UNMETERED), ends.finish()];
+    this.stale = stale.reduce(overlaid);
+    this.repairedTo = 0;
+    this.noteHops(hops);
+    this.target = surface;
+    return true;
+  }
+
+  private finishCopying(meter: Meter): void {
+    const { cells, shapes } = this.geometry;
+    for (; this.copiedNodes < cells.length; this.copiedNodes++) {
+      meter.spend(1 / 2);
+      this.nodes.put(cells[this.copiedNodes], shapes[this.copiedNodes], this.built);
+    }
+    this.runs.finishCopying(meter);
+  }
+
+  private repairStale(meter: Meter): void {
+    const repair = (first: number, end: number): void => {
+      for (let cell = first; cell < end; cell++) {
+        this.runs.effort = 0;
+        this.repair(cell);
+        this.repairedTo = cell + 1;
+        meter.spend(2 + this.runs.effort / RUNS_PER_UNIT);
+      }
+    };
+    forEachSpan(this.stale, repair, this.repairedTo);
+    this.stale = NO_SPANS;
+  }
+
+  private repair(cell: number): void {
+    const { target, axes, nodes, runs } = this;
+    const spot = axes.spotOf(cell);
+    const isUsable = target.isUsable(cell);
+    const moves = isUsable ? target.neighboursOf(cell) : 0;
+    const shape = isUsable ? shapeAt(target, axes, cell, moves) : PLAIN;
+    const before = nodes.nodeAt(spot);
+    if (shape !== PLAIN) {
+      const node = nodes.put(cell, shape, target);
+      if (before === NO_NODE) this.landmarks.forget(node);
+    } else if (before !== NO_NODE) nodes.remove(before);
+
+    const [had, has] = [runs.spokesAt(spot), axes.spokesOf(moves)];
+    const changedSpokes = (before === NO_NODE) === (shape === PLAIN) ? had ^ has : ~0;
+    runs.remeasure(spot, has, changedSpokes);
+    // A way into a plain cell that was a wall passes a neighbour that has gained a move, and that one tells of it.
+    if (shape !== PLAIN || (changedSpokes !== 0 && had !== 0)) this.changed.push(cell);
+  }
+
+  /** An arc that comes or goes has a changed cell in sight of its tail, so looking from these finds every such tail. */
+  private announce(cell: number): number {
+    const { target, axes, nodes, sight } = this;
+    if (!target.isUsable(cell)) return 0;
+    const spot = axes.spotOf(cell);
+    sight.look(spot);
+    for (let seen = 0; seen < sight.count; seen++) {
+      nodes.forgetArcs(nodes.numberAt(sight.spots[seen]), axes.bearingsThrough(axes.reverse(sight.bearings[seen])));
+    }
+    this.landmarks.noteChange(cell, nodes.nodeAt(spot), target);
+    return sight.units + sight.count / 2;
+  }
+
+  private noteHops(hops: readonly Hop[]): void {
+    for (const { from, to, cost } of hops) {
+      this.leastHopRate = Math.min(this.leastHopRate, cost / this.axes.distance(from, to));
+      this.dearestHop = Math.max(this.dearestHop, cost);
+    }
+  }
+}

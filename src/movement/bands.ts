@@ -1,0 +1,82 @@
+import type { Meter } from '../base/meter.js';
+import { findRuns, join, joinRows, rootOf } from './regions.js';
+import type { Surface } from './surface.js';
+
+const ROWS = 16;
+const RUNS_PER_UNIT = 16;
+
+/**
+ * The regions of a few rows, as far as counting a map's takes them. A band also looks at the last row of the one above,
+ * so the two are joined run by run. Regions that touch neither that row nor its own last one are only counted.
+ */
+export interface Band {
+  /** The part that each run of the row above is in, the same for its last row, and then the cells of each part. */
+  readonly numbers: Int32Array;
+  readonly runsAbove: number;
+  readonly lastRuns: number;
+  readonly innerRegions: number;
+  readonly largestInner: number;
+}
+
+export function bandCount({ lattice }: Surface): number {
+  return Math.ceil(lattice.height / ROWS);
+}
+
+/** The first cell that a band depends on, and the one after the last. */
+export function cellsOfBand({ lattice }: Surface, number: number): [number, number] {
+  return [lattice.cellAt(0, number * ROWS - 1), lattice.cellAt(0, (number + 1) * ROWS)];
+}
+
+export function bandAt(surface: Surface, number: number, meter: Meter): Band {
+  const { lattice } = surface;
+  const [top, bottom] = [number * ROWS, Math.min((number + 1) * ROWS, lattice.height)];
+  const runs = findRuns(surface, Math.max(top - 1, 0), bottom, meter);
+  const { starts, ends } = runs;
+  const parents = new Int32Array(starts.length);
+  joinRows(surface, runs, parents);
+
+  const [firstOwn, firstOfLast] = [lattice.cellAt(0, top), lattice.cellAt(0, bottom - 1)];
+  const sizes = new Int32Array(starts.length);
+  const parts = new Map<number, number>();
+  const [above, last]: number[][] = [[], []];
+  for (let run = 0; run < starts.length; run++) {
+    const root = rootOf(parents, run);
+    if (starts[run] >= firstOwn) sizes[root] += ends[run] - starts[run];
+    if (starts[run] >= firstOwn && starts[run] < firstOfLast) continue;
+    if (!parts.has(root)) parts.set(root, parts.size);
+    (starts[run] < firstOwn ? above : last).push(parts.get(root) as number);
+  }
+  let [innerRegions, largestInner] = [0, 0];
+  for (let run = 0; run < starts.length; run++) {
+    if (parents[run] !== run || parts.has(run)) continue;
+    innerRegions++;
+    largestInner = Math.max(largestInner, sizes[run]);
+  }
+  const numbers = Int32Array.from([above, last, Array.from(parts.keys(), (root) => sizes[root])].flat());
+  return { numbers, runsAbove: above.length, lastRuns: last.length, innerRegions, largestInner };
+}
+
+export function countRegions(bands: readonly Band[], meter: Meter): { regions: number; largestRegion: number } {
+  const room = bands.reduce((sum, { numbers }) => sum + numbers.length, 0);
+  meter.spend(room / RUNS_PER_UNIT);
+  const parents = new Int32Array(room);
+  const sizes = new Int32Array(room);
+  let [regions, largestRegion, count, firstAbove] = [0, 0, 0, 0];
+  for (const [number, { numbers, runsAbove, lastRuns, innerRegions, largestInner }] of bands.entries()) {
+    const first = count;
+    for (let at = runsAbove + lastRuns; at < numbers.length; at++, count++)
+      [parents[count], sizes[count]] = [count, numbers[at]];
+    const upper = bands[number - 1];
+    for (let run = 0; run < runsAbove; run++)
+      join(parents, first + numbers[run], firstAbove + upper.numbers[upper.runsAbove + run]);
+    regions += innerRegions;
+    largestRegion = Math.max(largestRegion, largestInner);
+    firstAbove = first;
+  }
+  // A parent precedes its child, so going backward each part is whole when it is reached.
+  for (let part = count - 1; part >= 0; part--) {
+    if (parents[part] !== part) sizes[parents[part]] += sizes[part];
+    else [regions, largestRegion] = [regions + 1, Math.max(largestRegion, sizes[part])];
+  }
+  return { regions, largestRegion };
+}

@@ -1,0 +1,145 @@
+import type { Cache } from '../base/cache.js';
+import { type Meter, UNMETERED } from '../base/meter.js';
+import { bytesHeld } from '../base/shared-memory.js';
+import { baseKey, mapKey } from '../grid/cached-maps.js';
+import { goneAndNew, type Zone } from '../grid/features.js';
+import { rulersOf } from '../grid/frame.js';
+import type { LiveMap } from '../grid/live-map.js';
+import { CellGatherer, differences, forEachSpan, NO_SPANS, type Spans } from '../grid/spans.js';
+import { erode } from './erosion.js';
+import { Hops } from './hops.js';
+import { NO_PATCH, type Patch, repatched } from './patch.js';
+import { findRegions, type Regions } from './regions.js';
+import { familyOf, isDoor, keyOfTraits, type Rules, rulesFor, type Traits } from './rules.js';
+import { Surface } from './surface.js';
+import { cellsOfZone } from './zone-cells.js';
+
+const BYTES_A_GROUND = 2048;
+const BYTES_A_FEATURE = 16;
+const BYTES_A_HOP = 80;
+
+/** The part of a ground that may have been too much work for the event loop. */
+export interface LaidGround {
+  readonly traits: Traits;
+  readonly patch: Patch;
+}
+
+/** One revision of a map for one kind of traveller. It is derived from the last one's, in time by what has changed. */
+export class Ground {
+  readonly rules: Rules;
+  readonly surface: Surface;
+
+  private constructor(
+    readonly map: LiveMap,
+    readonly traits: Traits,
+    /** Stays the same from revision to revision. */
+    readonly name: string,
+    private readonly cache: Cache,
+    meter: Meter,
+    patch?: Patch,
+  ) {
+    const rules = rulesFor(map, traits, meter);
+    const rulers = rulersOf(map);
+    const family = familyOf(map, rules);
+    const last = cache.peek<Ground>(`ground ${name}`);
+    const before = last?.surface.family === family && rulersOf(last.map) === rulers ? last : undefined;
+    this.rules = rules;
+    const bare = before?.surface ?? this.bareSurface(family, meter);
+    this.surface = bare.with(
+      patch ?? this.patchAfter(before, bare.codes, meter),
+      bare.hops.over(rules.links, rulers),
+      meter,
+    );
+  }
+
+  static of(map: LiveMap, traits: Traits, cache: Cache, meter: Meter, patch?: Patch): Ground {
+    const name = `${map.id} ${keyOfTraits(traits)}`;
+    const cached = cache.get<Ground>(`ground ${name}`);
+    if (cached?.map === map) return cached;
+    const ground = new Ground(map, traits, name, cache, meter, patch);
+    const { rules, surface } = ground;
+    const lists = BYTES_A_FEATURE * (rules.zones.length + rules.links.length) + BYTES_A_HOP * surface.hops.all.length;
+    const needs = [mapKey(map.id), ...(rules.radius > 0 ? [erodedKey(surface.family)] : [])];
+    cache.set(`ground ${name}`, ground, { bytes: BYTES_A_GROUND + name.length + lists + surface.bytes, needs });
+    return ground;
+  }
+
+  static cachedFor(map: LiveMap, cache: Cache): Ground[] {
+    const values = cache.dependentsOf(mapKey(map.id)).map(({ value }) => value);
+    return values.filter((value): value is Ground => value instanceof Ground && value.map === map);
+  }
+
+  /** Takes a ground from another thread, unless this one has a later revision's or would have to erode the base. */
+  static adopt(map: LiveMap, { traits, patch }: LaidGround, cache: Cache): void {
+    if ((cache.peek<Ground>(`ground ${map.id} ${keyOfTraits(traits)}`)?.map.revision ?? 0) > map.revision) return;
+    const isEroded = !traits.radius || cache.peek(erodedKey(familyOf(map, rulesFor(map, traits, UNMETERED))));
+    if (isEroded) Ground.of(map, traits, cache, UNMETERED, patch);
+  }
+
+  doorsOpen(meter: Meter): Ground {
+    return this.rules.zones.some(isDoor) ? this.having({ doorsOpen: true }, meter) : this;
+  }
+
+  withoutRadius(meter: Meter): Ground {
+    return this.rules.radius > 0 ? this.having({ radius: undefined }, meter) : this;
+  }
+
+  cellsOf(zone: Zone, meter: Meter): Spans {
+    return cellsOfZone(zone, rulersOf(this.map), meter);
+  }
+
+  regions(meter: Meter): Regions {
+    const { cache, surface } = this;
+    // Maps that have not changed their base share its regions.
+    const [key, owner] = surface.isBare ? [surface.family, baseKey(this.map.base)] : [this.name, mapKey(this.map.id)];
+    const cached = cache.get<Regions & { digest: string }>(`regions ${key}`);
+    if (cached?.digest === surface.digest) return cached;
+    const regions = { ...findRegions(surface, meter), digest: surface.digest };
+    cache.set(`regions ${key}`, regions, { bytes: bytesHeld(regions), needs: [owner], isShared: true });
+    return regions;
+  }
+
+  private having(changes: Traits, meter: Meter): Ground {
+    return Ground.of(this.map, { ...this.traits, ...changes }, this.cache, meter);
+  }
+
+  private bareSurface(family: string, meter: Meter): Surface {
+    const { map, cache } = this;
+    const { moves, corners, radius, costs } = this.rules;
+    const { lattice } = rulersOf(map).cells;
+    const codeCosts = Float64Array.from(costs.slice(0, map.base.highestCode + 1));
+    const codes =
+      radius === 0
+        ? map.base.codes
+        : cache.memo(
+            erodedKey(family),
+            () => erode(lattice, map.base.codes, codeCosts, radius, meter),
+            ({ byteLength }) => ({ bytes: byteLength, needs: [baseKey(map.base)], isShared: true }),
+          );
+    return new Surface({ family, lattice, moves, corners, codes, codeCosts }, NO_PATCH, Hops.NONE);
+  }
+
+  private patchAfter(before: Ground | undefined, eroded: Uint8Array, meter: Meter): Patch {
+    const { map, rules } = this;
+    const changed = this.cellsChangedSince(before, meter);
+    const last = before?.surface.patch ?? NO_PATCH;
+    return changed.length === 0 ? last : repatched(last, changed, { map, rules, rulers: rulersOf(map), eroded }, meter);
+  }
+
+  private cellsChangedSince(before: Ground | undefined, meter: Meter): Spans {
+    const { map, rules } = this;
+    const changed = new CellGatherer();
+    const add = (cells: Spans): void => {
+      meter.spend(cells.length / 8);
+      forEachSpan(cells, (first, end) => changed.add(first, end));
+    };
+    add(differences(before?.map.edits ?? NO_SPANS, map.edits));
+    if (before?.rules.costs.some((cost, code) => cost !== rules.costs[code])) add(map.edits);
+    for (const zone of goneAndNew(before?.rules.zones ?? [], rules.zones).flat()) add(this.cellsOf(zone, meter));
+    return changed.finish();
+  }
+}
+
+function erodedKey(family: string): string {
+  return `eroded ${family}`;
+}

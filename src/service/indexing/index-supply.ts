@@ -1,0 +1,165 @@
+import { LRUCache } from 'lru-cache';
+import type { Limits } from '../../base/limits.js';
+import { Refusal } from '../../base/refusal.js';
+import type { IndexStatus } from '../../contract/maps.js';
+import { SPAN } from '../../grid/spans.js';
+import type { Build } from '../../indexes/build-index.js';
+import { allIndexesOf, type BuiltIndex, holdIndexes, indexesOf, indexKey } from '../../indexes/cached-indexes.js';
+import type { Store, StoredIndex } from '../../store/store.js';
+import { pack } from '../../workers/parcel.js';
+import type { Pool } from '../../workers/pool.js';
+import type { Log } from '../log.js';
+import type { Library } from '../maps/library.js';
+import type { Outline, Revision } from '../maps/outline.js';
+import type { Metrics } from '../metrics/metrics.js';
+import { differOnlyInEdits, EARNED, type WantedIndex } from './index-keys.js';
+import { indexBudget, readIndex } from './stored-indexes.js';
+
+export interface SupplyParts {
+  readonly store: Store;
+  readonly library: Library;
+  readonly pool: Pool;
+  readonly metrics: Metrics;
+  readonly limits: Limits;
+  readonly log: Log;
+}
+
+/** A copy with no more edits than these goes on sharing its original's index, until its questions earn it its own. */
+const MOST_SPANS_ON_A_SHARED_INDEX = 1024;
+const MOST_EARNED = 16;
+const REMEMBERED_FAILURES = 4096;
+const NO_ROOM = 'PATHBAKE_CACHE_MB or PATHBAKE_MAX_INDEX_MB leaves no room for it';
+
+/** Gets indexes into the cache and the store, from wherever they are or else by building them. */
+export class IndexSupply {
+  /** By key: why there is none, so that it is not built over and over. */
+  private readonly failures = new LRUCache<string, string>({ max: REMEMBERED_FAILURES });
+
+  constructor(private readonly parts: SupplyParts) {}
+
+  /** Whether the cache has any index that could be repaired for it. */
+  hasRelative({ id }: Outline, { family }: WantedIndex): boolean {
+    return indexesOf(this.parts.library.cache, id, family).size > 0;
+  }
+
+  /** What is known without the store: that the map has it in the cache, or that there is none. */
+  known(map: Outline, wanted: WantedIndex): IndexStatus | undefined {
+    const reason = indexBudget(map, this.parts.limits) === 0 ? NO_ROOM : this.failures.get(wanted.key);
+    if (reason !== undefined) return { state: 'none', bytes: 0, reason };
+    const held = indexesOf(this.parts.library.cache, map.id, wanted.family).get(wanted.slot);
+    return held && this.keysFor(map, wanted).includes(held.key) ? ready(held.buffer.byteLength, held.note) : undefined;
+  }
+
+  /** Has the map hold an owed index that exists already. Unless it must be `exact`, a shared one that is near will do. */
+  async find(map: Outline, wanted: WantedIndex, exact: boolean): Promise<IndexStatus | undefined> {
+    const { store } = this.parts;
+    const keys = this.keysFor(map, wanted);
+    const held = await store.heldIndex(map.id, wanted.slot);
+    if (held && keys.includes(held.key)) return this.take(map, wanted, held);
+    const isFewEdits = map.edits.length <= MOST_SPANS_ON_A_SHARED_INDEX * SPAN;
+    if (!exact && isFewEdits && held?.isShared && held.bytes > 0 && differOnlyInEdits(held.key, wanted.key)) {
+      return this.take(map, wanted, held);
+    }
+    for (const key of keys) {
+      const other = await store.findIndex(key);
+      if (other && (await store.holdIndex(map.head, { slot: wanted.slot, key }))) return this.take(map, wanted, other);
+    }
+    return undefined;
+  }
+
+  /** The quick part of a build, which lets questions do without A* while the rest is done. */
+  async buildGraph(map: Revision, wanted: WantedIndex, signal: AbortSignal): Promise<void> {
+    const { buffer } = await this.run(map, wanted, false, signal);
+    if (buffer) this.hold(map, wanted.slot, { key: `${wanted.key} graph`, family: wanted.family, buffer });
+  }
+
+  /** An earned index lives in the cache only. */
+  async build(map: Revision, wanted: WantedIndex, signal: AbortSignal): Promise<IndexStatus> {
+    const { store, library, metrics, log } = this.parts;
+    const { slot, family } = wanted;
+    const started = performance.now();
+    const cached = library.cache.peek<BuiltIndex>(indexKey(wanted.key));
+    const { buffer, reason, failed }: Build & { failed?: boolean } =
+      cached ?? (await this.run(map, wanted, true, signal));
+    const ms = Math.round(performance.now() - started);
+    if (!cached) metrics.indexBuilds.observe(ms / 1000);
+    if (buffer && !cached) log.info({ map: map.id, bytes: buffer.byteLength, ms, reason }, 'built an index');
+    if (!buffer) log.warn({ map: map.id, ms, reason }, 'the map gets no index, and A* answers');
+
+    const key = this.keysFor(map, wanted)[reason === undefined ? 0 : 1];
+    if (!slot.startsWith(EARNED) && !failed) {
+      await store
+        .holdIndex(map.head, { slot, key, buffer: buffer ?? new SharedArrayBuffer(0), note: reason })
+        .catch((err) => log.warn({ err, map: map.id }, 'could not store an index'));
+    }
+    if (buffer === undefined) return this.fail(wanted, reason ?? NO_ROOM);
+    return this.hold(map, slot, { key, family, buffer, note: reason })
+      ? ready(buffer.byteLength, reason)
+      : this.fail(wanted, NO_ROOM);
+  }
+
+  /** Lets go of the cached indexes whose slots fail a test. */
+  keepOnly(id: string, isKept: (slot: string, index: BuiltIndex) => boolean): void {
+    const { cache } = this.parts.library;
+    const slots = [...allIndexesOf(cache, id)];
+    const kept = slots.filter(([slot, index]) => isKept(slot, index));
+    if (kept.length < slots.length) holdIndexes(cache, id, new Map(kept));
+  }
+
+  /** That an index has no labels, or that none fits, is only true of one budget: with a larger one it is tried again. */
+  private keysFor(map: Outline, { key }: WantedIndex): string[] {
+    return [key, `${key} within ${indexBudget(map, this.parts.limits)}`];
+  }
+
+  private async take(map: Outline, wanted: WantedIndex, stored: StoredIndex): Promise<IndexStatus | undefined> {
+    const { library, limits } = this.parts;
+    const budget = indexBudget(map, limits);
+    if (stored.bytes === 0 || stored.bytes > budget)
+      return this.fail(wanted, stored.bytes === 0 ? stored.note : NO_ROOM);
+    const isHeld = indexesOf(library.cache, map.id, wanted.family).get(wanted.slot)?.key === stored.key;
+    if (library.maps.last(map.id) && !isHeld) {
+      const index = await readIndex(stored, library.cache, budget);
+      if (index === undefined) return undefined;
+      if (!this.hold(map, wanted.slot, index)) return this.fail(wanted, NO_ROOM);
+    }
+    return ready(stored.bytes, stored.note);
+  }
+
+  /** False when the map is cached and the index finds no room beside it. */
+  private hold(map: Outline, slot: string, index: BuiltIndex): boolean {
+    const { cache, maps } = this.parts.library;
+    if (maps.last(map.id)?.base.digest !== map.base.digest) return true;
+    const slots = new Map(allIndexesOf(cache, map.id));
+    const earned = [...slots.keys()].filter((other) => other.startsWith(EARNED) && other !== slot);
+    if (earned.length >= MOST_EARNED) slots.delete(earned[0]);
+    holdIndexes(cache, map.id, slots.set(slot, index));
+    return indexesOf(cache, map.id, index.family).has(slot);
+  }
+
+  private fail({ key }: WantedIndex, reason: string): IndexStatus {
+    this.failures.set(key, reason);
+    return { state: 'none', bytes: 0, reason };
+  }
+
+  private async run(
+    map: Revision,
+    { traits }: WantedIndex,
+    withLabels: boolean,
+    signal: AbortSignal,
+  ): Promise<Build & { failed?: boolean }> {
+    const { library, pool, limits, log } = this.parts;
+    const task = { parcel: pack(map, library.cache), traits, withLabels, maxBytes: indexBudget(map, limits) };
+    return pool.run('index', task, signal).catch((err) => {
+      if (signal.aborted || (err instanceof Refusal && err.code === 'OVERLOADED')) throw err;
+      log.error({ err, map: map.id }, 'building an index failed');
+      return {
+        reason: err instanceof Refusal ? err.message : 'the build failed; the service log has the cause',
+        failed: true,
+      };
+    });
+  }
+}
+
+function ready(bytes: number, reason: string | undefined): IndexStatus {
+  return { state: 'ready', bytes, ...(reason && { reason: `It has no labels, and so is slower: ${reason}` }) };
+}

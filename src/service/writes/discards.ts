@@ -1,0 +1,69 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Refusal } from '../../base/refusal.js';
+import { FEATURE_KINDS, FEATURES } from '../../contract/features.js';
+import { type Feature, type Features, named } from '../../grid/features.js';
+import { flattened, type LiveMap } from '../../grid/live-map.js';
+import { refusalWithWholeOptions } from '../../import/suggestions.js';
+import type { Outline } from '../maps/outline.js';
+
+const REFRAME = { options: 'reframe=true', label: 'The zones and links keep their places in the world' };
+
+interface Side {
+  readonly map: Omit<Outline, 'head'>;
+  /** The map with its cells, which only edited maps are asked for. */
+  whole(): Promise<LiveMap>;
+}
+
+/** An upload or a copy over an existing map. A baked file and a copy bring their own features. */
+export interface Replacement extends Side {
+  readonly bringsFeatures: boolean;
+}
+
+/** Refuses a replacement that would undo work done since the last one. */
+export async function ensureNothingDiscarded(old: Side, fresh: Replacement, reframe = false): Promise<void> {
+  const [before, after] = [old.map, fresh.map];
+  const refusal = (harm: string, cure = 'Add force=true to go ahead'): Refusal =>
+    new Refusal('WOULD_DISCARD', `This upload would ${harm}. ${cure}; GET /v1/maps/${before.id}/baked keeps a copy.`);
+  if (before.edited && !(await keepsEdits(old, fresh))) throw refusal("lose the map's PATCH edits");
+  const lost = fresh.bringsFeatures ? lostFeature(before, after) : undefined;
+  if (lost !== undefined) throw refusal(`lose ${lost}, which it lacks or has otherwise`);
+  const move = movedFeatures(before, after);
+  if (move === undefined) return;
+  const inCells = [...before.zones, ...before.links].find(({ units }) => units !== 'world');
+  if (inCells !== undefined) throw refusal(reframe ? `${move}, as "${inCells.name}" is not in world units` : move);
+  if (reframe) return;
+  const cure = 'They are all in world units, so add reframe=true if this is the same place, or force=true';
+  const sent = fresh.map.id === before.id ? [...new URLSearchParams(after.upload.options)] : [];
+  throw refusalWithWholeOptions(refusal(move, cure).suggesting(REFRAME), sent);
+}
+
+async function keepsEdits(old: Side, fresh: Side): Promise<boolean> {
+  if (!fresh.map.edited || !areAlike(old.map.terrains, fresh.map.terrains)) return false;
+  const [before, after] = (await Promise.all([old.whole(), fresh.whole()])).map(flattened);
+  return Buffer.compare(before.codes, after.codes) === 0;
+}
+
+function lostFeature(before: Features, after: Features): string | undefined {
+  for (const kind of FEATURE_KINDS) {
+    const { list } = FEATURES[kind];
+    const lost = before[list].find((feature) => !areAlike(feature, named<Feature>(after[list], feature.name)));
+    if (lost) return `${kind} "${lost.name}"`;
+  }
+  return undefined;
+}
+
+function movedFeatures(before: Side['map'], after: Side['map']): string | undefined {
+  const [old, fresh] = [before, after].map(layoutOf);
+  const changed = Object.keys(old).filter((aspect) => !areAlike(old[aspect], fresh[aspect]));
+  if (changed.length === 0 || before.zones.length + before.links.length === 0) return undefined;
+  return `move the map's zones and links by changing its ${changed.join(' and ')}`;
+}
+
+function layoutOf({ width, height, kind, frame }: Side['map']): Record<string, unknown> {
+  return { size: [width, height], grid: kind, frame };
+}
+
+/** As they would be stored, where -0 is 0 and an undefined field is none. */
+function areAlike(one: unknown, other: unknown): boolean {
+  return one === other || isDeepStrictEqual(JSON.parse(JSON.stringify([one])), JSON.parse(JSON.stringify([other])));
+}

@@ -1,0 +1,122 @@
+// Long runs of mixed changes, with an index that is never or seldom rebuilt.
+import { STANDARD_LIMITS } from '#src/base/limits.js';
+import { UNMETERED } from '#src/base/meter.js';
+import { flattened } from '#src/grid/live-map.js';
+import { findRegions } from '#src/movement/regions.js';
+import { Traveller } from '#src/questions/traveller.js';
+import { astar } from '#src/search/astar.js';
+import { Tally } from '#src/search/tally.js';
+import { Asker } from '../support/asking.js';
+import { randomChange } from '../support/changing-world.js';
+import { drawnMap, surfaceOf } from '../support/drawn-map.js';
+import { agree, Judge, patchyWorld, property, usableCells } from '../support/judge.js';
+
+const STOPPED = Symbol('stopped');
+const travellerOf = ({ map, cache }, request, meter = UNMETERED) =>
+  new Traveller(map, request, { meter, limits: STANDARD_LIMITS, cache });
+
+/** Runs work under a meter that stops it part of the way, as the event loop's does. */
+function abandon(random, work) {
+  let left = random.int(random.pick([10, 100, 1000]));
+  const spend = (units) => {
+    left -= units;
+    if (left < 0) throw STOPPED;
+  };
+  try {
+    work({ spend, reserve() {} });
+  } catch (error) {
+    if (error !== STOPPED) throw error;
+  }
+}
+
+function* faultsOfPlanner(random, asker, request) {
+  const traveller = travellerOf(asker, request);
+  const judge = new Judge(random.world, traveller.surface.lattice, request);
+  const wrongCell = judge.oracle.cells.find(
+    ({ x, y, cost }) => traveller.surface.costAt(traveller.surface.lattice.cellAt(x, y)) !== cost,
+  );
+  if (wrongCell) return yield `cell ${wrongCell.x},${wrongCell.y} has the wrong cost`;
+  const targets = [...new Set(usableCells(random, traveller.surface, 8))];
+  const sources = targets.slice(0, 2);
+  const expected = sources.flatMap((from) => judge.costs(from, targets));
+  const planner = traveller.planner(new Tally(), true);
+  const [matrix, column] = [targets, targets.slice(-1)].map((some) => planner.costs(sources, some));
+  if (!column.every((cost, row) => agree(cost, expected[(row + 1) * targets.length - 1])))
+    yield 'a tall matrix disagrees';
+  for (const [entry, cost] of expected.entries()) {
+    const [from, to] = [sources[Math.floor(entry / targets.length)], targets[entry % targets.length]];
+    yield judge.faultIn(planner.route(from, to), from, to, cost);
+    if (!agree(matrix[entry], cost)) yield `the matrix says ${matrix[entry]}, not ${cost}`;
+  }
+  const ranked = expected
+    .slice(0, targets.length)
+    .filter(Number.isFinite)
+    .sort((one, other) => one - other);
+  const nearest = sources.length > 0 ? [...planner.nearest(sources[0], targets)] : [];
+  if (nearest.length !== ranked.length || !nearest.every(({ cost }, at) => agree(cost, ranked[at])))
+    yield 'nearest disagrees';
+  if (planner.algorithm !== 'index') yield 'it fell back on A*';
+}
+
+property(
+  'every answer is that of the oracle, whatever was changed and whichever repair was cut short',
+  40,
+  function* (random) {
+    const world = patchyWorld(random, 20);
+    const { rows, ...fields } = world;
+    const asker = new Asker(drawnMap(rows, fields));
+    const body = world.kind === 'square' ? { units: 'cells', radius: random.pick([0.7, 1.2, 2]) } : {};
+    const traitsOf = (request) => ({ ...travellerOf(asker, request).ground.traits, doorsOpen: true });
+    const reindex = () => asker.index([{}, body].map(traitsOf), { withLabels: !random.oneIn(4) });
+    reindex();
+    for (let step = 0; step < 12; step++) {
+      const change = randomChange(random);
+      asker.change(change);
+      if (change.terrains || random.oneIn(10)) reindex();
+      const request = {
+        ...(random.oneIn(3) && body),
+        units: 'cells',
+        ...random.maybe(5, { avoid: () => [random.shape('cells')] }),
+      };
+      const [from, to] = usableCells(random, travellerOf(asker, request).surface, 2);
+      if (from !== undefined)
+        abandon(random, (meter) => travellerOf(asker, request, meter).planner(new Tally(), true).route(from, to));
+      if (!random.oneIn(4)) yield* faultsOfPlanner(random, asker, request);
+    }
+  },
+);
+
+property(
+  'on maps wider than the longest stored run, routes and the survey are those of a map baked anew',
+  4,
+  function* (random) {
+    const side = random.pick([60, 300]);
+    const world = patchyWorld(random, side);
+    const { rows, ...fields } = Object.assign(world, { zones: [], links: [], units: 'cells' });
+    const asker = new Asker(drawnMap(rows, fields)).index([{}], { withLabels: false });
+    for (let step = 0; step < 40; step++) {
+      const from = random.point('cells');
+      const to = {
+        x: from.x + random.int(random.pick([3, side / 2])),
+        y: from.y + random.int(random.pick([3, 3, side / 4])),
+      };
+      const { base } = asker.map;
+      asker.change({ edits: [{ shape: { type: 'rect', from, to }, terrain: random.pick(['wall', 'open']) }] });
+      if (asker.map.base !== base) asker.index([{}], { withLabels: false });
+
+      const fresh = surfaceOf(flattened(asker.map));
+      const { count, largest } = findRegions(fresh, UNMETERED);
+      const { regions, largestRegion, walkableCells } = asker.map.survey;
+      const walkable = fresh.codes.reduce((sum, _, cell) => sum + fresh.isUsable(cell), 0);
+      yield regions === count && largestRegion === largest && walkableCells === walkable
+        ? undefined
+        : 'the survey is wrong';
+      const planner = travellerOf(asker, {}).planner(new Tally(), true);
+      const [start, ...goals] = usableCells(random, fresh, 6);
+      for (const goal of goals) {
+        const cost = astar(fresh, start, goal, UNMETERED)?.cost ?? Infinity;
+        yield agree(planner.route(start, goal).cost ?? Infinity, cost) ? undefined : `A* disagrees at step ${step}`;
+      }
+    }
+  },
+);
