@@ -13,10 +13,13 @@ import { pictures } from './import/pictures.js';
 import { gatherMaps } from './maps/gather-maps.js';
 import { isMet, markdownOf } from './report.js';
 import type { Peer, Section, Setup } from './section.js';
+import { background } from './service/background.js';
 import { batch } from './service/batch.js';
 import { coldMap } from './service/cold-map.js';
+import { copies } from './service/copies.js';
 import { crowds } from './service/crowds.js';
 import { largeUpload } from './service/large-upload.js';
+import { soak } from './service/soak.js';
 import { cycling, neighbours, overload } from './service/stress.js';
 import { toggle } from './service/toggle.js';
 import { wire } from './service/wire.js';
@@ -35,13 +38,17 @@ const SECTIONS: readonly Section[] = [
   coldMap,
   largeUpload,
   toggle,
+  background,
+  copies,
   neighbours,
   overload,
   cycling,
   crowds,
   pictures,
+  soak,
 ];
 
+const USUAL_SECTIONS = SECTIONS.filter(({ isOnRequest }) => !isOnRequest);
 const SECTION_NAMES = SECTIONS.map(({ name }) => name).join(', ');
 
 interface Options {
@@ -84,7 +91,7 @@ async function report(sections: readonly Section[], setup: Setup, asJson: boolea
   if (asJson) process.stdout.write(`${JSON.stringify({ machine, sections: results }, undefined, 2)}\n`);
 }
 
-async function benchmark(paths: string[], { peer = [], only = SECTIONS, json = false }: Options): Promise<void> {
+async function benchmark(paths: string[], { peer = [], only = USUAL_SECTIONS, json = false }: Options): Promise<void> {
   const scratch = await mkdtemp(join(tmpdir(), 'pathbake-bench-'));
   try {
     const progress = (message: string): void => void process.stderr.write(`${message}\n`);

@@ -37,5 +37,7 @@ export interface Section {
   /** For `--only`. */
   readonly name: string;
   readonly title: string;
+  /** It takes so long that it runs only when `--only` names it. */
+  readonly isOnRequest?: boolean;
   run(setup: Setup): Promise<Findings>;
 }

@@ -35,7 +35,7 @@ const entrantsByMap = new WeakMap<BenchMap, Map<Peer, Entrant>>();
 export async function entrantsOn(
   benchMap: BenchMap,
   { peers, scratch, progress }: Setup,
-  isWanted: (peer: Peer) => boolean,
+  isWanted: (peer: Peer) => boolean = () => true,
 ): Promise<Entrant[]> {
   const entrants = entrantsByMap.get(benchMap) ?? new Map<Peer, Entrant>();
   entrantsByMap.set(benchMap, entrants);

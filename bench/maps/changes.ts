@@ -6,7 +6,7 @@ import type { Shape } from '#src/grid/shape.js';
 import type { CellRoute } from '#src/movement/cell-route.js';
 import { findRegions, regionOf } from '#src/movement/regions.js';
 import type { Surface } from '#src/movement/surface.js';
-import { cellsAlong } from '#src/search/runs.js';
+import { cellsAlong } from '#src/search/waypoints.js';
 import type { Pair } from './bench-map.js';
 import { chance } from './noise.js';
 

@@ -1,5 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { statSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { encodeBaked } from '#src/baked/baked-map.js';
@@ -14,7 +17,10 @@ type Environment = Readonly<Record<string, string>>;
 
 /** A server in a process of its own, on loopback. */
 export class Server {
-  constructor(readonly url: URL) {}
+  constructor(
+    readonly url: URL,
+    private readonly pid: number,
+  ) {}
 
   /** Calls `/v1/maps/PATH`, which must succeed. */
   async call<Answer>(method: string, path: string, body?: object): Promise<Answer> {
@@ -44,6 +50,19 @@ export class Server {
   async residentMib(): Promise<number> {
     return (await this.metric('process_resident_memory_bytes')) / MIB;
   }
+
+  /** To files and sockets, since its start. Only Linux tells. */
+  async writtenBytes(): Promise<number> {
+    if (process.platform !== 'linux') return Number.NaN;
+    return Number(/^wchar: (\d+)/m.exec(await readFile(`/proc/${this.pid}/io`, 'utf8'))?.[1]);
+  }
+}
+
+export async function bytesIn(folder: string): Promise<number> {
+  const paths = (await readdir(folder, { recursive: true })).map((name) => join(folder, name));
+  // A lock's file may go at any moment.
+  const sizes = paths.map((path) => statSync(path, { throwIfNoEntry: false })?.size ?? 0);
+  return sizes.reduce((sum, size) => sum + size, 0);
 }
 
 export function withPathbake<Result>(
@@ -73,7 +92,7 @@ async function withServer<Result>(
       });
       exited.then(([code]) => reject(new Error(`The server exited with ${code}.`)));
     });
-    return await use(new Server(new URL(url)));
+    return await use(new Server(new URL(url), child.pid as number));
   } finally {
     child.kill('SIGKILL');
     await exited;

@@ -1,48 +1,79 @@
 import { join } from 'node:path';
+import type { PatchRequest } from '#src/contract/changes.js';
 import type { RouteAnswer } from '#src/contract/questions/routes.js';
+import type { Shape } from '#src/grid/shape.js';
+import { editAt } from '../maps/changes.js';
 import { squareMap } from '../maps/generated.js';
-import type { Section } from '../section.js';
+import type { Row, Section, Target } from '../section.js';
 import { type Server, withPathbake } from './server.js';
 import { elapsedMs, median } from './timing.js';
 
 const SIDES = [256, 4096];
-const TOGGLES = 200;
+const TOGGLES = 400;
 
-/** A wall with two gaps stands between the ends, and the door is in the nearer gap. */
+/** A wall with two gaps stands between the ends, and the nearer gap is shut and opened. */
 const WALL = 20;
 const [NEAR_GAP, FAR_GAP] = [10, 30];
-const THROUGH_DOOR = { from: { x: WALL - 5, y: NEAR_GAP }, to: { x: WALL + 5, y: NEAR_GAP } };
-const DOOR = { shape: { type: 'cells', points: [{ x: WALL, y: NEAR_GAP }] }, blocked: true };
+const THROUGH_GAP = { from: { x: WALL - 5, y: NEAR_GAP }, to: { x: WALL + 5, y: NEAR_GAP } };
+const GAP: Shape = { type: 'cells', points: [{ x: WALL, y: NEAR_GAP }] };
+
+const CHANGES: Readonly<Record<string, (turn: number, isShut: boolean) => PatchRequest>> = {
+  'A door': (_, active) => ({ zones: { door: { shape: GAP, blocked: true, active } } }),
+  // The pillars keep the map from ever being as it was.
+  'An edit': (turn, isShut) => ({
+    edits: [
+      { shape: GAP, terrain: isShut ? 'wall' : 'open' },
+      ...(editAt({ x: 50 + 10 * (turn % 20), y: 10 + 10 * Math.floor(turn / 20) }, 'wall').edits ?? []),
+    ],
+  }),
+};
 
 export const toggle: Section = {
   name: 'toggle',
-  title: 'Toggling a door, and the next route through it',
+  title: 'A small change, and the next route through it',
   run: ({ scratch, progress }) =>
     withPathbake(join(scratch, 'toggle'), {}, async (server) => {
-      progress('toggling a door');
+      progress('small changes to a small map and a large one');
       for (const side of SIDES) {
         await server.put(
           `${side}`,
           squareMap(side, (x, y) => x === WALL && y !== NEAR_GAP && y !== FAR_GAP),
         );
       }
-      const times = SIDES.map((): number[] => []);
-      for (let turn = 0; turn < TOGGLES; turn++) {
-        for (const [place, side] of SIDES.entries()) {
-          times[place].push(await elapsedMs(() => toggleAndAsk(server, `${side}`, turn % 2 === 0)));
-        }
+      const rows: Row[] = [];
+      const targets: Target[] = [];
+      for (const [what, changeAt] of Object.entries(CHANGES)) {
+        const [small, large] = await takeTurns(server, changeAt);
+        rows.push({
+          Change: what,
+          '256×256, ms': small.ms,
+          '4096×4096, ms': large.ms,
+          '256×256, bytes written': small.bytes,
+          '4096×4096, bytes written': large.bytes,
+        });
+        targets.push({ what: `${what}: times as long on the larger map`, measured: large.ms / small.ms, atMost: 2 });
       }
-      const [small, large] = times.map(median);
-      return {
-        rows: [{ '256×256, ms': small, '4096×4096, ms': large }],
-        targets: [{ what: 'Times as long on the larger map', measured: large / small, atMost: 2 }],
-      };
+      return { rows, targets };
     }),
 };
 
-async function toggleAndAsk(server: Server, id: string, active: boolean): Promise<void> {
-  await server.call('PUT', `${id}/zones/door`, { ...DOOR, active });
-  const { cost } = await server.call<RouteAnswer>('POST', `${id}/route`, THROUGH_DOOR);
-  if (cost === null || (cost === 10) === active)
-    throw new Error(`A route cost ${cost} with the door's active=${active}.`);
+/** For each size: the median time, and the mean of the bytes, so that checkpoints count. */
+async function takeTurns(server: Server, changeAt: (typeof CHANGES)[string]): Promise<{ ms: number; bytes: number }[]> {
+  const tallies = SIDES.map(() => ({ times: [] as number[], bytes: 0 }));
+  for (let turn = 0; turn < TOGGLES; turn++) {
+    const isShut = turn % 2 === 0;
+    for (const [place, side] of SIDES.entries()) {
+      const before = await server.writtenBytes();
+      tallies[place].times.push(await elapsedMs(() => changeAndAsk(server, `${side}`, changeAt(turn, isShut), isShut)));
+      tallies[place].bytes += (await server.writtenBytes()) - before;
+    }
+  }
+  return tallies.map(({ times, bytes }) => ({ ms: median(times), bytes: bytes / TOGGLES }));
+}
+
+async function changeAndAsk(server: Server, id: string, change: PatchRequest, isShut: boolean): Promise<void> {
+  await server.call('PATCH', id, change);
+  const { cost } = await server.call<RouteAnswer>('POST', `${id}/route`, THROUGH_GAP);
+  if (cost === null || (cost === 10) === isShut)
+    throw new Error(`A route cost ${cost} with the gap ${isShut ? 'shut' : 'open'}.`);
 }

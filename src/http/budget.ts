@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { overloaded } from '../base/turnstile.js';
+import { overloaded } from '../base/semaphore.js';
 import type { Log } from '../service/log.js';
 import { hungUp } from './hang-up.js';
 

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { FastifyReply } from 'fastify';
-import { Turnstile } from '../base/turnstile.js';
+import { Semaphore } from '../base/semaphore.js';
 import type { Feature } from '../grid/features.js';
 import { queueFor } from '../service/queue-for.js';
 import type { Settings } from '../settings/settings.js';
@@ -17,12 +17,12 @@ const POINTS_OF_A_FEATURE = 5;
  * other calls get in between, and only one at a time takes the memory.
  */
 export class PacedJson {
-  private readonly writes: Turnstile;
-  private readonly reads: Turnstile;
+  private readonly writes: Semaphore;
+  private readonly reads: Semaphore;
 
   constructor(settings: Settings) {
-    this.writes = new Turnstile({ ...queueFor(settings, 'writeMs'), places: 1, of: 'writes of large zones' });
-    this.reads = new Turnstile({ ...queueFor(settings, 'queryMs'), places: 1, of: 'reads of large zones' });
+    this.writes = new Semaphore({ ...queueFor(settings, 'writeMs'), places: 1, of: 'writes of large zones' });
+    this.reads = new Semaphore({ ...queueFor(settings, 'queryMs'), places: 1, of: 'reads of large zones' });
   }
 
   /** `use` parses the body, and keeps its turn for as long as it needs what it parsed. */

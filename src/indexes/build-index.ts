@@ -2,12 +2,12 @@ import type { Meter } from '../base/meter.js';
 import { bytesHeld } from '../base/shared-memory.js';
 import type { Surface } from '../movement/surface.js';
 import { Contraction } from './build/contraction.js';
-import { joinNodes } from './build/corner-graph.js';
 import { giveUpIf, Hopeless, limitedTo } from './build/effort.js';
 import { findNodes, type Nodes } from './build/find-nodes.js';
 import { labelCore } from './build/labelling.js';
 import { measureLeaps } from './build/measure-leaps.js';
 import { renumber } from './build/renumber.js';
+import { joinNodes } from './build/subgoal-graph.js';
 import { entriesWithin, type Geometry, type IndexParts, LARGEST_CORE, packIndex } from './index-format.js';
 import { Axes } from './subgoals/axes.js';
 import { NO_LEAPS } from './subgoals/sight.js';
@@ -29,7 +29,7 @@ const SHARE_FOR_LEAPS = 1 / 8;
 /** What the choice of methods goes by. Tests change it, to try on small maps what only large ones need. */
 export interface Thresholds {
   readonly largestCore: number;
-  /** Where a look from a node reads fewer runs than this for each spoke, leaps would save too little for their bytes. */
+  /** Where a look from a node reads fewer runs than this for each direction, leaps would save too little for their bytes. */
   readonly effortForLeaps: number;
 }
 

@@ -11,7 +11,7 @@ export const INDEX_FORMAT = 6;
 const SURFACE = { costs: Float64Array, bans: Float64Array, hops: Float64Array } as const;
 
 const GEOMETRY = {
-  /** A run for each spot and spoke, where `RunLayout` says. */
+  /** A run for each spot and direction, where `RunLayout` says. */
   runs: Uint8Array,
   /** Laid out likewise, as `measureLeaps` gives them. There are none where sweeps are short anyway. */
   leaps: Uint8Array,

@@ -2,13 +2,13 @@ import type { Meter } from '../base/meter.js';
 import { graphCosts, graphRoute } from '../indexes/live/graph-queries.js';
 import type { LiveGraph } from '../indexes/live/live-graph.js';
 import type { Hierarchy } from '../indexes/query/hierarchy.js';
-import { costMatrix } from '../indexes/query/matrix.js';
+import { costMatrix } from '../indexes/query/many-to-many.js';
 import { meet } from '../indexes/query/meeting.js';
 import { Trail } from '../indexes/query/trail.js';
 import { walkCheapest } from '../indexes/query/walk-cheapest.js';
 import type { CellRoute } from '../movement/cell-route.js';
 import type { Surface } from '../movement/surface.js';
-import { isUnchanged } from '../search/runs.js';
+import { isUnchanged } from '../search/waypoints.js';
 import { endOf, nearestByCosts, type Planner } from './planner.js';
 
 /** Reads the answers off the labels of the very surface. */

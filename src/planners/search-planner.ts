@@ -3,7 +3,7 @@ import type { CellRoute } from '../movement/cell-route.js';
 import type { Surface } from '../movement/surface.js';
 import { searchLeg, setOff } from '../search/astar.js';
 import type { CellTest } from '../search/disc.js';
-import { Estimate } from '../search/estimate.js';
+import { Heuristic } from '../search/heuristic.js';
 import { Search } from '../search/search.js';
 import type { Tally } from '../search/tally.js';
 import type { Planner } from './planner.js';
@@ -49,8 +49,8 @@ export class SearchPlanner implements Planner {
 
   private searchFrom(origin: number, sought: readonly number[], backward: boolean): Search {
     const { surface, meter, tally } = this;
-    const estimate = backward ? undefined : Estimate.toCells(surface, sought, meter);
-    const search = new Search(surface, meter, { estimate, backward, tally });
+    const heuristic = backward ? undefined : Heuristic.toCells(surface, sought, meter);
+    const search = new Search(surface, meter, { heuristic, backward, tally });
     search.start(origin);
     return search;
   }

@@ -1,5 +1,5 @@
 import { setOff } from '../search/astar.js';
-import { NO_NODE } from '../search/nodes.js';
+import { NO_NODE } from '../search/open-list.js';
 import { ANY_HEADING, Search } from '../search/search.js';
 import { MOST_EXACT_STOPS, orderStops } from '../search/stop-order.js';
 import type { Place } from './place.js';

@@ -2,7 +2,7 @@ import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js
 import { NO_CELL } from '../grid/lattice.js';
 import type { LiveMap } from '../grid/live-map.js';
 import type { Point } from '../grid/point.js';
-import { isLegalRun } from '../search/runs.js';
+import { isLegalRun } from '../search/waypoints.js';
 import { obstacleAt } from './obstacle.js';
 import { bounded, onPlane, type Place, placeAll, snappedAmong } from './place.js';
 import { type AskContext, Traveller } from './traveller.js';

@@ -44,7 +44,7 @@ export function destinationOf(traveller: Traveller, start: number, to: Place, ru
     goal = { cell: NO_CELL, disc: new Disc(ruler.lattice, everywhere.center, distance) };
     candidates = fewCellsOf(goal, inRegion, meter);
   }
-  // One cell gives A* a sharper estimate than a disc does.
+  // One cell gives A* a sharper heuristic than a disc does.
   const sharpest = candidates?.length === 1 ? { cell: candidates[0] } : goal;
   return { goal: { ...sharpest, orNearest: rules.partial ? everywhere : undefined }, candidates };
 }

@@ -3,7 +3,7 @@ import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js
 import { rulersOf } from '../grid/frame.js';
 import { SQUARE_STEPS } from '../grid/lattice.js';
 import type { LiveMap } from '../grid/live-map.js';
-import { NO_NODE } from '../search/nodes.js';
+import { NO_NODE } from '../search/open-list.js';
 import { AT_START, BY_LINK, Search } from '../search/search.js';
 import { placeAll, snappedAmong, unusableAmong, usableCells } from './place.js';
 import { type AskContext, Traveller } from './traveller.js';

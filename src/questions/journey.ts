@@ -2,7 +2,7 @@ import type { CellRoute } from '../movement/cell-route.js';
 import { advance, type LegResult, type Progress, setOff } from '../search/astar.js';
 import { exceeds } from '../search/budget.js';
 import { satisfies } from '../search/goal.js';
-import { affordablePart } from '../search/runs.js';
+import { affordablePart } from '../search/waypoints.js';
 import { bestOrder } from './best-order.js';
 import { goalAt } from './destination.js';
 import { type Failure, startFailure } from './outcome.js';

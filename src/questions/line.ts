@@ -1,8 +1,8 @@
 import type { LinkUse, PathStyle } from '../contract/questions/routes.js';
 import { distanceBetween, type Point } from '../grid/point.js';
 import type { CellRoute } from '../movement/cell-route.js';
-import { cellsAlong, joinLegs, mapWalks } from '../search/runs.js';
 import { smooth } from '../search/smooth.js';
+import { cellsAlong, joinLegs, mapWalks } from '../search/waypoints.js';
 import { type OwnEnds, withOwnEnds } from './own-ends.js';
 import type { Traveller } from './traveller.js';
 

@@ -1,8 +1,8 @@
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
 import type { LiveMap } from '../grid/live-map.js';
 import { exceeds } from '../search/budget.js';
-import { NO_NODE } from '../search/nodes.js';
-import { type Corner, Outliner } from '../search/outline.js';
+import { type Corner, Outliner } from '../search/contours.js';
+import { NO_NODE } from '../search/open-list.js';
 import { Search } from '../search/search.js';
 import { messageFor, startFailure } from './outcome.js';
 import { type Place, place } from './place.js';

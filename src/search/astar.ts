@@ -2,8 +2,8 @@ import type { Meter } from '../base/meter.js';
 import { type CellRoute, COST_TOLERANCE } from '../movement/cell-route.js';
 import type { Surface } from '../movement/surface.js';
 import { exceeds } from './budget.js';
-import { estimateFor, type Goal, satisfies } from './goal.js';
-import { NO_NODE } from './nodes.js';
+import { type Goal, heuristicFor, satisfies } from './goal.js';
+import { NO_NODE } from './open-list.js';
 import { ANY_HEADING, Search } from './search.js';
 import type { Tally } from './tally.js';
 
@@ -52,8 +52,8 @@ export function searchLeg(
   { turnCost = 0, maxCost = Infinity, tally, goesOn = false }: LegRules,
   meter: Meter,
 ): LegResult {
-  const estimate = estimateFor(goal, surface, meter);
-  const search = new Search(surface, meter, { estimate, turnCost, tally });
+  const heuristic = heuristicFor(goal, surface, meter);
+  const search = new Search(surface, meter, { heuristic, turnCost, tally });
   const spent = starts[0].cost;
   for (const { cell, heading, cost } of starts) search.start(cell, heading, cost - spent);
 
@@ -68,7 +68,7 @@ export function searchLeg(
   let leastDistance = Infinity;
   for (let node = search.next(); node !== NO_NODE; node = search.next()) {
     const cell = search.cellOf(node);
-    if (budget < Infinity && exceeds(spent + search.costOf(node) + estimate.at(cell), budget)) {
+    if (budget < Infinity && exceeds(spent + search.costOf(node) + heuristic.at(cell), budget)) {
       return arrivals.length > 0 ? arrivals : 'over_budget';
     }
     if (satisfies(cell, goal)) {

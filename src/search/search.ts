@@ -4,8 +4,8 @@ import { SQUARE_STEPS } from '../grid/lattice.js';
 import type { CellRoute } from '../movement/cell-route.js';
 import type { Hop } from '../movement/hops.js';
 import type { Surface } from '../movement/surface.js';
-import type { Estimate } from './estimate.js';
-import { NO_NODE, Nodes } from './nodes.js';
+import type { Heuristic } from './heuristic.js';
+import { NO_NODE, OpenList } from './open-list.js';
 import { Tally } from './tally.js';
 
 /** The heading of a traveller who may set off in any direction without a turn. */
@@ -36,16 +36,16 @@ const AWAY_FROM_PARENT = ANY_DIRECTION.map((all, step) => {
 const EXPANSIONS_PER_SPEND = 32;
 const KEPT_BYTES = 64 * MIB;
 
-let scratch = new Nodes();
+let scratch = new OpenList();
 
 /** Frees this thread's search memory if a large search has swollen it. */
 export function trimScratch(): void {
-  if (scratch.bytes > KEPT_BYTES) scratch = new Nodes();
+  if (scratch.bytes > KEPT_BYTES) scratch = new OpenList();
 }
 
 export interface SearchPlan {
   /** Without one, the search spreads evenly: Dijkstra's algorithm. */
-  readonly estimate?: Estimate;
+  readonly heuristic?: Heuristic;
   readonly turnCost?: number;
   /** Follows moves and links against their direction, so that costs are those of getting to the starts. */
   readonly backward?: boolean;
@@ -59,7 +59,7 @@ export interface SearchPlan {
  */
 export class Search {
   private readonly nodes = scratch;
-  private readonly estimate: Estimate | undefined;
+  private readonly heuristic: Heuristic | undefined;
   private readonly turnCost: number;
   private readonly backward: boolean;
   private readonly tally: Tally;
@@ -72,9 +72,9 @@ export class Search {
   constructor(
     private readonly surface: Surface,
     private readonly meter: Meter,
-    { estimate, turnCost = 0, backward = false, tally = new Tally() }: SearchPlan = {},
+    { heuristic, turnCost = 0, backward = false, tally = new Tally() }: SearchPlan = {},
   ) {
-    this.estimate = estimate;
+    this.heuristic = heuristic;
     this.turnCost = turnCost;
     this.backward = backward;
     this.tally = tally;
@@ -223,10 +223,10 @@ export class Search {
 
   /** Takes the cost from the node, because a fraction that is passed to a call is allocated. */
   private open(node: number, cell: number, parent: number, step: number): void {
-    const { nodes, estimate } = this;
+    const { nodes, heuristic } = this;
     nodes.parents[node] = parent;
     nodes.steps[node] = step;
-    nodes.open(node, nodes.costs[node] + (estimate === undefined ? 0 : estimate.at(cell) * H_WEIGHT));
+    nodes.open(node, nodes.costs[node] + (heuristic === undefined ? 0 : heuristic.at(cell) * H_WEIGHT));
   }
 
   private nodeAt(cell: number, heading: number): number {

@@ -3,8 +3,8 @@ import type { Point } from '../grid/point.js';
 import type { Surface } from '../movement/surface.js';
 import { exceeds } from './budget.js';
 import type { LineRule } from './line-rule.js';
-import { cellsAlong } from './runs.js';
 import { type Bend, tighten } from './tighten.js';
+import { cellsAlong } from './waypoints.js';
 
 /** Cells from one end of a walk on a square grid to the other, joined by lines that are clear and no dearer. */
 export function smooth(surface: Surface, lineRule: LineRule, walk: readonly number[], meter: Meter): readonly number[] {

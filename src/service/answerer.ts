@@ -13,12 +13,12 @@ import type { Pool } from '../workers/pool.js';
 import { algorithmOf, type Reply } from '../workers/question-tasks.js';
 import type { Indexer } from './indexing/indexer.js';
 import { InlineMeter, TOO_LONG } from './inline-meter.js';
-import type { Library } from './maps/library.js';
 import type { Revision } from './maps/outline.js';
+import type { Repository } from './maps/repository.js';
 import type { Metrics } from './metrics/metrics.js';
 
 export interface AnswererParts {
-  readonly library: Library;
+  readonly repository: Repository;
   readonly indexer: Indexer;
   readonly pool: Pool;
   readonly metrics: Metrics;
@@ -62,7 +62,7 @@ export class Answerer {
     const startedAt = performance.now();
     const request = body.length <= INLINE_BODY_BYTES ? readBody(QUESTIONS[kind].request, body) : undefined;
     const question = { id, kind, body, request, startedAt };
-    const held = this.parts.library.maps.held(id);
+    const held = this.parts.repository.maps.held(id);
     const map = held && (request?.revision ?? 0) <= held.revision ? held : undefined;
     return (
       (map && this.tryInline(map, question)) ??
@@ -73,33 +73,33 @@ export class Answerer {
   }
 
   draw(id: string, request: ImageRequest, hangUp: HangUp): Promise<Answer<Uint8Array>> {
-    const { library, pool } = this.parts;
+    const { repository, pool } = this.parts;
     return this.inTime(undefined, hangUp, async (signal) => {
       const startedAt = performance.now();
-      const map = await unlessAborted(library.map(id), signal);
-      const reply = await pool.run('draw', { parcel: pack(map, this.parts.library.cache), request }, signal);
+      const map = await unlessAborted(repository.map(id), signal);
+      const reply = await pool.run('draw', { parcel: pack(map, this.parts.repository.cache), request }, signal);
       return this.receive(map, reply, 'image', startedAt);
     });
   }
 
   /** The map as a baked file, with its features. */
   encode(id: string, hangUp: HangUp): Promise<Answer<Uint8Array>> {
-    const { library, pool } = this.parts;
+    const { repository, pool } = this.parts;
     return this.inTime(undefined, hangUp, async (signal) => {
-      const map = await unlessAborted(library.freshMap(id), signal);
-      return { revision: map.revision, body: await pool.run('encode', pack(map, library.cache), signal) };
+      const map = await unlessAborted(repository.freshMap(id), signal);
+      return { revision: map.revision, body: await pool.run('encode', pack(map, repository.cache), signal) };
     });
   }
 
   private tryInline(map: Revision, { kind, request, startedAt }: Question): Answer | undefined {
     if (request === undefined) return undefined;
-    const { limits, library, indexer } = this.parts;
+    const { limits, repository, indexer } = this.parts;
     ensureRevision(request.revision, map.revision);
     const meter = new InlineMeter(limits.searchBytes, this.asked.has(map) ? 0 : UNITS_FOR_REPAIR);
     const misses = new Map<string, Miss>();
     this.asked.add(map);
     try {
-      const answer = ask(map, kind, request, { meter, limits, cache: library.cache, misses });
+      const answer = ask(map, kind, request, { meter, limits, cache: repository.cache, misses });
       for (const miss of misses.values()) indexer.missed(map, miss);
       const body = answerJson(kind, answer);
       this.record(kind, algorithmOf(answer), startedAt);
@@ -112,23 +112,23 @@ export class Answerer {
 
   /** `tried` is the map on which the question has been tried inline, if any. */
   private async answerSlowly(tried: Revision | undefined, question: Question, signal: AbortSignal): Promise<Answer> {
-    const { library } = this.parts;
+    const { repository } = this.parts;
     const attempt = async (map: Revision): Promise<Answer> =>
       (map === tried ? undefined : this.tryInline(map, question)) ?? this.inPool(map, question, signal);
-    const known = tried ?? (await unlessAborted(library.map(question.id), signal));
+    const known = tried ?? (await unlessAborted(repository.map(question.id), signal));
     try {
       return await attempt(known);
     } catch (error) {
       if (!(error instanceof Refusal && error.code === 'REVISION_MISMATCH')) throw error;
       // The caller may have seen a write to another replica that this one has not yet heard of.
-      return attempt(await unlessAborted(library.freshMap(question.id), signal));
+      return attempt(await unlessAborted(repository.freshMap(question.id), signal));
     }
   }
 
   private async inPool(map: Revision, { kind, body, startedAt }: Question, signal: AbortSignal): Promise<Answer> {
     const reply = await this.parts.pool.run(
       'answer',
-      { parcel: pack(map, this.parts.library.cache), kind, body },
+      { parcel: pack(map, this.parts.repository.cache), kind, body },
       signal,
     );
     return this.receive(map, reply, kind, startedAt);
@@ -140,8 +140,8 @@ export class Answerer {
     kind: string,
     startedAt: number,
   ): Answer<Uint8Array> {
-    const { library, indexer } = this.parts;
-    adoptReport(map, report, library.cache);
+    const { repository, indexer } = this.parts;
+    adoptReport(map, report, repository.cache);
     for (const miss of misses) indexer.missed(map, miss);
     this.record(kind, algorithm, startedAt);
     return { revision: map.revision, body };

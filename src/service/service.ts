@@ -5,8 +5,8 @@ import { Answerer } from './answerer.js';
 import { BUILDS_AT_ONCE, Indexer } from './indexing/indexer.js';
 import type { Log } from './log.js';
 import { Events } from './maps/events.js';
-import { Library } from './maps/library.js';
 import { MapReader } from './maps/map-reader.js';
+import { Repository } from './maps/repository.js';
 import { Metrics } from './metrics/metrics.js';
 import { queueFor } from './queue-for.js';
 import { Expirer } from './writes/expirer.js';
@@ -40,18 +40,18 @@ export async function openService(settings: Settings, log: Log): Promise<Service
   const pools = startPools(settings);
   const metrics = new Metrics(settings.processes);
   const common = { store, metrics, limits, log };
-  const library = new Library({ ...common, pool: pools.questions });
-  const indexer = new Indexer({ ...common, library, pool: pools.indexes });
-  const reviser = new Reviser({ ...common, library, line: WRITES_FOR_A_TASK * settings.queue });
-  const expirer = new Expirer({ ...common, library, reviser });
-  const events = new Events(store, library, limits);
-  watchLoad(metrics, library, indexer, pools);
+  const repository = new Repository({ ...common, pool: pools.questions });
+  const indexer = new Indexer({ ...common, repository, pool: pools.indexes });
+  const reviser = new Reviser({ ...common, repository, line: WRITES_FOR_A_TASK * settings.queue });
+  const expirer = new Expirer({ ...common, repository, reviser });
+  const events = new Events(store, repository, limits);
+  watchLoad(metrics, repository, indexer, pools);
   metrics.watchLevel('pathbake_event_streams', 'Event streams that are open.', () => events.count);
 
   const service: Service = {
-    answerer: new Answerer({ ...common, library, indexer, pool: pools.questions }),
-    reader: new MapReader({ ...common, library, indexer }),
-    writer: new MapWriter({ ...common, library, reviser, pool: pools.bakes }),
+    answerer: new Answerer({ ...common, repository, indexer, pool: pools.questions }),
+    reader: new MapReader({ ...common, repository, indexer }),
+    writer: new MapWriter({ ...common, repository, reviser, pool: pools.bakes }),
     features: new FeatureWriter(reviser, limits),
     events,
     metrics,
@@ -97,9 +97,9 @@ function startPools(settings: Settings): Pools {
   };
 }
 
-function watchLoad(metrics: Metrics, { cache, maps }: Library, indexer: Indexer, pools: Pools): void {
+function watchLoad(metrics: Metrics, { cache, maps }: Repository, indexer: Indexer, pools: Pools): void {
   const byPool = (level: 'waiting' | 'running') => (): Record<string, number> =>
-    Object.fromEntries(Object.entries(pools).map(([name, { turnstile }]) => [name, turnstile[level]]));
+    Object.fromEntries(Object.entries(pools).map(([name, { semaphore }]) => [name, semaphore[level]]));
   metrics.watchLevels('pathbake_queue_depth', 'Tasks that wait for a thread.', 'pool', byPool('waiting'));
   metrics.watchLevels('pathbake_busy_threads', 'Threads that are at a task.', 'pool', byPool('running'));
   metrics.watchLevel('pathbake_pending_indexes', 'Indexes that are due or being built.', () => indexer.builds.size);

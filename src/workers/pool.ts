@@ -4,12 +4,12 @@ import 'sharp';
 import { unlessAborted } from '../base/deadline.js';
 import type { Limits } from '../base/limits.js';
 import { Refusal } from '../base/refusal.js';
-import { Turnstile, type TurnstileOptions } from '../base/turnstile.js';
-import { newHoldings, newLeash, pull, release } from './leash.js';
+import { Semaphore, type SemaphoreOptions } from '../base/semaphore.js';
+import { cancel, newHoldings, newToken, release } from './cancellation.js';
 import { niceIncrementFor } from './thread-priority.js';
 import type { Assignment, Outcome, TaskInput, TaskName, TaskResult } from './worker.js';
 
-export interface PoolOptions extends TurnstileOptions {
+export interface PoolOptions extends SemaphoreOptions {
   readonly limits: Limits;
   /** How far its threads stand back from the event loop when cores are short, as `nice` counts. */
   readonly niceness: number;
@@ -25,14 +25,14 @@ const LEAST_SHARES = 4;
 
 /** Threads behind a bounded queue. A thread that dies is replaced, and only its own task fails. */
 export class Pool {
-  readonly turnstile: Turnstile;
+  readonly semaphore: Semaphore;
   private readonly threads: Piscina<Assignment, Outcome>;
   /** One for each task that piscina has been given. */
   private readonly terminators = new Set<AbortController>();
   private readonly holdings = newHoldings();
 
   constructor(private readonly options: PoolOptions) {
-    this.turnstile = new Turnstile(options);
+    this.semaphore = new Semaphore(options);
     this.threads = new Piscina({
       filename: new URL('./worker-entry.cjs', import.meta.url).href,
       minThreads: options.warmThreads,
@@ -53,7 +53,7 @@ export class Pool {
 
   /** When the signal aborts, this rejects with its reason at once, and the work itself stops soon after. */
   run<Name extends TaskName>(name: Name, input: TaskInput<Name>, signal: AbortSignal): Promise<TaskResult<Name>> {
-    const result = this.turnstile.pass(() => this.assign(name, input, signal), signal);
+    const result = this.semaphore.pass(() => this.assign(name, input, signal), signal);
     return unlessAborted(result as Promise<TaskResult<Name>>, signal);
   }
 
@@ -70,11 +70,11 @@ export class Pool {
 
   private async assign(name: TaskName, input: unknown, signal: AbortSignal): Promise<unknown> {
     signal.throwIfAborted();
-    const leash = newLeash(this.holdings);
+    const token = newToken(this.holdings);
     const terminator = new AbortController();
     let grace: NodeJS.Timeout | undefined;
     const stop = (): void => {
-      pull(leash);
+      cancel(token);
       grace = setTimeout(() => terminator.abort(), GRACE_MS).unref();
     };
     signal.addEventListener('abort', stop);
@@ -84,7 +84,7 @@ export class Pool {
       const assignment = {
         name,
         input,
-        leash,
+        token,
         limits,
         cacheBytes: Math.ceil(limits.cacheBytes / Math.max(places, LEAST_SHARES)),
       };
@@ -95,7 +95,7 @@ export class Pool {
       this.terminators.delete(terminator);
       clearTimeout(grace);
       signal.removeEventListener('abort', stop);
-      release(leash);
+      release(token);
     }
   }
 }

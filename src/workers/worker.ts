@@ -3,7 +3,7 @@ import type { Limits } from '../base/limits.js';
 import { collectGarbage, joinReclaiming } from '../base/reclaim.js';
 import { Refusal, type RefusalData } from '../base/refusal.js';
 import type { AskContext } from '../questions/ask.js';
-import { type Leash, LeashedMeter } from './leash.js';
+import { CancellableMeter, type CancellationToken } from './cancellation.js';
 import { bake, decode, encode, index, patch } from './map-tasks.js';
 import { answer, draw } from './question-tasks.js';
 
@@ -16,7 +16,7 @@ export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS
 export interface Assignment {
   readonly name: TaskName;
   readonly input: unknown;
-  readonly leash: Leash;
+  readonly token: CancellationToken;
   readonly limits: Limits;
   /** What the thread may keep between tasks, beside shared memory. */
   readonly cacheBytes: number;
@@ -30,9 +30,9 @@ joinReclaiming(() => {
   cache = undefined;
 });
 
-export default async function perform({ name, input, leash, limits, cacheBytes }: Assignment): Promise<Outcome> {
+export default async function perform({ name, input, token, limits, cacheBytes }: Assignment): Promise<Outcome> {
   const task = TASKS[name] as (input: unknown, context: AskContext) => unknown;
-  const meter = new LeashedMeter(leash, limits);
+  const meter = new CancellableMeter(token, limits);
   cache ??= new Cache(cacheBytes, false);
   try {
     return { result: await task(input, { meter, limits, cache }) };

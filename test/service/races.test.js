@@ -1,8 +1,8 @@
 import t from 'tap';
 import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { liveMapOf } from '#src/grid/live-map.js';
-import { Library } from '#src/service/maps/library.js';
 import { summaryOf, withHead } from '#src/service/maps/outline.js';
+import { Repository } from '#src/service/maps/repository.js';
 import { Reviser } from '#src/service/writes/reviser.js';
 import { drawnMap } from '../support/drawn-map.js';
 
@@ -12,39 +12,39 @@ const MAP = liveMapOf(drawnMap('..'), 'a');
 const headAt = (revision) => ({ id: 'a', revision, gridRevision: revision, summary: summaryOf(MAP) });
 const outlineAt = (revision) => withHead(MAP, headAt(revision));
 const storedAt = (revision) => ({ head: headAt(revision), features: [], cells: [] });
-const libraryOver = (store) => new Library({ store: { watch() {}, ...store }, limits: STANDARD_LIMITS });
+const repositoryOver = (store) => new Repository({ store: { watch() {}, ...store }, limits: STANDARD_LIMITS });
 
 function reviserOver(store, line) {
-  const library = libraryOver(store);
+  const repository = repositoryOver(store);
   const quiet = { metrics: { writes: { inc() {} } } };
-  const reviser = new Reviser({ store, library, limits: STANDARD_LIMITS, line, ...quiet });
+  const reviser = new Reviser({ store, repository, limits: STANDARD_LIMITS, line, ...quiet });
   const write = () => reviser.revise('a', new AbortController().signal, () => ({ change: {}, after: outlineAt(1) }));
-  return { library, reviser, write };
+  return { repository, reviser, write };
 }
 
 t.test('a revision that a writer has read outdates what was cached meanwhile', async (t) => {
-  const library = libraryOver({
+  const repository = repositoryOver({
     head: async () => headAt(1),
     async load() {
-      library.written(undefined, outlineAt(1));
+      repository.written(undefined, outlineAt(1));
       return storedAt(2);
     },
   });
-  t.match(await library.lookUp('a'), { revision: 2 });
-  t.equal(library.maps.held('a'), undefined);
+  t.match(await repository.lookUp('a'), { revision: 2 });
+  t.equal(repository.maps.held('a'), undefined);
 });
 
 t.test('word of a later write is not forgotten while our own commit is on its way back', async (t) => {
   const store = {
     head: async () => undefined,
     async commit() {
-      library.changed('a', 2);
+      repository.changed('a', 2);
       return headAt(1);
     },
   };
-  const { library, write } = reviserOver(store, 1);
+  const { repository, write } = reviserOver(store, 1);
   await write();
-  t.equal(library.maps.held('a'), undefined);
+  t.equal(repository.maps.held('a'), undefined);
 });
 
 t.test("an overtaken write waits out another's lease, takes its own, and starts over", async (t) => {

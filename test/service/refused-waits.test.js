@@ -1,5 +1,5 @@
 import t from 'tap';
-import { Turnstile } from '#src/base/turnstile.js';
+import { Semaphore } from '#src/base/semaphore.js';
 import { at, callsTo, problem, serpentine } from '../support/calls.js';
 import { startApp } from '../support/service.js';
 
@@ -19,7 +19,7 @@ t.test('a full queue names its setting, if it has one', async (t) => {
     ['PATHBAKE_QUEUE', /Too many tasks.*raise PATHBAKE_QUEUE\.$/],
     [undefined, /Too many tasks.*Try again shortly\.$/],
   ]) {
-    const turnstile = new Turnstile({ places: 0, queue: 0, patienceMs: 1, of: 'tasks', queueSetting });
-    await t.rejects(turnstile.pass(Date.now), { code: 'OVERLOADED', message });
+    const semaphore = new Semaphore({ places: 0, queue: 0, patienceMs: 1, of: 'tasks', queueSetting });
+    await t.rejects(semaphore.pass(Date.now), { code: 'OVERLOADED', message });
   }
 });

@@ -4,6 +4,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
 import { openDatabase } from '#src/store/open-store.js';
 import { eventually } from '../support/eventually.js';
@@ -117,7 +118,7 @@ t.test('a backup taken during writes restores one moment of the store', async (t
     outcome = result;
   });
   for (let count = 0; !outcome; count++) await service.must('PUT', `busy/zones/z${count}`, door(0, 0));
-  t.match(outcome, { status: 0, stdout: /^Copied 2 maps/ });
+  t.match(outcome, { status: 0, stdout: /^Copied 3 maps/ });
 
   const restored = await serve(t, { PATHBAKE_DATA: backup });
   t.has(await furnishings(restored), town);
@@ -151,8 +152,9 @@ t.test('a full disk gives an error and keeps the old map', needs(canMount, 'Linu
   t.has(await service.route('town'), before.route);
 
   rmSync(ballast);
-  const filler = '[[0,0]]'.padEnd(2 ** 20);
-  const fits = async (id) => (await service.call('PUT', `/v1/maps/${id}`, filler)).status === 201;
+  // Equal files would be stored once.
+  let size = 2 ** 20;
+  const fits = async (id) => (await service.call('PUT', `/v1/maps/${id}`, '[[0,0]]'.padEnd(size++))).status === 201;
   let fillers = 0;
   while (await fits(`filler.${fillers}`)) fillers++;
   t.ok(fillers > 1, 'uploads work again, until they have filled the disk');
@@ -162,4 +164,16 @@ t.test('a full disk gives an error and keeps the old map', needs(canMount, 'Linu
 
   await service.stop('SIGKILL');
   t.same(await furnishings(await serve(t, { PATHBAKE_DATA: disk }, [], through)), before);
+});
+
+t.test('a zone whose time ran out while the service was down is gone soon after its start', async (t) => {
+  const env = { PATHBAKE_DATA: newFolder(t) };
+  const first = await serve(t, env);
+  await first.must('PUT', 'town', WALLED);
+  const { expiresAt } = await first.must('PUT', 'town/zones/spill', { ...door(3, 0), expiresInMs: 1000 });
+  await first.stop('SIGKILL');
+  await sleep(Date.parse(expiresAt) - Date.now());
+  const second = await serve(t, env);
+  await eventually('it has expired', async () => (await second.route('town')).revision === 3);
+  t.same((await second.must('GET', 'town/zones')).zones, []);
 });

@@ -17,6 +17,7 @@ await call('PUT', 'yard', YARD);
 await call('PUT', 'field', field(1001));
 
 const many = (count, item) => Array(count).fill(item);
+const named = (count, item) => Object.fromEntries(many(count, item).map((each, n) => [`n${n}`, each]));
 const route = (fields) => call('POST', 'yard/route', { ...ACROSS_YARD, ...fields });
 const baked = async () => decodeBaked((await call('GET', 'yard/baked')).bytes, STANDARD_LIMITS);
 
@@ -38,7 +39,8 @@ const PASSING = {
   ],
   cells: [() => call('PUT', 'big', pngClaiming(30_000, 30_000))],
   side: [() => call('PUT', 'big', '.'.repeat(32_768))],
-  terrains: [() => call('PUT', 'big?walkable=cost', JSON.stringify([Array.from({ length: 300 }, (_, n) => n + 1)]))],
+  terrains: [() => call('PATCH', 'yard', { terrains: named(300, { cost: 2 }) })],
+  profiles: [() => call('PATCH', 'yard', { profiles: named(17, { moves: 8 }) })],
   features: [
     async () => {
       const zone = { shape: rect(0, 0), blocked: true, active: false, units: 'cells' };
@@ -94,6 +96,12 @@ const LOWERED = {
     const noise = field(700).replace(/\./g, (cell, place) => (crc32(String(place)) % 9 === 0 ? '#' : cell));
     t.match(await call('PUT', 'noise?wait=index', noise), { body: { index: { state: 'none' } } });
   },
+  async eventStreams(t, call, url) {
+    await call('PUT', 'yard', YARD);
+    const { body } = await fetch(`${url}/v1/maps/yard/events`);
+    t.match(await call('GET', 'yard/events'), problem(503, 'OVERLOADED', /PATHBAKE_MAX_EVENT_STREAMS/));
+    await body.cancel();
+  },
   async queryMs(t, call) {
     await call('PUT', 'winding', WINDING);
     const reply = await call('POST', 'winding/route', { ...ALL_THE_WAY, timeoutMs: 60_000 });
@@ -107,7 +115,8 @@ const LOWERED = {
 
 for (const [name, check] of Object.entries(LOWERED)) {
   t.test(`past the limit on ${LIMITS[name].of}`, TIME_CAP, async (t) => {
-    await check(t, callsTo((await spawnService(t, { env: { ...HEAP_CAP, [LIMITS[name].setting]: '1' } })).url));
+    const { url } = await spawnService(t, { env: { ...HEAP_CAP, [LIMITS[name].setting]: '1' } });
+    await check(t, callsTo(url), url);
   });
 }
 

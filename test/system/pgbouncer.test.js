@@ -32,7 +32,7 @@ t.test('behind PgBouncer', { ...needsPostgres(), ...needsPgBouncer() }, async (t
     t.same(await furnishings(other), await furnishings(one));
     await one.must('PUT', 'town/zones/gate', door(3, 4));
     await eventually('the other hears of it', async () => (await other.route('town')).status === 'unreachable');
-    t.match(await pathbake(['backup', '--out', newFolder(t)], env), { status: 0, stdout: /Copied 1 map/ });
+    t.match(await pathbake(['backup', '--out', newFolder(t)], env), { status: 0, stdout: /Copied 2 maps/ });
     t.same([...warningsOf(one), ...warningsOf(other)], []);
   });
 

@@ -67,7 +67,8 @@ function outageTests(t, server) {
        create trigger no_room before insert on features execute function no_room()`,
     );
     const change = gridChange(undefined, { features: putZone('door').written });
-    await t.rejects(store.commit('town', 2, change), { ...UNAVAILABLE, message: /is full/ });
+    const { revision } = await store.head('town');
+    await t.rejects(store.commit('town', revision, change), { ...UNAVAILABLE, message: /is full/ });
     t.same(await contentsOf(store), before);
   });
 

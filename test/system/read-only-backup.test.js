@@ -79,7 +79,8 @@ t.test('from PostgreSQL', needsPostgres(), async (t) => {
       const dump = readFileSync(new URL(`../fixtures/store-${format}/postgres.sql.gz`, import.meta.url));
       await query(url, String(gunzipSync(dump)));
       const report = await backUp({ databaseUrl: asArchivist(url) }, sqlitePlace(t).options.dataDir);
-      t.has(report, { maps: 2, damage: [] });
+      const [{ count }] = await query(url, 'select count(*) from maps where deleted = 0');
+      t.has(report, { maps: Number(count), damage: [] });
     });
   }
 

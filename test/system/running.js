@@ -70,14 +70,18 @@ export async function passes(probeUrl) {
   return response?.ok ?? false;
 }
 
-/** Gives a service one of everything that is stored: sources, an edit, a zone, a link, an index and a deleted id. */
+/** Gives a service one of everything that is stored: sources, an edit, a zone, a link, an expiry, a profile, indexes, a copy and a deleted id. */
 export async function furnish({ must }) {
   await must('PUT', 'town', WALLED);
   await must('PATCH', 'town', { edits: [{ shape: cell(3, 0), terrain: 'wall' }] });
   await must('PUT', 'town/zones/gate', { ...door(3, 4), active: false });
   await must('PUT', 'town/links/lift', { from: ACROSS.from, to: ACROSS.to, cost: 1, active: false });
+  await must('PUT', 'town/zones/spill', { ...door(0, 4), expiresInMs: 86_400_000 });
+  await must('PUT', 'town/profiles/cart?wait=index', { moves: 8 });
   await must('GET', 'town?wait=index');
-  await must('PUT', 'gone', WALLED);
+  await must('PUT', 'gone?copyOf=town');
+  await must('PUT', 'twin?copyOf=gone');
+  await must('PUT', 'twin/zones/north', door(0, 0));
   await must('DELETE', 'gone');
 }
 
@@ -87,6 +91,8 @@ export async function furnishings({ call, must, route }) {
     list: (await call('GET', '/v1/maps')).body,
     zones: await must('GET', 'town/zones'),
     links: await must('GET', 'town/links'),
+    profiles: await must('GET', 'town/profiles'),
+    twin: await Promise.all(['baked', 'source'].map((part) => must('GET', `twin/${part}`))),
     source: await must('GET', 'town/source'),
     baked: await must('GET', 'town/baked'),
     route: await route('town'),

@@ -45,6 +45,18 @@ function sharingTests(t, one, other) {
     t.ok(await eventually('the delete is heard of', isGone, NEWS_MS));
   });
 
+  t.test('a copy, a profile and an expiry reach the other, and outlast the original', async (t) => {
+    await one.must('PUT', 'level', WALLED);
+    await one.must('PUT', 'level/profiles/ghost', { terrain: { wall: { cost: 1 } } });
+    await other.must('PUT', 'match?copyOf=level');
+    await one.must('DELETE', 'level');
+    t.has(await one.route('match', { ...ACROSS, profile: 'ghost' }), { revision: 1, cost: 6 });
+    const spill = (y) => ({ ...door(3, y), expiresInMs: 1500 });
+    await one.must('PATCH', 'match', { zones: { north: spill(0), south: spill(4) } });
+    t.has(await one.route('match'), { revision: 2, status: 'unreachable' });
+    for (const replica of [other, one]) t.has(await hearsOf(replica, 'match', 3), { cost: 10 });
+  });
+
   t.test('racing writers lose no update', async (t) => {
     await one.must('PUT', 'race', openField(12, 4));
     const writes = [one, other].flatMap(({ must }, y) =>
@@ -65,7 +77,8 @@ function sharingTests(t, one, other) {
   });
 
   t.test('one builds an index and the other loads it', async (t) => {
-    await one.must('PUT', 'shared', WALLED);
+    // No other map has these cells, and so an index to share.
+    await one.must('PUT', 'shared', `${WALLED}.......\n`);
     await Promise.all([one, other].map(({ must }) => must('GET', 'shared?wait=index')));
     for (const { route } of [one, other]) {
       t.has(
@@ -136,7 +149,7 @@ t.test('on PostgreSQL', needsPostgres(), async (t) => {
     await onSqlite.stop();
 
     const [first, second] = [await server.newDatabase(), await server.newDatabase()];
-    t.match(await pathbake(['copy', '--data', data, '--to', first]), { status: 0, stdout: /^Copied 1 map / });
+    t.match(await pathbake(['copy', '--data', data, '--to', first]), { status: 0, stdout: /^Copied 2 maps / });
     t.match(await pathbake(['copy', '--data', data, '--to', first]), { status: 1, stderr: /holds maps already/ });
     t.has(await pathbake(['backup', '--out', backup], { PATHBAKE_DATABASE_URL: first }), { status: 0 });
     t.has(await pathbake(['copy', '--data', backup], { PATHBAKE_DATABASE_URL: second }), { status: 0 });

@@ -1,9 +1,9 @@
 import t from 'tap';
 import { Cache } from '#src/base/cache.js';
 import { MIB, STANDARD_LIMITS } from '#src/base/limits.js';
-import { Turnstile } from '#src/base/turnstile.js';
+import { Semaphore } from '#src/base/semaphore.js';
 import { liveMapOf } from '#src/grid/live-map.js';
-import { LeashedMeter, newHoldings, newLeash, pull, release } from '#src/workers/leash.js';
+import { CancellableMeter, cancel, newHoldings, newToken, release } from '#src/workers/cancellation.js';
 import { pack } from '#src/workers/parcel.js';
 import { Pool } from '#src/workers/pool.js';
 import { at, serpentine } from '../support/calls.js';
@@ -34,7 +34,7 @@ t.test('a thread that dies is replaced, and only its own task fails', async (t) 
 
   const doomed = t.rejects(ask(10_000), /exited/);
   const waiting = ask(1);
-  await eventually('one waits', () => pool.turnstile.waiting === 1);
+  await eventually('one waits', () => pool.semaphore.waiting === 1);
   await pool.threads.threads[0].terminate();
   await doomed;
   t.equal(await waiting, 126_000);
@@ -42,32 +42,32 @@ t.test('a thread that dies is replaced, and only its own task fails', async (t) 
 
 t.test('searches share one budget of memory', async (t) => {
   const shared = newHoldings();
-  const leashes = [1, 2, 3].map(() => newLeash(shared));
-  const [first, second, third] = leashes.map(
-    (leash) => new LeashedMeter(leash, { ...STANDARD_LIMITS, searchBytes: 100 }),
+  const tokens = [1, 2, 3].map(() => newToken(shared));
+  const [first, second, third] = tokens.map(
+    (token) => new CancellableMeter(token, { ...STANDARD_LIMITS, searchBytes: 100 }),
   );
   t.throws(() => first.reserve(101), { code: 'LIMIT_EXCEEDED' });
   first.reserve(40);
   first.reserve(60);
   t.throws(() => second.reserve(41), { code: 'OVERLOADED' });
-  release(leashes[1]);
+  release(tokens[1]);
   third.reserve(40);
-  leashes.forEach(release);
+  tokens.forEach(release);
   t.equal(shared[0], 0n);
 });
 
-t.test('a turnstile admits in order, and turns away those who cannot wait', async (t) => {
-  const turnstile = new Turnstile({ places: 1, queue: 2, patienceMs: 60_000, of: 'tasks' });
+t.test('a semaphore admits in order, and turns away those who cannot wait', async (t) => {
+  const semaphore = new Semaphore({ places: 1, queue: 2, patienceMs: 60_000, of: 'tasks' });
   const order = [];
   const leaving = new AbortController();
-  const pass = (name, signal) => turnstile.pass(async () => order.push(name), signal);
+  const pass = (name, signal) => semaphore.pass(async () => order.push(name), signal);
   const passes = [pass('first'), t.rejects(pass('leaves', leaving.signal), /gone/), pass('second')];
   passes.push(t.rejects(pass('one too many'), { code: 'OVERLOADED' }));
   leaving.abort(new Error('gone'));
   await Promise.all([...passes, pass('third')]);
-  t.same([order, turnstile.running, turnstile.waiting], [['first', 'second', 'third'], 0, 0]);
+  t.same([order, semaphore.running, semaphore.waiting], [['first', 'second', 'third'], 0, 0]);
 
-  const impatient = new Turnstile({ places: 1, queue: 1, patienceMs: 1, of: 'tasks' });
+  const impatient = new Semaphore({ places: 1, queue: 1, patienceMs: 1, of: 'tasks' });
   await impatient.pass(() =>
     t.rejects(
       impatient.pass(async () => {}),
@@ -79,16 +79,16 @@ t.test('a turnstile admits in order, and turns away those who cannot wait', asyn
 t.test('past the shared room for answers, one task goes on and the others wait', async (t) => {
   const shared = newHoldings();
   const limits = { ...STANDARD_LIMITS, searchBytes: 256 * MIB };
-  const leashes = [1, 2, 3].map(() => newLeash(shared));
-  const [first, second, third] = leashes.map((leash) => new LeashedMeter(leash, limits));
-  // A task that waits looks at its leash, so with all pulled a wait shows as a throw.
+  const tokens = [1, 2, 3].map(() => newToken(shared));
+  const [first, second, third] = tokens.map((token) => new CancellableMeter(token, limits));
+  // A task that waits looks at its token, so with all pulled a wait shows as a throw.
   const waits = { code: 'DEADLINE_EXCEEDED' };
   first.makeRoom(100 * MIB);
-  leashes.forEach(pull);
+  tokens.forEach(cancel);
   t.doesNotThrow(() => first.makeRoom(100 * MIB), 'the first goes on');
   t.doesNotThrow(() => second.makeRoom(MIB), 'so does a small one');
   t.throws(() => second.makeRoom(20 * MIB), waits);
-  release(leashes[0]);
+  release(tokens[0]);
   t.doesNotThrow(() => second.makeRoom(20 * MIB));
   t.doesNotThrow(() => third.makeRoom(20 * MIB), 'those that fit go on together');
 });

@@ -1,7 +1,7 @@
 import type { FastifyReply } from 'fastify';
 import { BAKED_EXTENSION } from '../../baked/baked-map.js';
 import { released } from '../../base/reclaim.js';
-import { Turnstile } from '../../base/turnstile.js';
+import { Semaphore } from '../../base/semaphore.js';
 import { ImageQuerySchema, readImageQuery } from '../../contract/image-view.js';
 import { MapPathSchema, SourceQuerySchema } from '../../contract/maps.js';
 import { queueFor } from '../../service/queue-for.js';
@@ -20,7 +20,7 @@ const PROTOBUF = 'application/x-protobuf';
 const BYTES = 'application/octet-stream';
 
 export function downloadEndpoints({ answerer, reader }: Service, settings: Settings): Endpoint[] {
-  const downloads = new Turnstile({
+  const downloads = new Semaphore({
     ...queueFor(settings, 'queryMs'),
     places: READS_AT_ONCE,
     of: 'downloads',

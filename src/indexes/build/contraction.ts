@@ -5,8 +5,8 @@ import { NO_NODE } from '../graph/node-costs.js';
 import { TautSearch } from '../graph/taut-search.js';
 import { ALL_BEARINGS, onwardBearings } from '../subgoals/turns.js';
 import type { ArcLists } from './arc-lists.js';
-import type { CornerGraph } from './corner-graph.js';
 import { giveUpIf, TOO_INTRICATE } from './effort.js';
+import type { SubgoalGraph } from './subgoal-graph.js';
 
 /** About what contracting away an arc takes on an intricate map, by which a hopeless one is refused at once. */
 const WORK_PER_ARC = 160;
@@ -39,7 +39,7 @@ export class Contraction {
   private shortcutCount = 0;
 
   constructor(
-    private readonly graph: CornerGraph,
+    private readonly graph: SubgoalGraph,
     private readonly allowance: number,
     private readonly meter: Meter,
   ) {

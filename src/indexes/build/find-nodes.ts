@@ -25,7 +25,7 @@ export function findNodes(surface: Surface, axes: Axes, meter: Meter): Nodes {
   const [lines, lineLength] = shiftsColumns ? [width, height] : [height, width];
   const dearestHop = surface.hops.all.reduce((most, { cost }) => Math.max(most, cost), 0);
   const keepsShapes = trustsTurns(surface, dearestHop);
-  const spokesBySpot = new Uint8Array(axes.size);
+  const directionsBySpot = new Uint8Array(axes.size);
   const cells: number[] = [];
   const shapes: number[] = [];
   let hasSeams = false;
@@ -35,7 +35,7 @@ export function findNodes(surface: Surface, axes: Axes, meter: Meter): Nodes {
       const cell = shiftsColumns ? surface.lattice.cellAt(line, along) : surface.lattice.cellAt(along, line);
       if (!surface.isUsable(cell)) continue;
       const moves = surface.neighboursOf(cell);
-      spokesBySpot[axes.spotOf(cell)] = axes.spokesOf(moves);
+      directionsBySpot[axes.spotOf(cell)] = axes.directionsOf(moves);
       const shape = shapeAt(surface, axes, cell, moves);
       if (shape === PLAIN) continue;
       hasSeams ||= shape === ANY_TURN && isSeam(surface, cell);
@@ -46,7 +46,7 @@ export function findNodes(surface: Surface, axes: Axes, meter: Meter): Nodes {
   }
 
   const nodeSpots = cells.map((cell) => axes.spotOf(cell));
-  const spots = { spokes: spokesBySpot, nodes: spotSetOf(nodeSpots, axes.size) };
+  const spots = { directions: directionsBySpot, nodes: spotSetOf(nodeSpots, axes.size) };
   return {
     cells: Int32Array.from(cells),
     shapes: Uint8Array.from(shapes),

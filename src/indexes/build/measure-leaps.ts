@@ -1,5 +1,5 @@
 import type { Meter } from '../../base/meter.js';
-import type { Axes, Spoke } from '../subgoals/axes.js';
+import type { Axes, Direction } from '../subgoals/axes.js';
 import { AT_NODE, RunLayout } from '../subgoals/runs.js';
 import { hasSpot, rankOfSpot } from '../subgoals/spot-set.js';
 import { ALL_BEARINGS, ANY_TURN, onwardBearings, type Turns } from '../subgoals/turns.js';
@@ -24,7 +24,7 @@ export function measureLeaps(axes: Axes, { cells, spots }: Nodes, turns: Turns, 
     gaps: new Uint16Array(axes.size),
     leaps: new Uint8Array(axes.size),
   };
-  for (const spine of axes.spokes) {
+  for (const spine of axes.directions) {
     meter.spend((3 * axes.size) / SPOTS_PER_UNIT);
     const backward = axes.reverse(2 * spine.number + 1);
     measureAlong(spine.next, spots, sweeps.runs);
@@ -38,14 +38,14 @@ export function measureLeaps(axes: Axes, { cells, spots }: Nodes, turns: Turns, 
 }
 
 /** The bearings along which another node, or a cell in the open, may be in sight of a node. */
-function exitsOf(node: number, axes: Axes, { spokes, nodes }: Spots): number {
-  const everySpoke = (1 << axes.moves) - 1;
+function exitsOf(node: number, axes: Axes, { directions, nodes }: Spots): number {
+  const everyDirection = (1 << axes.moves) - 1;
   let exits = 0;
-  for (const { number, offset, next } of axes.spokes) {
-    exits |= ((spokes[node] >> number) & (spokes[node] >> next.number) & 1) << (2 * number + 1);
+  for (const { number, offset, next } of axes.directions) {
+    exits |= ((directions[node] >> number) & (directions[node] >> next.number) & 1) << (2 * number + 1);
     let isExit = false;
-    for (let spot = node; !isExit && (spokes[spot] >> number) & 1; spot += offset) {
-      isExit = spokes[spot + offset] === everySpoke || hasSpot(nodes, spot + offset);
+    for (let spot = node; !isExit && (directions[spot] >> number) & 1; spot += offset) {
+      isExit = directions[spot + offset] === everyDirection || hasSpot(nodes, spot + offset);
     }
     exits |= +isExit << (2 * number);
   }
@@ -61,8 +61,8 @@ interface Sweeps {
 }
 
 function leapAlong(
-  spine: Spoke,
-  { spokes, nodes }: Spots,
+  spine: Direction,
+  { directions, nodes }: Spots,
   { runs, gaps, leaps }: Sweeps,
   leadsOn: (spot: number) => boolean,
 ): void {
@@ -71,7 +71,7 @@ function leapAlong(
     const width = runs[spot] >> 1;
     let gap = 0;
     let joint = spot;
-    let step = width > 0 && (spokes[spot] >> spine.number) & 1 && !hasSpot(nodes, spot + spine.offset) ? 1 : 0;
+    let step = width > 0 && (directions[spot] >> spine.number) & 1 && !hasSpot(nodes, spot + spine.offset) ? 1 : 0;
     for (; step > 0 && runs[joint] >> 1 >= width; step = gaps[joint]) {
       gap += step;
       joint = spine.from(spot, gap);

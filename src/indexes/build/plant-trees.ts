@@ -1,7 +1,7 @@
 import { IN_SIGHT } from '../graph/arcs.js';
 import { linkTo, turnAt } from '../graph/hub-trees.js';
 import type { Geometry } from '../index-format.js';
-import { type Axes, NO_SPOKE } from '../subgoals/axes.js';
+import { type Axes, NO_DIRECTION } from '../subgoals/axes.js';
 
 /** The parent of the entry that a hub has for itself. */
 export const NO_PARENT = -1;
@@ -44,8 +44,8 @@ export function placesInTrees({ count, parents }: Entries): Uint16Array {
 export function plantTrees(entries: Entries, places: Uint16Array, axes: Axes, geometry: Geometry): Int32Array {
   const { count, nodes, parents, middles } = entries;
   const trees = new Int32Array(2 * count);
-  // By entry: the number of the spoke along which its way sets out, where the build knows it.
-  const headings = new Int8Array(count).fill(NO_SPOKE);
+  // By entry: the number of the direction along which its way sets out, where the build knows it.
+  const headings = new Int8Array(count).fill(NO_DIRECTION);
   const leg = new Leg(axes, geometry);
   for (let entry = 0, root = 0; entry < count; entry++) {
     const parent = parents[entry];
@@ -71,11 +71,11 @@ export function plantTrees(entries: Entries, places: Uint16Array, axes: Axes, ge
   return trees;
 }
 
-/** The way between two nodes in sight: along one spoke, and then perhaps along another. */
+/** The way between two nodes in sight: along one direction, and then perhaps along another. */
 class Leg {
-  /** The numbers of its spokes, and the cell where the first ends. */
-  first = NO_SPOKE;
-  last = NO_SPOKE;
+  /** The numbers of its directions, and the cell where the first ends. */
+  first = NO_DIRECTION;
+  last = NO_DIRECTION;
   firstEnd = 0;
 
   constructor(
@@ -83,17 +83,17 @@ class Leg {
     private readonly geometry: Geometry,
   ) {}
 
-  /** Where it can, it ends along the spoke that leads `onward`, which saves a turn. */
+  /** Where it can, it ends along the direction that leads `onward`, which saves a turn. */
   lay(tail: number, head: number, onward: number): void {
     const { places } = this.geometry;
     const q = places[2 * tail];
     const r = places[2 * tail + 1];
     const acrossQ = places[2 * head] - q;
     const acrossR = places[2 * head + 1] - r;
-    const spoke = this.axes.spokeOf(acrossQ, acrossR);
-    const bends = spoke.movesBesides(acrossQ, acrossR) > 0;
-    const first = bends && spoke.number === onward ? spoke.next : spoke;
-    const other = first === spoke ? spoke.next : spoke;
+    const direction = this.axes.directionOf(acrossQ, acrossR);
+    const bends = direction.movesBesides(acrossQ, acrossR) > 0;
+    const first = bends && direction.number === onward ? direction.next : direction;
+    const other = first === direction ? direction.next : direction;
     const moves = other.movesBesides(acrossQ, acrossR);
     this.first = first.number;
     this.last = bends ? other.number : first.number;

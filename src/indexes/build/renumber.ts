@@ -2,9 +2,9 @@ import { gapless } from '../graph/arcs.js';
 import type { IndexParts } from '../index-format.js';
 import type { Axes } from '../subgoals/axes.js';
 import type { Contraction } from './contraction.js';
-import type { CornerGraph } from './corner-graph.js';
 import type { Nodes } from './find-nodes.js';
 import type { Core } from './labelling.js';
+import type { SubgoalGraph } from './subgoal-graph.js';
 
 export interface Renumbered {
   /** The whole index but for its labels. */
@@ -17,7 +17,7 @@ export function renumber(
   axes: Axes,
   nodes: Nodes,
   leaps: Uint8Array,
-  graph: CornerGraph,
+  graph: SubgoalGraph,
   { isContracted, coreSize }: Contraction,
 ): Renumbered {
   const count = nodes.cells.length;

@@ -30,7 +30,7 @@ export function graphRoute(graph: LiveGraph, from: number, to: number, meter: Me
     if (byHop) trail.hopTo(nodes.places[2 * node], nodes.places[2 * node + 1]);
     else trail.walkToCell(nodes.cells[node]);
   }
-  // A way that meets no node has been checked in spoke order only, and its other order may be blocked.
+  // A way that meets no node has been checked in direction order only, and its other order may be blocked.
   trail.walkToCell(to, search.bestNode !== NO_NODE);
   return trail.asRoute(search.bestCost);
 }

@@ -183,8 +183,8 @@ export class GraphSearch {
   /** All round a ban are nodes, so only an arc of one move can meet it. */
   private isBanned(node: number, head: number, bearing: number): boolean {
     const { nodes, axes, surface } = this.graph;
-    const { direction } = axes.spokes[(this.backward ? axes.reverse(bearing) : bearing) >> 1];
-    return (((surface.bansAt(nodes.cells[node]) | surface.bansAt(nodes.cells[head])) >> direction) & 1) === 1;
+    const { latticeNumber } = axes.directions[(this.backward ? axes.reverse(bearing) : bearing) >> 1];
+    return (((surface.bansAt(nodes.cells[node]) | surface.bansAt(nodes.cells[head])) >> latticeNumber) & 1) === 1;
   }
 
   private offer(node: number, cost: number, parent: number, onward: number): void {

@@ -126,11 +126,11 @@ export class LiveGraph {
       if (before === NO_NODE) this.landmarks.forget(node);
     } else if (before !== NO_NODE) nodes.remove(before);
 
-    const [had, has] = [runs.spokesAt(spot), axes.spokesOf(moves)];
-    const changedSpokes = (before === NO_NODE) === (shape === PLAIN) ? had ^ has : ~0;
-    runs.remeasure(spot, has, changedSpokes);
+    const [had, has] = [runs.directionsAt(spot), axes.directionsOf(moves)];
+    const changedDirections = (before === NO_NODE) === (shape === PLAIN) ? had ^ has : ~0;
+    runs.remeasure(spot, has, changedDirections);
     // A way into a plain cell that was a wall passes a neighbour that has gained a move, and that one tells of it.
-    if (shape !== PLAIN || (changedSpokes !== 0 && had !== 0)) this.changed.push(cell);
+    if (shape !== PLAIN || (changedDirections !== 0 && had !== 0)) this.changed.push(cell);
   }
 
   /** An arc that comes or goes has a changed cell in sight of its tail, so looking from these finds every such tail. */

@@ -1,5 +1,5 @@
 import type { Meter } from '../../base/meter.js';
-import type { Axes, Spoke } from '../subgoals/axes.js';
+import type { Axes, Direction } from '../subgoals/axes.js';
 import { AT_NODE, byteOf, FIRST_ROUNDED, LONGEST_BYTE, RunLayout } from '../subgoals/runs.js';
 import { Sight } from '../subgoals/sight.js';
 
@@ -39,32 +39,32 @@ export class LiveRuns {
     }
   }
 
-  /** A bit for each spoke along which a move leaves a spot. */
-  spokesAt(spot: number): number {
-    let spokes = 0;
-    for (const spoke of this.axes.spokes)
-      spokes |= +(this.runs[this.layout.placeOf(spot, spoke)] !== 0) << spoke.number;
-    return spokes;
+  /** A bit for each direction along which a move leaves a spot. */
+  directionsAt(spot: number): number {
+    let directions = 0;
+    for (const direction of this.axes.directions)
+      directions |= +(this.runs[this.layout.placeOf(spot, direction)] !== 0) << direction.number;
+    return directions;
   }
 
-  /** Gives a spot these moves, and measures anew along the `changed` spokes, from it and from all that run up to it. */
-  remeasure(spot: number, spokes: number, changed: number): void {
-    for (const spoke of this.axes.spokes) {
-      if (((changed >> spoke.number) & 1) === 0) continue;
-      const run = (spokes >> spoke.number) & 1 ? this.runInto(spot + spoke.offset, spoke) : 0;
-      this.runs[this.layout.placeOf(spot, spoke)] = byteOf(run);
-      this.measureBack(spot - spoke.offset, spoke, this.isNode(spot) ? AT_NODE : run + 2);
+  /** Gives a spot these moves, and measures anew along the `changed` directions, from it and from all that run up to it. */
+  remeasure(spot: number, directions: number, changed: number): void {
+    for (const direction of this.axes.directions) {
+      if (((changed >> direction.number) & 1) === 0) continue;
+      const run = (directions >> direction.number) & 1 ? this.runInto(spot + direction.offset, direction) : 0;
+      this.runs[this.layout.placeOf(spot, direction)] = byteOf(run);
+      this.measureBack(spot - direction.offset, direction, this.isNode(spot) ? AT_NODE : run + 2);
     }
   }
 
-  private runInto(next: number, spoke: Spoke): number {
-    return this.isNode(next) ? AT_NODE : this.sight.run(next, spoke) + 2;
+  private runInto(next: number, direction: Direction): number {
+    return this.isNode(next) ? AT_NODE : this.sight.run(next, direction) + 2;
   }
 
-  private measureBack(first: number, spoke: Spoke, firstRun: number): void {
+  private measureBack(first: number, direction: Direction, firstRun: number): void {
     const { runs, layout } = this;
-    for (let spot = first, run = firstRun; ; spot -= spoke.offset, run += 2, this.effort++) {
-      const place = layout.placeOf(spot, spoke);
+    for (let spot = first, run = firstRun; ; spot -= direction.offset, run += 2, this.effort++) {
+      const place = layout.placeOf(spot, direction);
       const stored = runs[place];
       if (stored === 0 || (stored === AT_NODE && spot !== first)) return;
       const byte = byteOf(run);

@@ -8,7 +8,7 @@ import type { Turns } from '../subgoals/turns.js';
 import { tautTurns } from '../subgoals/turns.js';
 
 /** The hierarchy as one end of a route sees it: forward from the start, or backward from the goal. */
-export interface Slope {
+export interface UpwardGraph {
   readonly arcs: Arcs;
   readonly labels: Labels;
 }
@@ -19,8 +19,8 @@ export class Hierarchy {
   readonly sight: Sight;
   readonly geometry: Geometry;
   readonly turns: Turns;
-  readonly forward: Slope;
-  readonly backward: Slope;
+  readonly forward: UpwardGraph;
+  readonly backward: UpwardGraph;
   readonly nodeCount: number;
   /** Nodes below this number are the core, and have labels. The rest have upward arcs. */
   readonly coreSize: number;
@@ -46,9 +46,9 @@ export class Hierarchy {
     this.coreSize = ((parts.forwardLabels.sectors.length - 1) / BEARINGS) | 0;
   }
 
-  /** The slope of a route's other end. */
-  against(slope: Slope): Slope {
-    return slope === this.forward ? this.backward : this.forward;
+  /** The upward graph of a route's other end. */
+  against(upward: UpwardGraph): UpwardGraph {
+    return upward === this.forward ? this.backward : this.forward;
   }
 
   /** Whether a cell is plain and has no wall beside it. Such a cell lies behind no dead end. */

@@ -2,7 +2,7 @@ import type { Meter } from '../../base/meter.js';
 import type { CellRoute } from '../../movement/cell-route.js';
 import type { Hop } from '../../movement/hops.js';
 import type { Surface } from '../../movement/surface.js';
-import { type Axes, NO_SPOKE, type Spoke } from '../subgoals/axes.js';
+import { type Axes, type Direction, NO_DIRECTION } from '../subgoals/axes.js';
 
 const WAYPOINTS_PER_UNIT = 4;
 const WAYPOINTS_BETWEEN_REPORTS = 1024;
@@ -13,13 +13,13 @@ const waypoints: number[] = [];
 /** Writes down a route's waypoints as it goes from place to place. */
 export class Trail {
   private readonly hops: { at: number; hop: Hop }[] = [];
-  /** By the cell that it leaves: each hop's place in `hops`, and the spoke along which the trail came to it. */
-  private departures: Map<number, { place: number; spoke: number }> | undefined;
-  /** The last waypoint: its place in the list, where it is, and the spoke that led there. */
+  /** By the cell that it leaves: each hop's place in `hops`, and the direction along which the trail came to it. */
+  private departures: Map<number, { place: number; direction: number }> | undefined;
+  /** The last waypoint: its place in the list, where it is, and the direction that led there. */
   private last = 0;
   private q: number;
   private r: number;
-  private lastSpoke = NO_SPOKE;
+  private lastDirection = NO_DIRECTION;
   /** Waypoints that the meter has not heard of. */
   private unreported = 0;
 
@@ -34,16 +34,16 @@ export class Trail {
     this.r = axes.rOf(start);
   }
 
-  /** Goes to a place in direct sight: along the two spokes in order, unless the other way round saves a turn. */
+  /** Goes to a place in direct sight: along the two directions in order, unless the other way round saves a turn. */
   walkTo(q: number, r: number, maySwap = true): void {
     const acrossQ = q - this.q;
     const acrossR = r - this.r;
-    const spoke = this.axes.spokeOf(acrossQ, acrossR);
-    const { next } = spoke;
-    const nextMoves = spoke.movesBesides(acrossQ, acrossR);
-    if (nextMoves === 0) this.goTo(q, r, spoke);
-    else if (maySwap && this.lastSpoke === next.number) this.bendTo(q, r, next, nextMoves, spoke);
-    else this.bendTo(q, r, spoke, next.movesBesides(acrossQ, acrossR), next);
+    const direction = this.axes.directionOf(acrossQ, acrossR);
+    const { next } = direction;
+    const nextMoves = direction.movesBesides(acrossQ, acrossR);
+    if (nextMoves === 0) this.goTo(q, r, direction);
+    else if (maySwap && this.lastDirection === next.number) this.bendTo(q, r, next, nextMoves, direction);
+    else this.bendTo(q, r, direction, next.movesBesides(acrossQ, acrossR), next);
   }
 
   /** Goes by `count` cells that are known to be turns, listed from `first` on, `step` apart. */
@@ -60,7 +60,7 @@ export class Trail {
     this.last = last;
     this.q = axes.qOf(cells[at]);
     this.r = axes.rOf(cells[at]);
-    this.lastSpoke = NO_SPOKE;
+    this.lastDirection = NO_DIRECTION;
   }
 
   /** Takes the cheapest hop to a place, and returns its cost. */
@@ -72,12 +72,12 @@ export class Trail {
       .filter(({ to }) => to === exit)
       .reduce((cheapest, other) => (other.cost < cheapest.cost ? other : cheapest));
     this.departures ??= new Map();
-    this.departures.set(hop.from, { place: this.hops.length, spoke: this.lastSpoke });
+    this.departures.set(hop.from, { place: this.hops.length, direction: this.lastDirection });
     this.hops.push({ at, hop });
     this.add(exit);
     this.q = q;
     this.r = r;
-    this.lastSpoke = NO_SPOKE;
+    this.lastDirection = NO_DIRECTION;
     if (hop.cost === 0) this.cutLoopAt(exit);
     return hop.cost;
   }
@@ -99,7 +99,7 @@ export class Trail {
     const loop = this.hops.splice(departure.place);
     for (const { hop } of loop) this.departures?.delete(hop.from);
     this.last = loop[0].at;
-    this.lastSpoke = departure.spoke;
+    this.lastDirection = departure.direction;
   }
 
   private add(cell: number): void {
@@ -117,17 +117,17 @@ export class Trail {
     this.unreported = 0;
   }
 
-  private bendTo(q: number, r: number, first: Spoke, moves: number, second: Spoke): void {
+  private bendTo(q: number, r: number, first: Direction, moves: number, second: Direction): void {
     this.goTo(this.q + Math.imul(moves, first.q), this.r + Math.imul(moves, first.r), first);
     this.goTo(q, r, second);
   }
 
-  private goTo(q: number, r: number, { number }: Spoke): void {
+  private goTo(q: number, r: number, { number }: Direction): void {
     const cell = this.axes.cellAt(q, r);
-    if (number === this.lastSpoke) waypoints[this.last] = cell;
+    if (number === this.lastDirection) waypoints[this.last] = cell;
     else this.add(cell);
     this.q = q;
     this.r = r;
-    this.lastSpoke = number;
+    this.lastDirection = number;
   }
 }

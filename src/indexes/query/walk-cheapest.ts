@@ -2,25 +2,25 @@ import type { Meter } from '../../base/meter.js';
 import { findArc, HOP, IN_SIGHT } from '../graph/arcs.js';
 import { isFence, turnsBehind } from '../graph/hub-trees.js';
 import { NO_NODE } from '../graph/node-costs.js';
-import { ascents } from './ascent.js';
 import type { Hierarchy } from './hierarchy.js';
 import { meet } from './meeting.js';
 import type { Trail } from './trail.js';
+import { searches } from './upward-search.js';
 
 /** Leads a trail that stands at `from` along a cheapest route, and returns its cost; `Infinity` when there is none. */
 export function walkCheapest(hierarchy: Hierarchy, trail: Trail, from: number, to: number, meter: Meter): number {
   const { cost, node } = meet(hierarchy, from, to, meter);
   if (cost === Infinity) return cost;
-  const hasSummit = node !== NO_NODE;
-  if (hasSummit) {
-    const [start, goal] = ascents.withRoom(hierarchy.nodeCount, meter);
+  const hasMeeting = node !== NO_NODE;
+  if (hasMeeting) {
+    const [start, goal] = searches.withRoom(hierarchy.nodeCount, meter);
     const top = start.traceWay(node);
     trail.walkToCell(hierarchy.cellOf(start.way[0]));
     followWay(hierarchy, trail, start.way, 0, top);
     followWay(hierarchy, trail, goal.way, goal.traceWay(node), 0);
   }
-  // A way that meets no node has been checked in spoke order only, and its other order may be blocked.
-  trail.walkToCell(to, hasSummit);
+  // A way that meets no node has been checked in direction order only, and its other order may be blocked.
+  trail.walkToCell(to, hasMeeting);
   return cost;
 }
 

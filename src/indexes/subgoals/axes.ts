@@ -8,25 +8,25 @@ const COMPASS_SETS = new Uint8Array(2 ** 8).map((_, moves) =>
 );
 
 /**
- * A bearing is a class of vectors: `2n` lies along spoke `n`, and `2n + 1` between it and the next. Over open ground,
- * the shortest ways along a vector are the orderings of its moves along those one or two spokes.
+ * A bearing is a class of vectors: `2n` lies along direction `n`, and `2n + 1` between it and the next. Over open ground,
+ * the shortest ways along a vector are the orderings of its moves along those one or two directions.
  */
 export const BEARINGS = 16;
 
 /** The Manhattan, hex and octile lengths of a vector are each a weighted sum of `|q| + |r|`, `|q + r|` and `|q - r|`. */
 const WEIGHTS = { 4: [1, 0, 0], 6: [0.5, 0.5, 0], 8: [Math.SQRT2 - 1, 1 - Math.SQRT1_2, 1 - Math.SQRT1_2] };
 
-/** Stands for a spoke's number where there is none. */
-export const NO_SPOKE = -1;
+/** Stands for a direction's number where there is none. */
+export const NO_DIRECTION = -1;
 
-/** A direction of movement. Spokes are numbered round the circle. */
-export class Spoke {
-  next: Spoke = this;
+/** Directions of movement are numbered round the circle. */
+export class Direction {
+  next: Direction = this;
 
   constructor(
     readonly number: number,
     /** The lattice's number for it. */
-    readonly direction: number,
+    readonly latticeNumber: number,
     /** What a move adds to `q`, to `r` and to a spot. */
     readonly q: number,
     readonly r: number,
@@ -39,7 +39,7 @@ export class Spoke {
     return spot + Math.imul(moves, this.offset);
   }
 
-  /** Of a vector's moves along this spoke and a neighbouring one, how many are along the other. */
+  /** Of a vector's moves along this direction and a neighbouring one, how many are along the other. */
   movesBesides(q: number, r: number): number {
     return Math.abs(Math.imul(q, this.r) - Math.imul(r, this.q));
   }
@@ -52,7 +52,7 @@ export class Spoke {
 export class Axes {
   /** The length of an array with an element for each spot. */
   readonly size: number;
-  readonly spokes: readonly Spoke[];
+  readonly directions: readonly Direction[];
   private readonly stride: number;
   /** What 1 more of `q` and of `r` adds to a cell, leaving aside that hexes lean half a cell further with each line. */
   private readonly cellsPerQ: number;
@@ -63,7 +63,7 @@ export class Axes {
   private readonly axisWeight: number;
   private readonly sumWeight: number;
   private readonly differenceWeight: number;
-  private readonly spokesBySigns: Spoke[];
+  private readonly directionsBySigns: Direction[];
 
   constructor(
     private readonly lattice: Lattice,
@@ -77,11 +77,11 @@ export class Axes {
     this.lean = lattice.isHex ? 1 : 0;
     this.leansEarly = lattice.oddShift < 0 ? 1 : 0;
     [this.axisWeight, this.sumWeight, this.differenceWeight] = WEIGHTS[moves];
-    this.spokes = Array.from({ length: moves }, (_, number) => this.makeSpoke(number));
-    this.spokesBySigns = Array.from({ length: 3 ** 4 }, () => this.spokes[0]);
-    for (const spoke of this.spokes) {
-      spoke.next = this.spokes[(spoke.number + 1) % moves];
-      this.learnVectorsFrom(spoke);
+    this.directions = Array.from({ length: moves }, (_, number) => this.makeDirection(number));
+    this.directionsBySigns = Array.from({ length: 3 ** 4 }, () => this.directions[0]);
+    for (const direction of this.directions) {
+      direction.next = this.directions[(direction.number + 1) % moves];
+      this.learnVectorsFrom(direction);
     }
   }
 
@@ -101,8 +101,8 @@ export class Axes {
     return this.firstCell + (q + this.leanAt(r)) * this.cellsPerQ + r * this.cellsPerR;
   }
 
-  /** A set of the lattice's directions, as a set of spokes. */
-  spokesOf(moves: number): number {
+  /** A set of the lattice's directions, as a set of directions. */
+  directionsOf(moves: number): number {
     return this.moves === 8 ? COMPASS_SETS[moves] : moves;
   }
 
@@ -112,9 +112,9 @@ export class Axes {
     return (0b11 << bearing) | (1 << ((bearing || 2 * this.moves) - 1));
   }
 
-  /** A vector lies along this spoke, or between it and the next. */
-  spokeOf(q: number, r: number): Spoke {
-    return this.spokesBySigns[signsOf(q, r)];
+  /** A vector lies along this direction, or between it and the next. */
+  directionOf(q: number, r: number): Direction {
+    return this.directionsBySigns[signsOf(q, r)];
   }
 
   /** The length of the shortest way between two cells over open ground. */
@@ -145,25 +145,28 @@ export class Axes {
     return Math.imul((r + this.leansEarly) >> 1, this.lean);
   }
 
-  private makeSpoke(number: number): Spoke {
-    const direction = this.moves === 8 ? COMPASS[number] : number;
-    const { x, y } = this.lattice.stepsAt(0, 0)[direction];
+  private makeDirection(number: number): Direction {
+    const latticeNumber = this.moves === 8 ? COMPASS[number] : number;
+    const { x, y } = this.lattice.stepsAt(0, 0)[latticeNumber];
     const [q, r] = [this.qAt(x, y) | 0, this.rAt(x, y) | 0];
-    return new Spoke(number, direction, q, r, (r * this.stride + q) | 0, this.lattice.lengths[direction]);
+    return new Direction(number, latticeNumber, q, r, (r * this.stride + q) | 0, this.lattice.lengths[latticeNumber]);
   }
 
   /** Vectors with the same signs have the same bearing, so a few short ones teach them all. */
-  private learnVectorsFrom(spoke: Spoke): void {
+  private learnVectorsFrom(direction: Direction): void {
     for (let own = 1; own <= 2; own++) {
       for (let nexts = 0; nexts <= 2; nexts++) {
-        const signs = signsOf(spoke.q * own + spoke.next.q * nexts, spoke.r * own + spoke.next.r * nexts);
-        this.spokesBySigns[signs] = spoke;
+        const signs = signsOf(
+          direction.q * own + direction.next.q * nexts,
+          direction.r * own + direction.next.r * nexts,
+        );
+        this.directionsBySigns[signs] = direction;
       }
     }
   }
 }
 
-/** Which side of each axis and diagonal a vector lies on. Every spoke lies along one of them. */
+/** Which side of each axis and diagonal a vector lies on. Every direction lies along one of them. */
 function signsOf(q: number, r: number): number {
   return 40 + 27 * sign(q) + 9 * sign(r) + 3 * sign(q + r) + sign(q - r);
 }

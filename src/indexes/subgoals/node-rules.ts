@@ -9,7 +9,7 @@ export const PLAIN = -1;
 export function shapeAt(surface: Surface, axes: Axes, cell: number, moves: number): number {
   const mayBeSeam = surface.hasBans || surface.leastCost < surface.greatestCost;
   if ((mayBeSeam && isSeam(surface, cell)) || surface.hops.endAt(cell)) return ANY_TURN;
-  return isCorner(surface, cell, moves) ? axes.spokesOf(moves) : PLAIN;
+  return isCorner(surface, cell, moves) ? axes.directionsOf(moves) : PLAIN;
 }
 
 /**

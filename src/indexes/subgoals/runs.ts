@@ -1,7 +1,7 @@
-import type { Axes, Spoke } from './axes.js';
+import type { Axes, Direction } from './axes.js';
 
 /**
- * A run says how far one can go from a spot along a spoke over plain cells (those that are not nodes): twice the
+ * A run says how far one can go from a spot along a direction over plain cells (those that are not nodes): twice the
  * number of moves, plus `AT_NODE` when one more move reaches a node.
  */
 export const AT_NODE = 1;
@@ -27,36 +27,36 @@ export function leastByteFor(moves: number): number {
 }
 
 /**
- * Where runs are stored. A sweep walks along one spoke and reads the runs along the next, so each spoke has a table
- * that is ordered along the spoke before it, and a sweep reads neighbouring bytes.
+ * Where runs are stored. A sweep walks along one direction and reads the runs along the next, so each direction has a table
+ * that is ordered along the direction before it, and a sweep reads neighbouring bytes.
  */
 export class RunLayout {
   /** The length of all tables together. */
   readonly size: number;
-  /** By spoke: how far apart the spots are whose runs are neighbours, and how many of them follow each other. */
+  /** By direction: how far apart the spots are whose runs are neighbours, and how many of them follow each other. */
   private readonly strides: Int32Array;
   private readonly lineLengths: Int32Array;
   private readonly tableSize: number;
 
-  constructor({ spokes, size }: Axes) {
-    this.strides = new Int32Array(spokes.length);
-    for (const { offset, next } of spokes) this.strides[next.number] = Math.abs(offset);
+  constructor({ directions, size }: Axes) {
+    this.strides = new Int32Array(directions.length);
+    for (const { offset, next } of directions) this.strides[next.number] = Math.abs(offset);
     this.lineLengths = this.strides.map((stride) => Math.ceil(size / stride));
     this.tableSize = size + Math.max(...this.strides);
-    this.size = spokes.length * this.tableSize;
+    this.size = directions.length * this.tableSize;
   }
 
-  placeOf(spot: number, { number }: Spoke): number {
+  placeOf(spot: number, { number }: Direction): number {
     const stride = this.strides[number];
     const along = (spot / stride) | 0;
     return number * this.tableSize + (spot - along * stride) * this.lineLengths[number] + along;
   }
 
-  /** Puts a byte for each spot in a spoke's table. It goes in bands, to read and write a cache line at a time. */
-  store(bySpot: Uint8Array, spoke: Spoke, tables: Uint8Array): void {
-    const stride = this.strides[spoke.number];
-    const lineLength = this.lineLengths[spoke.number];
-    const table = tables.subarray(this.placeOf(0, spoke));
+  /** Puts a byte for each spot in a direction's table. It goes in bands, to read and write a cache line at a time. */
+  store(bySpot: Uint8Array, direction: Direction, tables: Uint8Array): void {
+    const stride = this.strides[direction.number];
+    const lineLength = this.lineLengths[direction.number];
+    const table = tables.subarray(this.placeOf(0, direction));
     for (let first = 0; first < lineLength; first += BAND) {
       const end = Math.min((first + BAND) * stride, bySpot.length);
       for (let line = 0; line < stride; line++) {

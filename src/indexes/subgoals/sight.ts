@@ -1,5 +1,5 @@
 import { doubled } from '../doubled.js';
-import type { Axes, Spoke } from './axes.js';
+import type { Axes, Direction } from './axes.js';
 import { AT_NODE, FIRST_ROUNDED, leastByteFor, RunLayout, runOf } from './runs.js';
 import { ALL_BEARINGS } from './turns.js';
 
@@ -21,7 +21,7 @@ export class Sight {
   /** The runs that the last `look` read. */
   effort = 0;
   private readonly layout: RunLayout;
-  /** By spoke: where the runs of the spot that is looked from are stored. */
+  /** By direction: where the runs of the spot that is looked from are stored. */
   private readonly places = new Int32Array(8);
   private readonly fetched = new Uint8Array(8);
 
@@ -40,8 +40,8 @@ export class Sight {
     this.count = 0;
     this.effort = 0;
     this.fetchFirstBytes(spot, mayLeap);
-    let spineRun = this.runAt(places[0], spot, axes.spokes[0], UNLIMITED);
-    for (const spine of axes.spokes) {
+    let spineRun = this.runAt(places[0], spot, axes.directions[0], UNLIMITED);
+    for (const spine of axes.directions) {
       const place = places[spine.next.number];
       const ribRun = this.runAt(place, spot, spine.next, UNLIMITED);
       const moves = spineRun >> 1;
@@ -56,13 +56,13 @@ export class Sight {
     }
   }
 
-  /** The length of the way between two cells, in spoke order, if it is legal and meets no node; otherwise `Infinity`. */
+  /** The length of the way between two cells, in direction order, if it is legal and meets no node; otherwise `Infinity`. */
   plainDistance(from: number, to: number): number {
     const { axes } = this;
     const spot = axes.spotOf(from);
     const q = axes.qOf(to) - axes.qOf(from);
     const r = axes.rOf(to) - axes.rOf(from);
-    const spine = axes.spokeOf(q, r);
+    const spine = axes.directionOf(q, r);
     const rib = spine.next;
     const spineMoves = rib.movesBesides(q, r);
     const ribMoves = spine.movesBesides(q, r);
@@ -77,16 +77,16 @@ export class Sight {
     return 2 + this.effort / 16 + this.count / 4;
   }
 
-  run(spot: number, spoke: Spoke, enough = UNLIMITED): number {
-    return this.runAt(this.layout.placeOf(spot, spoke), spot, spoke, enough);
+  run(spot: number, direction: Direction, enough = UNLIMITED): number {
+    return this.runAt(this.layout.placeOf(spot, direction), spot, direction, enough);
   }
 
   /** The run from a spot, stored at `place`. One of `enough` moves or more may be cut short, though never below that. */
-  private runAt(place: number, spot: number, spoke: Spoke, enough: number): number {
+  private runAt(place: number, spot: number, direction: Direction, enough: number): number {
     let byte = this.runs[place];
     let run = runOf(byte);
     while (byte >= FIRST_ROUNDED && run >> 1 < enough) {
-      byte = this.runs[this.layout.placeOf(spoke.from(spot, run >> 1), spoke)];
+      byte = this.runs[this.layout.placeOf(direction.from(spot, run >> 1), direction)];
       run += runOf(byte);
     }
     return run;
@@ -95,17 +95,19 @@ export class Sight {
   /** Each table's first byte is far from the last query's. Asked for together, they all arrive in the time of one. */
   private fetchFirstBytes(spot: number, withLeaps: boolean): void {
     const { places, fetched, runs, layout } = this;
-    const { spokes } = this.axes;
+    const { directions } = this.axes;
     const other = withLeaps ? this.leaps : runs;
-    for (let spoke = 0; spoke < spokes.length; spoke++) places[spoke] = layout.placeOf(spot, spokes[spoke]);
-    for (let spoke = 0; spoke < spokes.length; spoke++) fetched[spoke] = runs[places[spoke]] | other[places[spoke]];
+    for (let direction = 0; direction < directions.length; direction++)
+      places[direction] = layout.placeOf(spot, directions[direction]);
+    for (let direction = 0; direction < directions.length; direction++)
+      fetched[direction] = runs[places[direction]] | other[places[direction]];
   }
 
   /**
-   * Goes out along one spoke, the spine, and from each cell looks along the next, a rib. What cuts one rib short hides
+   * Goes out along one direction, the spine, and from each cell looks along the next, a rib. What cuts one rib short hides
    * as much of all later ones.
    */
-  private sweep(spot: number, firstPlace: number, spine: Spoke, spineMoves: number, firstWidth: number): void {
+  private sweep(spot: number, firstPlace: number, spine: Direction, spineMoves: number, firstWidth: number): void {
     const { runs } = this;
     const way = spine.offset > 0 ? 1 : -1;
     const lastPlace = firstPlace + spineMoves * way;
@@ -120,7 +122,7 @@ export class Sight {
   }
 
   /** A sweep that passes over the ribs that end at a wall or a dead end. */
-  private leap(spot: number, firstPlace: number, spine: Spoke, firstWidth: number): void {
+  private leap(spot: number, firstPlace: number, spine: Direction, firstWidth: number): void {
     const { leaps } = this;
     const way = spine.offset > 0 ? 1 : -1;
     for (let place = firstPlace, moves = 0, width = firstWidth; leaps[place] !== 0; this.effort++) {
@@ -131,7 +133,7 @@ export class Sight {
   }
 
   /** Sees the node at the end of the rib so many moves out, unless it is hidden. Returns the width that is left. */
-  private lookAlongRib(spot: number, place: number, spine: Spoke, moves: number, width: number): number {
+  private lookAlongRib(spot: number, place: number, spine: Direction, moves: number, width: number): number {
     const rib = spine.next;
     const joint = spine.from(spot, moves);
     const run = this.runAt(place, joint, rib, width);

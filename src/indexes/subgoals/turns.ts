@@ -2,7 +2,7 @@ import type { Moves } from '../../grid/grid-map.js';
 import type { Surface } from '../../movement/surface.js';
 import { BEARINGS } from './axes.js';
 
-/** A node's shape is a bit for each spoke along which a move leaves it, or this, where a route may turn any way. */
+/** A node's shape is a bit for each direction along which a move leaves it, or this, where a route may turn any way. */
 export const ANY_TURN = 0;
 
 /** A set of bearings has a bit for each. */
@@ -35,23 +35,27 @@ const tables = new Map<Moves, Uint16Array>();
  *
  * Element `shape * BEARINGS + bearing` is the set of bearings that make a taut turn with that one.
  */
-export function tautTurns(spokes: Moves): Uint16Array {
-  let table = tables.get(spokes);
+export function tautTurns(directions: Moves): Uint16Array {
+  let table = tables.get(directions);
   if (table === undefined) {
-    table = new Uint16Array(2 ** spokes * BEARINGS).fill(ALL_BEARINGS);
-    for (let shape = ANY_TURN + 1; shape < 2 ** spokes; shape++) removeSlackTurns(table, shape, spokes);
-    tables.set(spokes, table);
+    table = new Uint16Array(2 ** directions * BEARINGS).fill(ALL_BEARINGS);
+    for (let shape = ANY_TURN + 1; shape < 2 ** directions; shape++) removeSlackTurns(table, shape, directions);
+    tables.set(directions, table);
   }
   return table;
 }
 
-function removeSlackTurns(table: Uint16Array, shape: number, spokes: Moves): void {
-  const bearings = 2 * spokes;
-  const bearingsUsing = (spoke: number): number[] => [(2 * spoke || bearings) - 1, 2 * spoke, 2 * spoke + 1];
-  for (let one = 0; one < spokes; one++) {
-    for (let apart = 0; isSlack(shape, spokes, one, apart); apart++) {
+function removeSlackTurns(table: Uint16Array, shape: number, directions: Moves): void {
+  const bearings = 2 * directions;
+  const bearingsUsing = (direction: number): number[] => [
+    (2 * direction || bearings) - 1,
+    2 * direction,
+    2 * direction + 1,
+  ];
+  for (let one = 0; one < directions; one++) {
+    for (let apart = 0; isSlack(shape, directions, one, apart); apart++) {
       for (const first of bearingsUsing(one)) {
-        for (const second of bearingsUsing((one + apart) % spokes)) {
+        for (const second of bearingsUsing((one + apart) % directions)) {
           table[shape * BEARINGS + first] &= ~(1 << second);
           table[shape * BEARINGS + second] &= ~(1 << first);
         }
@@ -60,8 +64,8 @@ function removeSlackTurns(table: Uint16Array, shape: number, spokes: Moves): voi
   }
 }
 
-/** Whether there is a shorter way between the neighbours along `spoke` and along the one `apart` further round. */
-function isSlack(shape: number, spokes: Moves, spoke: number, apart: number): boolean {
-  if (spokes === 8 && apart === 2) return ((shape >> ((spoke + 1) % spokes)) & 1) === 1;
-  return apart < spokes / 2 - 1;
+/** Whether there is a shorter way between the neighbours along `direction` and along the one `apart` further round. */
+function isSlack(shape: number, directions: Moves, direction: number, apart: number): boolean {
+  if (directions === 8 && apart === 2) return ((shape >> ((direction + 1) % directions)) & 1) === 1;
+  return apart < directions / 2 - 1;
 }

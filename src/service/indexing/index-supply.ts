@@ -9,15 +9,15 @@ import type { Store, StoredIndex } from '../../store/store.js';
 import { pack } from '../../workers/parcel.js';
 import type { Pool } from '../../workers/pool.js';
 import type { Log } from '../log.js';
-import type { Library } from '../maps/library.js';
 import type { Outline, Revision } from '../maps/outline.js';
+import type { Repository } from '../maps/repository.js';
 import type { Metrics } from '../metrics/metrics.js';
 import { differOnlyInEdits, EARNED, type WantedIndex } from './index-keys.js';
 import { indexBudget, readIndex } from './stored-indexes.js';
 
 export interface SupplyParts {
   readonly store: Store;
-  readonly library: Library;
+  readonly repository: Repository;
   readonly pool: Pool;
   readonly metrics: Metrics;
   readonly limits: Limits;
@@ -39,14 +39,14 @@ export class IndexSupply {
 
   /** Whether the cache has any index that could be repaired for it. */
   hasRelative({ id }: Outline, { family }: WantedIndex): boolean {
-    return indexesOf(this.parts.library.cache, id, family).size > 0;
+    return indexesOf(this.parts.repository.cache, id, family).size > 0;
   }
 
   /** What is known without the store: that the map has it in the cache, or that there is none. */
   known(map: Outline, wanted: WantedIndex): IndexStatus | undefined {
     const reason = indexBudget(map, this.parts.limits) === 0 ? NO_ROOM : this.failures.get(wanted.key);
     if (reason !== undefined) return { state: 'none', bytes: 0, reason };
-    const held = indexesOf(this.parts.library.cache, map.id, wanted.family).get(wanted.slot);
+    const held = indexesOf(this.parts.repository.cache, map.id, wanted.family).get(wanted.slot);
     return held && this.keysFor(map, wanted).includes(held.key) ? ready(held.buffer.byteLength, held.note) : undefined;
   }
 
@@ -75,10 +75,10 @@ export class IndexSupply {
 
   /** An earned index lives in the cache only. */
   async build(map: Revision, wanted: WantedIndex, signal: AbortSignal): Promise<IndexStatus> {
-    const { store, library, metrics, log } = this.parts;
+    const { store, repository, metrics, log } = this.parts;
     const { slot, family } = wanted;
     const started = performance.now();
-    const cached = library.cache.peek<BuiltIndex>(indexKey(wanted.key));
+    const cached = repository.cache.peek<BuiltIndex>(indexKey(wanted.key));
     const { buffer, reason, failed }: Build & { failed?: boolean } =
       cached ?? (await this.run(map, wanted, true, signal));
     const ms = Math.round(performance.now() - started);
@@ -100,7 +100,7 @@ export class IndexSupply {
 
   /** Lets go of the cached indexes whose slots fail a test. */
   keepOnly(id: string, isKept: (slot: string, index: BuiltIndex) => boolean): void {
-    const { cache } = this.parts.library;
+    const { cache } = this.parts.repository;
     const slots = [...allIndexesOf(cache, id)];
     const kept = slots.filter(([slot, index]) => isKept(slot, index));
     if (kept.length < slots.length) holdIndexes(cache, id, new Map(kept));
@@ -112,13 +112,13 @@ export class IndexSupply {
   }
 
   private async take(map: Outline, wanted: WantedIndex, stored: StoredIndex): Promise<IndexStatus | undefined> {
-    const { library, limits } = this.parts;
+    const { repository, limits } = this.parts;
     const budget = indexBudget(map, limits);
     if (stored.bytes === 0 || stored.bytes > budget)
       return this.fail(wanted, stored.bytes === 0 ? stored.note : NO_ROOM);
-    const isHeld = indexesOf(library.cache, map.id, wanted.family).get(wanted.slot)?.key === stored.key;
-    if (library.maps.last(map.id) && !isHeld) {
-      const index = await readIndex(stored, library.cache, budget);
+    const isHeld = indexesOf(repository.cache, map.id, wanted.family).get(wanted.slot)?.key === stored.key;
+    if (repository.maps.last(map.id) && !isHeld) {
+      const index = await readIndex(stored, repository.cache, budget);
       if (index === undefined) return undefined;
       if (!this.hold(map, wanted.slot, index)) return this.fail(wanted, NO_ROOM);
     }
@@ -127,7 +127,7 @@ export class IndexSupply {
 
   /** False when the map is cached and the index finds no room beside it. */
   private hold(map: Outline, slot: string, index: BuiltIndex): boolean {
-    const { cache, maps } = this.parts.library;
+    const { cache, maps } = this.parts.repository;
     if (maps.last(map.id)?.base.digest !== map.base.digest) return true;
     const slots = new Map(allIndexesOf(cache, map.id));
     const earned = [...slots.keys()].filter((other) => other.startsWith(EARNED) && other !== slot);
@@ -147,8 +147,8 @@ export class IndexSupply {
     withLabels: boolean,
     signal: AbortSignal,
   ): Promise<Build & { failed?: boolean }> {
-    const { library, pool, limits, log } = this.parts;
-    const task = { parcel: pack(map, library.cache), traits, withLabels, maxBytes: indexBudget(map, limits) };
+    const { repository, pool, limits, log } = this.parts;
+    const task = { parcel: pack(map, repository.cache), traits, withLabels, maxBytes: indexBudget(map, limits) };
     return pool.run('index', task, signal).catch((err) => {
       if (signal.aborted || (err instanceof Refusal && err.code === 'OVERLOADED')) throw err;
       log.error({ err, map: map.id }, 'building an index failed');

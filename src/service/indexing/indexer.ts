@@ -46,8 +46,8 @@ export class Indexer {
 
   constructor(private readonly parts: SupplyParts) {
     this.supply = new IndexSupply(parts);
-    parts.library.on('revised', (before, after) => this.follow(before, after));
-    parts.library.on('deleted', (id) => this.builds.callOff(({ mapId }) => mapId === id));
+    parts.repository.on('revised', (before, after) => this.follow(before, after));
+    parts.repository.on('deleted', (id) => this.builds.callOff(({ mapId }) => mapId === id));
   }
 
   /** Hears what a question would have gained from an index. */
@@ -82,7 +82,7 @@ export class Indexer {
     const waiter: Waiter = { name: nameOf(first, slot), revision: first.revision };
     this.waiters.add(waiter);
     try {
-      for (let map = first, round = 0; ; map = await this.parts.library.outline(map.id), round++) {
+      for (let map = first, round = 0; ; map = await this.parts.repository.outline(map.id), round++) {
         const wanted = owedIn(map, slot);
         if (wanted === undefined) return { state: 'none', bytes: 0, reason: 'the profile has been deleted' };
         const status = this.supply.known(map, wanted) ?? (await this.supply.find(map, wanted, true));
@@ -131,7 +131,7 @@ export class Indexer {
   private async provide(id: string, slot: string, signal: AbortSignal): Promise<number | undefined> {
     const { supply, parts } = this;
     const name = `${id} ${slot}`;
-    const outline = parts.library.maps.peek(id) ?? (await parts.library.lookUp(id)).outline;
+    const outline = parts.repository.maps.peek(id) ?? (await parts.repository.lookUp(id)).outline;
     const owed = outline && owedIn(outline, slot);
     if (
       !owed ||
@@ -140,7 +140,7 @@ export class Indexer {
     )
       return undefined;
 
-    const map = await parts.library.maps.get(id);
+    const map = await parts.repository.maps.get(id);
     const wanted = map && owedIn(map, slot);
     if (!wanted) return undefined;
     if (!supply.hasRelative(map, wanted)) await supply.buildGraph(map, wanted, signal);
@@ -155,7 +155,7 @@ export class Indexer {
       this.restsUntil.set(name, 2 * performance.now() - started);
       await release();
     }
-    const latest = parts.library.maps.last(id);
+    const latest = parts.repository.maps.last(id);
     return latest && owedIn(latest, slot)?.key !== wanted.key
       ? Math.max(QUIET_MS, performance.now() - started)
       : undefined;
@@ -167,11 +167,11 @@ export class Indexer {
     let wantsGraph = needsGraph;
     const isOutdatedBy = (later: Outline): boolean => !wantsGraph && wantedIndex(later, traits).key !== key;
     void this.add(map, { name: nameOf(map, slot), isOptional: true, isOutdatedBy }, 0, async (signal) => {
-      const current = await this.parts.library.maps.get(id);
+      const current = await this.parts.repository.maps.get(id);
       if (current === undefined) return undefined;
       if (wantsGraph) await this.supply.buildGraph(current, wantedIndex(current, traits), signal);
       wantsGraph = false;
-      if (!isOutdatedBy(this.parts.library.maps.last(id) ?? current))
+      if (!isOutdatedBy(this.parts.repository.maps.last(id) ?? current))
         await this.supply.build(current, wantedIndex(current, traits), signal);
       return undefined;
     });

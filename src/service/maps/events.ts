@@ -1,10 +1,10 @@
 import { LIMITS, type Limits } from '../../base/limits.js';
-import { overloaded } from '../../base/turnstile.js';
+import { overloaded } from '../../base/semaphore.js';
 import { type Bounds, joinBounds } from '../../changes/bounds.js';
 import { Repeater } from '../../store/repeater.js';
 import type { Store } from '../../store/store.js';
-import type { Library } from './library.js';
 import { mapNotFound } from './outline.js';
+import type { Repository } from './repository.js';
 
 export interface RevisionEvent {
   readonly revision: number;
@@ -75,10 +75,10 @@ export class Events {
 
   constructor(
     private readonly store: Store,
-    library: Library,
+    repository: Repository,
     private readonly limits: Limits,
   ) {
-    library.on('news', (id) => {
+    repository.on('news', (id) => {
       for (const feed of id === undefined ? this.feeds.values() : [this.feeds.get(id)]) feed?.looks.runWithin(PACE_MS);
     });
   }

@@ -12,12 +12,12 @@ import type { MapHead, Store, StoredFile } from '../../store/store.js';
 import { OWN_SLOT } from '../indexing/index-keys.js';
 import type { Indexer } from '../indexing/indexer.js';
 import { describe } from './describe.js';
-import type { Library } from './library.js';
 import { mapNotFound, type Outline } from './outline.js';
+import type { Repository } from './repository.js';
 
 export interface MapReaderParts {
   readonly store: Store;
-  readonly library: Library;
+  readonly repository: Repository;
   readonly indexer: Indexer;
   readonly limits: Limits;
 }
@@ -27,7 +27,7 @@ export class MapReader {
   constructor(private readonly parts: MapReaderParts) {}
 
   outline(id: string): Promise<Outline> {
-    return this.parts.library.outline(id);
+    return this.parts.repository.outline(id);
   }
 
   /** With `waiting`, it answers when the index is no longer being built, unless that signal aborts first. */
@@ -54,7 +54,7 @@ export class MapReader {
     const heads = await this.parts.store.list({ prefix, after, limit: limit + 1 });
     const maps: MapDescription[] = [];
     for (const head of heads.slice(0, limit)) {
-      const outline = await this.parts.library.outlineAt(head);
+      const outline = await this.parts.repository.outlineAt(head);
       if (outline) maps.push(await this.describe(outline));
     }
     return { maps, next: heads.length > limit ? heads[limit - 1].id : null };

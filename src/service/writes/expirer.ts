@@ -5,13 +5,13 @@ import type { FeatureChange } from '../../grid/live-map.js';
 import { Repeater } from '../../store/repeater.js';
 import { isOutage, type Store } from '../../store/store.js';
 import type { Log } from '../log.js';
-import type { Library } from '../maps/library.js';
+import type { Repository } from '../maps/repository.js';
 import { draftOf } from './drafts.js';
 import type { Reviser } from './reviser.js';
 
 export interface ExpirerParts {
   readonly store: Store;
-  readonly library: Library;
+  readonly repository: Repository;
   readonly reviser: Reviser;
   readonly limits: Limits;
   readonly log: Log;
@@ -33,7 +33,7 @@ export class Expirer {
   private readonly closing = new AbortController();
 
   constructor(private readonly parts: ExpirerParts) {
-    parts.library.on('news', () => this.looks.runWithin(LOOK_WITHIN_MS));
+    parts.repository.on('news', () => this.looks.runWithin(LOOK_WITHIN_MS));
     this.looks.runWithin(0);
   }
 

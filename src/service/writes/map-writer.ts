@@ -9,7 +9,6 @@ import { type Patched, patched, type Upload } from '../../workers/map-tasks.js';
 import { pack } from '../../workers/parcel.js';
 import type { Pool } from '../../workers/pool.js';
 import { InlineMeter, TOO_LONG } from '../inline-meter.js';
-import type { Library } from '../maps/library.js';
 import {
   allToStored,
   encodeSpans,
@@ -19,6 +18,7 @@ import {
   type Revision,
   summaryOf,
 } from '../maps/outline.js';
+import type { Repository } from '../maps/repository.js';
 import type { Metrics } from '../metrics/metrics.js';
 import { type Conditions, ensureConditions } from './conditions.js';
 import { ensureNothingDiscarded, type Replacement } from './discards.js';
@@ -27,7 +27,7 @@ import type { Reviser } from './reviser.js';
 
 export interface MapWriterParts {
   readonly reviser: Reviser;
-  readonly library: Library;
+  readonly repository: Repository;
   readonly pool: Pool;
   readonly metrics: Metrics;
   readonly limits: Limits;
@@ -94,15 +94,15 @@ export class MapWriter {
 
   /** It writes no cells but the original's edits, and shares all else. */
   copy(id: string, originalId: string, terms: UploadTerms): Promise<Stored> {
-    const { reviser, library } = this.parts;
+    const { reviser, repository } = this.parts;
     return reviser.inTime(terms.hangUp, async (signal) => {
       const { before, after } = await reviser.revise(id, signal, async (old) => {
-        const { outline: original } = await library.lookUp(originalId);
+        const { outline: original } = await repository.lookUp(originalId);
         if (original === undefined) throw mapNotFound(originalId);
         await this.ensureReplaceable(id, old, terms, {
           map: original,
           bringsFeatures: true,
-          whole: () => library.map(originalId),
+          whole: () => repository.map(originalId),
         });
         const reset = { copyOf: original.head, replacesFeatures: true };
         return {
@@ -117,16 +117,17 @@ export class MapWriter {
 
   /** `body` is the JSON of a `PATCH`. */
   patch(id: string, body: Uint8Array, writer: Writer): Promise<Outline> {
-    const { reviser, library, pool } = this.parts;
+    const { reviser, repository, pool } = this.parts;
     return reviser.inTime(writer.hangUp, async (signal) => {
       const { after } = await reviser.revise(id, signal, async (old) => {
         if (old === undefined) throw mapNotFound(id);
         ensureMapConditions(id, writer, old);
         // This is never an earlier revision than `old`. If it is a later one, the commit fails and this runs again.
-        const map = isWhole(old) ? old : await library.map(id);
+        const map = isWhole(old) ? old : await repository.map(id);
         return draftOf(
           map,
-          this.patchInline(map, body) ?? (await pool.run('patch', { parcel: pack(map, library.cache), body }, signal)),
+          this.patchInline(map, body) ??
+            (await pool.run('patch', { parcel: pack(map, repository.cache), body }, signal)),
         );
       });
       return after;
@@ -144,11 +145,11 @@ export class MapWriter {
   }
 
   private patchInline(map: Revision, body: Uint8Array): Patched | undefined {
-    const { limits, library } = this.parts;
+    const { limits, repository } = this.parts;
     if (body.length > INLINE_BODY_BYTES) return undefined;
     try {
       const meter = new InlineMeter(limits.searchBytes, INLINE_UNITS);
-      return patched(map, readBody(PatchSchema, body), { meter, limits, cache: library.cache });
+      return patched(map, readBody(PatchSchema, body), { meter, limits, cache: repository.cache });
     } catch (error) {
       if (error === TOO_LONG) return undefined;
       throw error;
@@ -163,7 +164,7 @@ export class MapWriter {
   ): Promise<void> {
     ensureMapConditions(id, terms, old);
     if (old && !terms.force)
-      await ensureNothingDiscarded({ map: old, whole: () => this.parts.library.map(id) }, by, terms.reframe);
+      await ensureNothingDiscarded({ map: old, whole: () => this.parts.repository.map(id) }, by, terms.reframe);
   }
 }
 

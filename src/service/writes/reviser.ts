@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tooLate, within } from '../../base/deadline.js';
 import type { Limits } from '../../base/limits.js';
-import { Turnstile } from '../../base/turnstile.js';
+import { Semaphore } from '../../base/semaphore.js';
 import type { Change, MapHead, Store } from '../../store/store.js';
-import type { Library } from '../maps/library.js';
 import { type Outline, withHead } from '../maps/outline.js';
+import type { Repository } from '../maps/repository.js';
 import type { Metrics } from '../metrics/metrics.js';
 import { queueFor } from '../queue-for.js';
 import type { Draft } from './drafts.js';
 
 export interface ReviserParts {
   readonly store: Store;
-  readonly library: Library;
+  readonly repository: Repository;
   readonly metrics: Metrics;
   readonly limits: Limits;
   /** How many writes may wait for their turn at one map. */
@@ -38,7 +38,7 @@ const LEASE_POLL_MS = 10;
  * starts over, so a long write gets through a stream of short ones.
  */
 export class Reviser {
-  private readonly lines = new Map<string, Turnstile>();
+  private readonly lines = new Map<string, Semaphore>();
 
   constructor(private readonly parts: ReviserParts) {}
 
@@ -53,7 +53,7 @@ export class Reviser {
     return this.inTurn(id, signal, async () => {
       const { before, draft, head } = await this.commit(id, signal, drafter);
       const after = withHead(draft.after, head);
-      this.parts.library.written(before, after, draft.original);
+      this.parts.repository.written(before, after, draft.original);
       return { before, after };
     });
   }
@@ -65,18 +65,18 @@ export class Reviser {
         ensureAllowed(before);
         return { change: { type: 'delete' } };
       });
-      this.parts.library.deleted(id, head.revision);
+      this.parts.repository.deleted(id, head.revision);
     });
   }
 
   private async inTurn<Result>(id: string, signal: AbortSignal, write: () => Promise<Result>): Promise<Result> {
-    const { library, limits, line: queue } = this.parts;
+    const { repository, limits, line: queue } = this.parts;
     const line =
       this.lines.get(id) ??
-      new Turnstile({ ...queueFor({ queue, limits }, 'writeMs'), places: 1, of: 'writes to this map' });
+      new Semaphore({ ...queueFor({ queue, limits }, 'writeMs'), places: 1, of: 'writes to this map' });
     this.lines.set(id, line);
     try {
-      return await line.pass(() => library.maps.duringWrite(id, write), signal);
+      return await line.pass(() => repository.maps.duringWrite(id, write), signal);
     } finally {
       if (line.running === 0 && this.lines.get(id) === line) this.lines.delete(id);
     }
@@ -87,10 +87,10 @@ export class Reviser {
     signal: AbortSignal,
     drafter: Drafter<Drafted>,
   ): Promise<{ before: Outline | undefined; draft: Drafted; head: MapHead }> {
-    const { store, library, metrics } = this.parts;
+    const { store, repository, metrics } = this.parts;
     for (;;) {
       const started = performance.now();
-      const { revision, outline: before } = await library.lookUp(id);
+      const { revision, outline: before } = await repository.lookUp(id);
       const draft = await drafter(before);
       signal.throwIfAborted();
       const head = await store.commit(id, revision, draft.change);

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { PostgresPool, PostgresPoolClient } from 'kysely';
 import pg from 'pg';
-import { Turnstile } from '../../base/turnstile.js';
+import { Semaphore } from '../../base/semaphore.js';
 import { unavailable } from '../database.js';
 import { DamagedData } from '../store.js';
 import { clientConfig, SILENCE_MS, setServerTimeouts } from './client-config.js';
@@ -25,12 +25,12 @@ function errorOf(error: unknown): Error {
 }
 
 /**
- * A pool for kysely whose failures are the store's own errors. Queries wait at a turnstile, because pg's own queue
+ * A pool for kysely whose failures are the store's own errors. Queries wait at a semaphore, because pg's own queue
  * counts the wait as time taken to connect.
  */
 export class GuardedPool implements PostgresPool {
   private readonly pool: pg.Pool;
-  private readonly turnstile = new Turnstile({
+  private readonly semaphore = new Semaphore({
     places: CONNECTIONS,
     queue: WAITING_QUERIES,
     patienceMs: PATIENCE_MS,
@@ -59,7 +59,7 @@ export class GuardedPool implements PostgresPool {
         });
         await new Promise<void>((released) => lend(this.guard(client, released)));
       };
-      this.turnstile.pass(lendUntilReleased, this.outage.signal).catch(refuse);
+      this.semaphore.pass(lendUntilReleased, this.outage.signal).catch(refuse);
     });
   }
 

@@ -14,7 +14,7 @@ import type { Nodes } from './find-nodes.js';
 const MOST_ARCS = 16_000_000;
 
 /** A graph that holds a cheapest route between any two nodes. When it is symmetric, both lists are the same object. */
-export interface CornerGraph {
+export interface SubgoalGraph {
   readonly forward: ArcLists;
   readonly backward: ArcLists;
   readonly turns: Turns;
@@ -23,7 +23,7 @@ export interface CornerGraph {
 }
 
 /** Joins each node to those in direct sight, and to the far ends of its hops. */
-export function joinNodes(surface: Surface, axes: Axes, nodes: Nodes, meter: Meter): CornerGraph {
+export function joinNodes(surface: Surface, axes: Axes, nodes: Nodes, meter: Meter): SubgoalGraph {
   const { cells, shapes, spots, runs, isSymmetric } = nodes;
   const forward = new ArcLists(cells.length);
   const backward = isSymmetric ? forward : new ArcLists(cells.length);
@@ -37,7 +37,10 @@ export function joinNodes(surface: Surface, axes: Axes, nodes: Nodes, meter: Met
       const head = rankOfSpot(spots.nodes, sight.spots[seen]);
       const there = sight.bearings[seen];
       // All round a ban are nodes, so only an arc of one move can meet it.
-      if (((surface.bansAt(cells[node]) | surface.bansAt(cells[head])) >> axes.spokes[there >> 1].direction) & 1)
+      if (
+        ((surface.bansAt(cells[node]) | surface.bansAt(cells[head])) >> axes.directions[there >> 1].latticeNumber) &
+        1
+      )
         continue;
       // The cells between two nodes in sight are plain, so they all cost what the last one does.
       const cost = sight.distances[seen] * surface.costAt(cells[head]);

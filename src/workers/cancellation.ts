@@ -4,7 +4,7 @@ import { Refusal } from '../base/refusal.js';
 import { sharedArray } from '../base/shared-memory.js';
 
 /** The shared words through which the main thread keeps hold of one task. */
-export interface Leash {
+export interface CancellationToken {
   /** What this task holds, and at `STOP` whether it is to stop. */
   readonly task: BigInt64Array;
   /** What all tasks of a pool hold. */
@@ -32,27 +32,27 @@ export function newHoldings(): BigInt64Array {
   return sharedArray(BigInt64Array, HOLDINGS.length);
 }
 
-export function newLeash(pool: BigInt64Array): Leash {
+export function newToken(pool: BigInt64Array): CancellationToken {
   return { task: sharedArray(BigInt64Array, STOP + 1), pool };
 }
 
-export function pull({ task }: Leash): void {
+export function cancel({ task }: CancellationToken): void {
   Atomics.store(task, STOP, 1n);
 }
 
 /** The main thread does this, so that a worker that dies keeps nothing reserved. */
-export function release({ task, pool }: Leash): void {
+export function release({ task, pool }: CancellationToken): void {
   for (const holding of HOLDINGS) Atomics.sub(pool, holding, Atomics.exchange(task, holding, 0n));
 }
 
 /** The meter of work on a worker thread. */
-export class LeashedMeter implements Meter {
+export class CancellableMeter implements Meter {
   private untilNextLook = 0;
   private reserved = 0;
   private room = 0;
 
   constructor(
-    private readonly leash: Leash,
+    private readonly token: CancellationToken,
     private readonly limits: Limits,
   ) {}
 
@@ -84,7 +84,7 @@ export class LeashedMeter implements Meter {
   makeRoom(bytes: number): void {
     this.room += bytes;
     if (!this.tookRoom) return;
-    const { task, pool } = this.leash;
+    const { task, pool } = this.token;
     this.hold(ROOM, this.room);
     while (task[OVERDRAFT] === 0n && Atomics.load(pool, ROOM) > ROOM_FOR_A_SEARCH_BYTE * this.limits.searchBytes) {
       if (Atomics.compareExchange(pool, OVERDRAFT, 0n, 1n) === 0n) task[OVERDRAFT] = 1n;
@@ -96,11 +96,11 @@ export class LeashedMeter implements Meter {
   /** Raises what this task holds, and gives what all hold. */
   private hold(holding: number, bytes: number): bigint {
     const total = BigInt(Math.ceil(bytes));
-    const more = total - Atomics.exchange(this.leash.task, holding, total);
-    return Atomics.add(this.leash.pool, holding, more) + more;
+    const more = total - Atomics.exchange(this.token.task, holding, total);
+    return Atomics.add(this.token.pool, holding, more) + more;
   }
 
   private ensureNotStopped(): void {
-    if (Atomics.load(this.leash.task, STOP) !== 0n) throw new Refusal('DEADLINE_EXCEEDED', 'The work was stopped.');
+    if (Atomics.load(this.token.task, STOP) !== 0n) throw new Refusal('DEADLINE_EXCEEDED', 'The work was stopped.');
   }
 }

@@ -1,7 +1,7 @@
 import type { Meter } from '../../base/meter.js';
 import type { NodeCosts } from '../graph/node-costs.js';
-import type { Hierarchy, Slope } from './hierarchy.js';
-import { ascend } from './meeting.js';
+import type { Hierarchy, UpwardGraph } from './hierarchy.js';
+import { searchUpward } from './meeting.js';
 
 const MEETINGS_PER_UNIT = 48;
 const PAIRS_PER_UNIT = 4;
@@ -10,7 +10,7 @@ const BYTES_PER_SLOT = 16;
 /** The sources or the targets. `stride` is how far apart in the matrix the entries of neighbouring cells are. */
 interface Side {
   readonly cells: readonly number[];
-  readonly slope: Slope;
+  readonly upward: UpwardGraph;
   readonly stride: number;
 }
 
@@ -21,7 +21,7 @@ interface Bucket {
 }
 
 /**
- * The cost from each source to each target, with one ascent for each cell and none for a pair: the fewer leave their
+ * The cost from each source to each target, with one search for each cell and none for a pair: the fewer leave their
  * costs at the nodes that they reach, where the others find them (Knopp, Sanders, Schultes, Schulz and Wagner,
  * "Computing Many-to-Many Shortest Paths Using Highway Hierarchies", 2007).
  */
@@ -36,22 +36,22 @@ export function costMatrix(
   let entry = 0;
   for (const from of sources) for (const to of targets) matrix[entry++] = hierarchy.plainCost(from, to);
 
-  const rows = { cells: sources, slope: hierarchy.forward, stride: targets.length };
-  const columns = { cells: targets, slope: hierarchy.backward, stride: 1 };
+  const rows = { cells: sources, upward: hierarchy.forward, stride: targets.length };
+  const columns = { cells: targets, upward: hierarchy.backward, stride: 1 };
   const [fewer, others] = sources.length < targets.length ? [rows, columns] : [columns, rows];
   const buckets = bucketsOf(hierarchy, fewer, meter);
   for (const [place, cell] of others.cells.entries()) {
-    const above = ascend(hierarchy, others.slope, cell, meter);
+    const above = searchUpward(hierarchy, others.upward, cell, meter);
     meter.spend(findCosts(above, buckets, matrix, place * others.stride) / MEETINGS_PER_UNIT);
   }
   return matrix;
 }
 
-function bucketsOf(hierarchy: Hierarchy, { cells, slope, stride }: Side, meter: Meter): Map<number, Bucket> {
+function bucketsOf(hierarchy: Hierarchy, { cells, upward, stride }: Side, meter: Meter): Map<number, Bucket> {
   const buckets = new Map<number, Bucket>();
   let slots = 0;
   for (const [place, cell] of cells.entries()) {
-    const above = ascend(hierarchy, slope, cell, meter);
+    const above = searchUpward(hierarchy, upward, cell, meter);
     slots += above.count;
     meter.reserve(slots * BYTES_PER_SLOT);
     leaveCosts(above, place * stride, buckets);

@@ -5,7 +5,7 @@ import { MinHeap } from '../graph/min-heap.js';
 import { NO_NODE, NodeCosts } from '../graph/node-costs.js';
 import { BEARINGS } from '../subgoals/axes.js';
 import { ALL_BEARINGS, onwardBearings } from '../subgoals/turns.js';
-import type { Hierarchy, Slope } from './hierarchy.js';
+import type { Hierarchy, UpwardGraph } from './hierarchy.js';
 import { Scratch } from './scratch.js';
 
 /** The way to a node that was reached by sight and arcs alone. */
@@ -14,8 +14,8 @@ const NO_ENTRY = -1;
 const ARCS_PER_UNIT = 16;
 const ENTRIES_PER_UNIT = 48;
 
-/** The cheapest meeting of two ascents so far. */
-export class Summit {
+/** The cheapest meeting of two upward searches so far. */
+export class Meeting {
   cost = Infinity;
   node = NO_NODE;
 }
@@ -24,7 +24,7 @@ export class Summit {
  * One end of a query: from a cell to the nodes in sight, up the contracted ones, and through the labels of the core to
  * their hubs. It goes on first from the node that promises the cheapest route to the other end, as A* does.
  */
-export class Ascent extends NodeCosts {
+export class UpwardSearch extends NodeCosts {
   static override readonly BYTES_PER_NODE = NodeCosts.BYTES_PER_NODE + 32;
 
   readonly way: Int32Array;
@@ -39,9 +39,9 @@ export class Ascent extends NodeCosts {
   private readonly queue = new MinHeap();
   /** Set by `begin`. */
   private hierarchy!: Hierarchy;
-  private slope!: Slope;
-  private other!: Ascent;
-  private summit!: Summit;
+  private upward!: UpwardGraph;
+  private other!: UpwardSearch;
+  private meeting!: Meeting;
   private q = 0;
   private r = 0;
 
@@ -57,17 +57,17 @@ export class Ascent extends NodeCosts {
 
   /** Whether going on may yet give a cheaper meeting. */
   get isPromising(): boolean {
-    return this.queue.size > 0 && this.queue.leastKey < this.summit.cost;
+    return this.queue.size > 0 && this.queue.leastKey < this.meeting.cost;
   }
 
   /** Forgets the last query. Both ends begin before either enters. */
-  begin(hierarchy: Hierarchy, slope: Slope, cell: number, other: Ascent, summit: Summit): void {
+  begin(hierarchy: Hierarchy, upward: UpwardGraph, cell: number, other: UpwardSearch, meeting: Meeting): void {
     this.clear();
     this.queue.size = 0;
     this.hierarchy = hierarchy;
-    this.slope = slope;
+    this.upward = upward;
     this.other = other;
-    this.summit = summit;
+    this.meeting = meeting;
     this.q = hierarchy.axes.qOf(cell);
     this.r = hierarchy.axes.rOf(cell);
   }
@@ -104,14 +104,14 @@ export class Ascent extends NodeCosts {
   /** Fills `way`, as `descend` describes it, from the first node in sight up to `top`. Returns where `top` stands. */
   traceWay(top: number): number {
     const { way, parents, arcs } = this;
-    const { twigs, roots, trees } = this.slope.labels;
+    const { twigs, roots, trees } = this.upward.labels;
     const entry = this.entries[top];
     const foot = entry === NO_ENTRY ? top : this.owners[top];
     let last = 0;
     for (let node = foot; parents[node] !== NO_NODE; node = parents[node]) last += 2;
     way[last] = foot;
     for (let at = last; at > 0; at -= 2) {
-      way[at - 1] = this.slope.arcs.middles[arcs[way[at]]];
+      way[at - 1] = this.upward.arcs.middles[arcs[way[at]]];
       way[at - 2] = parents[way[at]];
     }
     return entry === NO_ENTRY
@@ -123,26 +123,26 @@ export class Ascent extends NodeCosts {
     const { hierarchy, other } = this;
     this.arrive(node, cost, NO_ENTRY);
     this.parents[node] = parent;
-    this.onward[node] = node < hierarchy.coreSize ? onward & this.slope.labels.bearings[node] : onward;
+    this.onward[node] = node < hierarchy.coreSize ? onward & this.upward.labels.bearings[node] : onward;
     if (this.onward[node] === 0) return;
     const promise = cost + hierarchy.leastCost(node, other.q, other.r);
-    if (promise < this.summit.cost) this.queue.push(promise, node);
+    if (promise < this.meeting.cost) this.queue.push(promise, node);
   }
 
   private arrive(node: number, cost: number, entry: number): void {
-    const { summit } = this;
+    const { meeting } = this;
     this.lower(node, cost);
     this.entries[node] = entry;
     const through = cost + this.other.costs[node];
-    if (through >= summit.cost) return;
-    summit.cost = through;
-    summit.node = node;
+    if (through >= meeting.cost) return;
+    meeting.cost = through;
+    meeting.node = node;
   }
 
   /** Whether one of the arcs into a node gives a cheaper way to it, so that no cheapest route climbs through it. */
   private hasShorterWay(node: number): boolean {
     const { costs, hierarchy } = this;
-    const { starts, ends, heads, costs: arcCosts } = hierarchy.against(this.slope).arcs;
+    const { starts, ends, heads, costs: arcCosts } = hierarchy.against(this.upward).arcs;
     const bound = costs[node] / ROUNDING;
     for (let arc = starts[node]; arc < ends[node]; arc++) if (costs[heads[arc]] + arcCosts[arc] < bound) return true;
     return false;
@@ -150,7 +150,7 @@ export class Ascent extends NodeCosts {
 
   private climbFrom(node: number, onward: number): number {
     const { costs } = this;
-    const { starts, ends, heads, costs: arcCosts, bearings } = this.slope.arcs;
+    const { starts, ends, heads, costs: arcCosts, bearings } = this.upward.arcs;
     const { turns } = this.hierarchy;
     const soFar = costs[node];
     for (let arc = starts[node], end = ends[node]; arc < end; arc++) {
@@ -167,7 +167,7 @@ export class Ascent extends NodeCosts {
   /** A hub's own label is not read: this one covers every route that goes on from there. */
   private readLabel(node: number, onward: number): number {
     const { costs } = this;
-    const { sectors, hubs, costs: hubCosts } = this.slope.labels;
+    const { sectors, hubs, costs: hubCosts } = this.upward.labels;
     const soFar = costs[node];
     let read = 0;
     for (let left = onward; left !== 0; left = withoutLowestBits(left)) {
@@ -187,7 +187,10 @@ export class Ascent extends NodeCosts {
 }
 
 /** One for each end of a route. */
-export const ascents = new Scratch(2 * Ascent.BYTES_PER_NODE, (room) => [new Ascent(room), new Ascent(room)]);
+export const searches = new Scratch(2 * UpwardSearch.BYTES_PER_NODE, (room) => [
+  new UpwardSearch(room),
+  new UpwardSearch(room),
+]);
 
 // Neighbouring bearings have neighbouring entries, so each unbroken stretch of bits is read in one loop.
 

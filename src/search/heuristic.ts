@@ -18,7 +18,7 @@ const DETOUR = { 4: Math.SQRT2, 6: 1 / HEX_PITCH, 8: Math.hypot(1, Math.SQRT2 - 
  * or hex distance, at the cheapest terrain's cost, to the best beacon. A beacon is a target, or the entry of a link
  * that may be a shortcut, with the least that the rest of the way costs from there.
  */
-export class Estimate {
+export class Heuristic {
   private readonly lattice: Lattice;
   private readonly rate: number;
   /** What one diagonal move saves over two straight ones. */
@@ -45,9 +45,9 @@ export class Estimate {
     else if (targets.length === 1 && slack === 0) this.onlyTarget = targets[0];
   }
 
-  static toCells(surface: Surface, cells: readonly number[], meter: Meter): Estimate {
+  static toCells(surface: Surface, cells: readonly number[], meter: Meter): Heuristic {
     const targets = cells.map((cell) => ({ x: surface.lattice.xOf(cell), y: surface.lattice.yOf(cell) }));
-    return new Estimate(surface, targets, 0, meter);
+    return new Heuristic(surface, targets, 0, meter);
   }
 
   at(cell: number): number {

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { Cache } from '../../base/cache.js';
 import { type Limits, MIB } from '../../base/limits.js';
 import { Refusal } from '../../base/refusal.js';
-import { Turnstile } from '../../base/turnstile.js';
+import { Semaphore } from '../../base/semaphore.js';
 import { baseKey } from '../../grid/cached-maps.js';
 import type { Base } from '../../grid/live-map.js';
 import { allIndexesOf, holdIndexes } from '../../indexes/cached-indexes.js';
@@ -22,14 +22,14 @@ import type { Log } from '../log.js';
 import { type Loaded, MapCache } from './map-cache.js';
 import { isWhole, mapNotFound, type Outline, outlineOf, type Revision } from './outline.js';
 
-export interface LibraryParts {
+export interface RepositoryParts {
   readonly store: Store;
   readonly pool: Pool;
   readonly limits: Limits;
   readonly log: Log;
 }
 
-interface LibraryEvents {
+interface RepositoryEvents {
   /** This process has written or loaded a revision. `before` is the last that it knew, if it has one at hand. */
   revised: [before: Outline | undefined, after: Outline];
   deleted: [id: string];
@@ -45,15 +45,15 @@ const LOADS_AT_ONCE = 4;
 const WAITING_LOADS = 4096;
 
 /** Where the service gets its maps: from the cache, which it keeps true to the store. */
-export class Library extends EventEmitter<LibraryEvents> implements StoreWatcher {
+export class Repository extends EventEmitter<RepositoryEvents> implements StoreWatcher {
   readonly cache: Cache;
   readonly maps: MapCache;
-  private readonly loads: Turnstile;
+  private readonly loads: Semaphore;
 
-  constructor(private readonly parts: LibraryParts) {
+  constructor(private readonly parts: RepositoryParts) {
     super();
     const { cacheBytes, queryMs } = parts.limits;
-    this.loads = new Turnstile({ places: LOADS_AT_ONCE, queue: WAITING_LOADS, patienceMs: queryMs / 2, of: 'loads' });
+    this.loads = new Semaphore({ places: LOADS_AT_ONCE, queue: WAITING_LOADS, patienceMs: queryMs / 2, of: 'loads' });
     this.cache = new Cache(cacheBytes);
     this.maps = new MapCache(this.cache, (id, previous) => this.loads.pass(() => this.read(id, previous)));
     parts.store.watch(this);

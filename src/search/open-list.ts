@@ -19,7 +19,7 @@ const NODE_BYTES = 8 + 4 + 1 + 4 + (8 + 4);
  * A state gets a node when its page of 64 is first touched, so memory and the reset follow the search and not the map.
  * Growing replaces the arrays, so none may be held across `nodeOf`.
  */
-export class Nodes {
+export class OpenList {
   costs = new Float64Array(0);
   parents = new Int32Array(0);
   /** How each node was reached from its parent. */

@@ -1,6 +1,6 @@
 import { Refusal } from './refusal.js';
 
-export interface TurnstileOptions {
+export interface SemaphoreOptions {
   /** How many may be inside at once. */
   readonly places: number;
   /** How many may wait, and for how long, before they are turned away. */
@@ -14,11 +14,11 @@ export interface TurnstileOptions {
 }
 
 /** Lets a few through at a time, first come first served, and turns away those who would wait too long. */
-export class Turnstile {
+export class Semaphore {
   private inside = 0;
   private readonly queue = new Set<() => void>();
 
-  constructor(private readonly options: TurnstileOptions) {}
+  constructor(private readonly options: SemaphoreOptions) {}
 
   get running(): number {
     return this.inside;

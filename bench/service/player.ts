@@ -1,0 +1,38 @@
+import type { RouteAnswer } from '#src/contract/questions/routes.js';
+import type { Surface } from '#src/movement/surface.js';
+import { type BenchMap, type Pair, surfaceOf } from '../maps/bench-map.js';
+import { anyUsableCell, anyWallFace, diceOf, doorAt, editAt, pointOf } from '../maps/changes.js';
+import type { Server } from './server.js';
+import { endsOf } from './subjects.js';
+
+/** Does what a game does to a map, or to copies of it, the same on every run. */
+export class Player {
+  readonly dice = diceOf(4);
+
+  private readonly surface: Surface;
+  private readonly pairs: readonly Pair[];
+
+  constructor(
+    private readonly server: Server,
+    { map, pairs }: BenchMap,
+  ) {
+    this.surface = surfaceOf(map);
+    this.pairs = pairs;
+  }
+
+  /** Builds or digs 3×3 cells. */
+  edit(id: string): Promise<unknown> {
+    const { surface, dice } = this;
+    const [pick, terrain] = dice(2) === 0 ? ([anyUsableCell, 'wall'] as const) : ([anyWallFace, 'open'] as const);
+    return this.server.call('PATCH', id, editAt(pointOf(surface, pick(surface, dice)), terrain));
+  }
+
+  shutDoor(id: string, name: string, more: object = {}): Promise<unknown> {
+    const door = doorAt(this.surface, anyUsableCell(this.surface, this.dice));
+    return this.server.call('PUT', `${id}/zones/${name}`, { ...door, ...more });
+  }
+
+  ask(id: string): Promise<RouteAnswer> {
+    return this.server.call('POST', `${id}/route`, endsOf(this.pairs[this.dice(this.pairs.length)]));
+  }
+}

@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MIB } from '#src/base/limits.js';
+import { mapsNamed } from '../maps/gather-maps.js';
+import type { Section } from '../section.js';
+import { Player } from './player.js';
+import { bytesIn, type Server, withPathbake } from './server.js';
+import { median } from './timing.js';
+
+const PERIODS = 6;
+const MINUTES_A_PERIOD = 10;
+const TURNS_A_MINUTE = 1200;
+const COPIES = 50;
+const DOORS = 20;
+
+export const soak: Section = {
+  name: 'soak',
+  title: 'An hour of edits, doors, copies and deletions',
+  isOnRequest: true,
+  run({ maps, scratch, progress }) {
+    const data = join(scratch, 'soak');
+    return withPathbake(data, {}, async (server) => {
+      const [subject] = mapsNamed(maps, ['Paris_0_512']);
+      await server.put('original', subject.map);
+      await server.call('PUT', 'world?copyOf=original');
+      for (let copy = 0; copy < COPIES; copy++) await server.call('PUT', `copy${copy}?copyOf=original`);
+      const player = new Player(server, subject);
+      const rows = [];
+      for (let period = 0; period < PERIODS; period++) {
+        const [memory, disk]: number[][] = [[], []];
+        for (let minute = 0; minute < MINUTES_A_PERIOD; minute++) {
+          await playAMinute(server, player);
+          memory.push(await server.residentMib());
+          disk.push((await bytesIn(data)) / MIB);
+          progress(`soak: ${memory[minute].toFixed()} MiB resident, ${disk[minute].toFixed(1)} MiB on disk`);
+        }
+        const end = (period + 1) * MINUTES_A_PERIOD;
+        rows.push({
+          Minutes: `${end - MINUTES_A_PERIOD} to ${end}`,
+          'Resident MiB': median(memory),
+          'MiB on disk': median(disk),
+        });
+      }
+      const [halfway, last] = [rows[PERIODS / 2 - 1], rows[PERIODS - 1]];
+      const targets = (['Resident MiB', 'MiB on disk'] as const).map((room) => ({
+        what: `${room}, times what it was half an hour before`,
+        measured: last[room] / halfway[room],
+        atMost: 1.1,
+      }));
+      return { rows, targets };
+    });
+  },
+};
+
+/** One map is changed for the whole hour. Each copy lasts for about 50 seconds. */
+async function playAMinute(server: Server, player: Player): Promise<void> {
+  const [{ dice }, started] = [player, performance.now()];
+  for (let turn = 0; turn < TURNS_A_MINUTE; turn++) {
+    await sleep(Math.max(started + (turn * 60_000) / TURNS_A_MINUTE - performance.now(), 0));
+    const id = dice(4) === 0 ? 'world' : `copy${dice(COPIES)}`;
+    if (id !== 'world' && dice(15) === 0) {
+      await server.call('DELETE', id);
+      await server.call('PUT', `${id}?copyOf=${dice(2) === 0 ? 'original' : 'world'}`);
+    }
+    if (dice(2) === 0) await player.edit(id);
+    else await player.shutDoor(id, `door${dice(DOORS)}`, dice(2) === 0 ? { expiresInMs: 5000 } : {});
+    await player.ask(id);
+  }
+}
