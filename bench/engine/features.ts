@@ -12,7 +12,8 @@ import { columnsOf, runStint } from './stint.js';
 import { targetOver } from './targets.js';
 import { cellsOf } from './trial.js';
 
-const ONE_BY_ONE = { changes: 200, routesAfterEach: 1, searches: 200 };
+const DOORS = { changes: 200, routesAfterEach: 1, searches: 100 };
+const CROWDED = { changes: 1000, routesAfterEach: 1, searches: 40 };
 const TIMES_ASTAR = { atLeast: 5 };
 
 type Body<Feature> = Omit<Feature, 'name' | 'active' | 'units'>;
@@ -66,7 +67,7 @@ export const door: Section = {
         const route = scout.route(...cellsOf(open, pair.value)) as CellRoute;
         return { zones: { door: doorAt(open, anyCellOf(open, route, dice)) } };
       };
-      const stint = runStint(map, { ...ONE_BY_ONE, pairs: { next: () => pair }, changeAt });
+      const stint = runStint(map, { ...DOORS, pairs: { next: () => pair }, changeAt });
       rows.push({ Map: name, ...columnsOf(stint) });
       return stint.astar / stint.microseconds;
     });
@@ -90,7 +91,7 @@ export const manyFeatures: Section = {
       const features = names.map((each) => ({ name: each, active: true, units: 'cells', ...draw(open, dice) }));
       const map = new ChangingMap({ ...grid, [list]: features });
       const changeAt = (): PatchRequest => ({ [list]: { [names[dice(count)]]: draw(open, dice) } });
-      const stint = runStint(map, { ...ONE_BY_ONE, pairs: pairsLike(pairs, open, dice), changeAt });
+      const stint = runStint(map, { ...CROWDED, pairs: pairsLike(pairs, open, dice), changeAt });
       rows.push({ Map: name, With: what, ...columnsOf(stint) });
       return { what: `${what}: times as fast as our A*`, measured: stint.astar / stint.microseconds, ...TIMES_ASTAR };
     });

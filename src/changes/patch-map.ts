@@ -16,6 +16,7 @@ import {
   forEachSpan,
   NO_SPANS,
   overlaid,
+  partOf,
   type Spans,
   SpanWriter,
   withValue,
@@ -66,7 +67,8 @@ export function changeFor(map: LiveMap, request: PatchRequest, limits: Limits, m
     return overlaid(under, withValue(cellsOf([shape], ruler, meter), code));
   }, NO_SPANS);
   const cells = againstBase(painted, map.base.codes, meter);
-  const isEdit = terrains !== map.terrains || differences(map.edits, overlaid(map.edits, cells)).length > 0;
+  const near = partOf(map.edits, cells.at(0) ?? 0, cells.at(-2) ?? 0);
+  const isEdit = terrains !== map.terrains || differences(near, overlaid(near, cells)).length > 0;
   const fields = isEdit
     ? { terrains, edited: true, warnings: map.warnings.filter(({ code }) => !ABOUT_CELLS.includes(code)) }
     : {};

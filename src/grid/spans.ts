@@ -16,13 +16,16 @@ export const ERASE = -1;
 /** A stretch of one row is shorter than this, so it and its first cell fit one number that sorts. */
 const LONGEST_STRETCH = 2 ** 16;
 
+/** A list that fills this much of its room keeps the rest, and is not copied. */
+const NEARLY_FULL = 0.97;
+
 /** Makes a list from spans that come in order. */
 export class SpanWriter {
   private numbers: Float64Array;
   private length = 0;
 
-  constructor(room = 8 * SPAN) {
-    this.numbers = new Float64Array(room);
+  constructor(room = 0) {
+    this.numbers = room === 0 ? NO_SPANS : new Float64Array(room);
   }
 
   /** A span may overlap the last one if it has the same value. */
@@ -54,13 +57,15 @@ export class SpanWriter {
   }
 
   finish(): Spans {
-    return this.length === 0 ? NO_SPANS : this.numbers.slice(0, this.length);
+    const { numbers, length } = this;
+    if (length === 0) return NO_SPANS;
+    return length > NEARLY_FULL * numbers.length ? numbers.subarray(0, length) : numbers.slice(0, length);
   }
 
   private makeRoom(more: number): void {
     if (this.length + more <= this.numbers.length) return;
     const { numbers } = this;
-    this.numbers = new Float64Array(2 * (this.length + more));
+    this.numbers = new Float64Array(Math.max(2 * (this.length + more), 8 * SPAN));
     this.numbers.set(numbers);
   }
 }
@@ -134,8 +139,9 @@ export function withValue(spans: Spans, value: number): Spans {
 }
 
 /** The set of cells that one list has a value for and the other has none or another. */
-export function differences(one: Spans, other: Spans): Spans {
-  if (one === other) return NO_SPANS;
+export function differences(before: Spans, after: Spans): Spans {
+  if (before === after) return NO_SPANS;
+  const [one, other] = withoutCommonEnds(before, after);
   const cells = new SpanWriter();
   for (let a = 0, b = 0, done = 0; a < one.length || b < other.length; ) {
     const firstOfOne = a < one.length ? Math.max(one[a], done) : Infinity;
@@ -150,4 +156,28 @@ export function differences(one: Spans, other: Spans): Spans {
     if (b < other.length && other[b + 1] === done) b += SPAN;
   }
   return cells.finish();
+}
+
+/** Most changes are small, and leave all but a few spans as they were. */
+function withoutCommonEnds(one: Spans, other: Spans): [Spans, Spans] {
+  const shorter = Math.min(one.length, other.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && one[head] === other[head]) head++;
+  head -= head % SPAN;
+  while (head + tail < shorter && one[one.length - 1 - tail] === other[other.length - 1 - tail]) tail++;
+  tail -= tail % SPAN;
+  return [one.subarray(head, one.length - tail), other.subarray(head, other.length - tail)];
+}
+
+/** The part of a list that lies from cell `first` up to `end`. */
+export function partOf(spans: Spans, first: number, end: number): Spans {
+  const part = new SpanWriter();
+  part.addPart(spans, first, end);
+  return part.finish();
+}
+
+/** Whether a list has a value for any cell from `first` up to `end`. */
+export function hasAnyOf(spans: Spans, first: number, end: number): boolean {
+  const at = spanFrom(spans, first);
+  return at < spans.length && spans[at] < end;
 }

@@ -22,6 +22,8 @@ export class Index {
   private readonly geometry: Geometry;
   private readonly built: Surface;
   private readonly fits = new WeakMap<Surface, Fit>();
+  /** Where a surface was last found to be wider than the built one. The next revision most likely is too. */
+  private widened: number | undefined;
 
   private constructor(
     private readonly key: string,
@@ -49,7 +51,7 @@ export class Index {
   fitFor(surface: Surface): Fit {
     let fit = this.fits.get(surface);
     if (fit === undefined) {
-      fit = this.hierarchy === undefined ? 'none' : fitOf(this.built, surface);
+      fit = this.hierarchy === undefined ? 'none' : this.fitOf(surface);
       this.fits.set(surface, fit);
     }
     return fit;
@@ -64,17 +66,23 @@ export class Index {
     const isKept = cache.entryAt(key)?.bytes === bytes || cache.set(key, graph, { bytes, needs: [`open ${this.key}`] });
     return isKept && graph.repairFor(surface, meter) ? graph : undefined;
   }
+
+  private fitOf(surface: Surface): Fit {
+    const { built, widened } = this;
+    if (widened !== undefined && isWidenedAt(widened, built, surface)) return 'none';
+    if (built.hops.differences(surface.hops).length > 0) return 'none';
+    const changed = built.differences(surface);
+    this.widened = undefined;
+    forEachSpan(changed, (first, end) => {
+      for (let cell = first; this.widened === undefined && cell < end; cell++) {
+        if (isWidenedAt(cell, built, surface)) this.widened = cell;
+      }
+    });
+    return changed.length === 0 ? 'exact' : this.widened === undefined ? 'narrowed' : 'none';
+  }
 }
 
-function fitOf(built: Surface, surface: Surface): Fit {
-  if (built.hops.differences(surface.hops).length > 0) return 'none';
-  const changed = built.differences(surface);
-  let isNarrowed = true;
-  forEachSpan(changed, (first, end) => {
-    for (let cell = first; isNarrowed && cell < end; cell++) {
-      const [before, now] = [built.costAt(cell), surface.costAt(cell)];
-      isNarrowed = now === 0 || (before > 0 && now >= before && (built.bansAt(cell) & ~surface.bansAt(cell)) === 0);
-    }
-  });
-  return changed.length === 0 ? 'exact' : isNarrowed ? 'narrowed' : 'none';
+function isWidenedAt(cell: number, built: Surface, surface: Surface): boolean {
+  const [before, now] = [built.costAt(cell), surface.costAt(cell)];
+  return now > 0 && (before === 0 || now < before || (built.bansAt(cell) & ~surface.bansAt(cell)) !== 0);
 }

@@ -52,7 +52,12 @@ export function bandAt(surface: Surface, number: number, meter: Meter): Band {
     innerRegions++;
     largestInner = Math.max(largestInner, sizes[run]);
   }
-  const numbers = Int32Array.from([above, last, Array.from(parts.keys(), (root) => sizes[root])].flat());
+  const numbers = new Int32Array(
+    above.concat(
+      last,
+      [...parts.keys()].map((root) => sizes[root]),
+    ),
+  );
   return { numbers, runsAbove: above.length, lastRuns: last.length, innerRegions, largestInner };
 }
 
@@ -64,8 +69,10 @@ export function countRegions(bands: readonly Band[], meter: Meter): { regions: n
   let [regions, largestRegion, count, firstAbove] = [0, 0, 0, 0];
   for (const [number, { numbers, runsAbove, lastRuns, innerRegions, largestInner }] of bands.entries()) {
     const first = count;
-    for (let at = runsAbove + lastRuns; at < numbers.length; at++, count++)
-      [parents[count], sizes[count]] = [count, numbers[at]];
+    for (let at = runsAbove + lastRuns; at < numbers.length; at++, count++) {
+      parents[count] = count;
+      sizes[count] = numbers[at];
+    }
     const upper = bands[number - 1];
     for (let run = 0; run < runsAbove; run++)
       join(parents, first + numbers[run], firstAbove + upper.numbers[upper.runsAbove + run]);

@@ -4,7 +4,17 @@ import type { Ruler, Rulers } from '../grid/frame.js';
 import type { Lattice } from '../grid/lattice.js';
 import type { LiveMap } from '../grid/live-map.js';
 import { TOUCH } from '../grid/point.js';
-import { ERASE, forEachSpan, NO_SPANS, overlaid, SPAN, type Spans, SpanWriter, spanFrom } from '../grid/spans.js';
+import {
+  ERASE,
+  forEachSpan,
+  hasAnyOf,
+  NO_SPANS,
+  overlaid,
+  SPAN,
+  type Spans,
+  SpanWriter,
+  spanFrom,
+} from '../grid/spans.js';
 import { dilated, tooNearTheEdge } from './erosion.js';
 import type { Rules } from './rules.js';
 import { cellsOfZone } from './zone-cells.js';
@@ -112,7 +122,7 @@ class Window {
     const worst = new Float64Array(costs.length);
     for (const zone of rules.zones) {
       const covered = cellsOfZone(zone, rulers, meter);
-      if (covered[0] >= cells[cells.length - 2] || covered[covered.length - 2] <= cells[0]) continue;
+      if (!hasAnyOf(cells, covered[0], covered[covered.length - 2])) continue;
       const cost = zone.blocked ? Infinity : (zone.cost ?? 0);
       const banned = zone.blocked ? 0 : bansOf(zone, rulers[zone.units]);
       this.forEachOf(covered, (first, end, shift) => {

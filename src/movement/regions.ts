@@ -1,5 +1,5 @@
 import { CELLS_PER_UNIT, type Meter } from '../base/meter.js';
-import { sharedArray } from '../base/shared-memory.js';
+import { sharedArray, sharedCopy } from '../base/shared-memory.js';
 import { ERASE, forEachSpan, overlaid, SPAN, SpanWriter } from '../grid/spans.js';
 import type { Surface } from './surface.js';
 
@@ -79,7 +79,7 @@ function numberRegions({ starts, ends }: Runs, parents: Int32Array): Regions {
     sizes[region] += ends[run] - starts[run];
     largest = Math.max(largest, sizes[region]);
   }
-  return { runStarts: starts, runRegions: parents, count: sizes.length, largest };
+  return { runStarts: sharedCopy(Int32Array, starts), runRegions: parents, count: sizes.length, largest };
 }
 
 /** The runs of the rows from `top` up to `bottom`. The border keeps a run to its row. */
@@ -88,7 +88,7 @@ export function findRuns(surface: Surface, top: number, bottom: number, meter: M
   const [first, size] = [lattice.cellAt(0, top), lattice.cellAt(-1, bottom)];
   meter.spend((size - first) / CELLS_PER_UNIT);
   // Sized for a chessboard; the pages that are never written cost nothing.
-  let edges = new Int32Array(size - first + 2);
+  const edges = new Int32Array(size - first + 2);
   const words = new DataView(codes.buffer, codes.byteOffset, size);
   let count = 0;
   for (let cell = first; cell < size; ) {
@@ -107,11 +107,15 @@ export function findRuns(surface: Surface, top: number, bottom: number, meter: M
   if (changes.length > 0) {
     const bare = new SpanWriter(SPAN * (count / 2 + 1));
     for (let edge = 0; edge < count; edge += 2) bare.add(edges[edge], edges[edge + 1], 1);
-    edges = Int32Array.from(overlaid(bare.finish(), changes).filter((_, at) => at % SPAN < 2));
-    count = edges.length;
+    const runs = overlaid(bare.finish(), changes);
+    count = 0;
+    forEachSpan(runs, (start, end) => {
+      edges[count++] = start;
+      edges[count++] = end;
+    });
   }
 
-  const starts = sharedArray(Int32Array, count / 2);
+  const starts = new Int32Array(count / 2);
   const ends = new Int32Array(count / 2);
   for (let run = 0; run < starts.length; run++) {
     starts[run] = edges[2 * run];

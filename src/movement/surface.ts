@@ -226,11 +226,14 @@ export class Surface implements Bedrock {
 
 function rangeOf(codeCosts: Float64Array, patched: Spans): [number, number] {
   let [least, greatest] = [Infinity, 0];
-  const note = (cost: number): void => {
-    if (cost > 0 && cost < least) least = cost;
-    if (cost > greatest) greatest = cost;
-  };
-  codeCosts.forEach(note);
-  for (let at = 2; at < patched.length; at += SPAN) note(patched[at]);
+  for (const [costs, step] of [
+    [codeCosts, 1],
+    [patched, SPAN],
+  ] as const) {
+    for (let at = step - 1; at < costs.length; at += step) {
+      if (costs[at] > 0 && costs[at] < least) least = costs[at];
+      if (costs[at] > greatest) greatest = costs[at];
+    }
+  }
   return greatest > 0 ? [least, greatest] : [1, 1];
 }

@@ -1,12 +1,14 @@
 import type { Cache } from '../base/cache.js';
 import { type Meter, UNMETERED } from '../base/meter.js';
 import { baseKey, mapKey } from '../grid/cached-maps.js';
+import { rulersOf } from '../grid/frame.js';
 import type { GridMap } from '../grid/grid-map.js';
 import { Lattice } from '../grid/lattice.js';
 import { codeAt, type LiveMap } from '../grid/live-map.js';
-import { differences, forEachSpan, NO_SPANS, SPAN, type Spans, SpanWriter } from '../grid/spans.js';
+import { differences, forEachSpan, hasAnyOf, NO_SPANS, partOf, SPAN, type Spans } from '../grid/spans.js';
 import { type Band, bandAt, bandCount, cellsOfBand, countRegions } from './bands.js';
 import { Hops } from './hops.js';
+import { NO_PATCH } from './patch.js';
 import { Surface } from './surface.js';
 
 /** What a map's cells add up to under its own rules, leaving zones and links aside. */
@@ -18,13 +20,16 @@ export interface Survey {
   readonly largestRegion: number;
 }
 
-/** Bands by their numbers, each with the costs that were laid over the base when it was surveyed. */
-type Bands = Map<number, { readonly costs: Spans; readonly band: Band }>;
+/** The bands that are known of a base with some edits over it, by their numbers. */
+interface KnownBands {
+  edits: Spans;
+  readonly bands: Map<number, Band>;
+}
 
 const BYTES_A_BAND = 400;
 
 export function survey(map: GridMap): Survey {
-  const surface = terrainOf(map, map.codes, NO_SPANS);
+  const surface = terrainOf(map, map.codes, new Lattice(map));
   const bands = Array.from({ length: bandCount(surface) }, (_, number) => bandAt(surface, number, UNMETERED));
   return surveyOf(map, Array.from(countCodes(map.codes).subarray(1, map.terrains.length + 1)), bands, UNMETERED);
 }
@@ -40,40 +45,49 @@ export function resurvey(before: LiveMap & { survey: Survey }, map: LiveMap, cac
     }
   });
 
-  const surface = terrainOf(map, map.base.codes, map.edits);
-  const rules = `${map.moves} ${map.corners} ${surface.isOpen.subarray(0, map.base.highestCode + 1).join('')}`;
-  const owners = [baseKey(map.base), mapKey(map.id)];
-  const [ofBase, ofMap] = owners.map((owner): Bands => cache.get<Bands>(`bands ${owner} ${rules}`) ?? new Map());
+  return surveyOf(map, terrainCells, bandsOf(map, cache, meter), meter);
+}
+
+/** Those that no edit touches are kept with the base, for all its maps. */
+function bandsOf(map: LiveMap, cache: Cache, meter: Meter): Band[] {
+  const { base, edits } = map;
+  const bare = terrainOf(map, base.codes, rulersOf(map).cells.lattice);
+  const owners = [baseKey(base), mapKey(map.id)];
+  const keys = [bare.isOpen.subarray(0, base.highestCode + 1), bare.isOpen].map(
+    (isOpen, at) => `bands ${owners[at]} ${map.moves} ${map.corners} ${isOpen.join('')}`,
+  );
+  const known = keys.map((key): KnownBands => cache.get<KnownBands>(key) ?? { edits: NO_SPANS, bands: new Map() });
+  const [ofBase, ofMap] = known;
+  const changed = differences(ofMap.edits, edits);
+  for (const number of ofMap.bands.keys())
+    if (hasAnyOf(changed, ...cellsOfBand(bare, number))) ofMap.bands.delete(number);
+  ofMap.edits = edits;
+
   const bandOf = (number: number): Band => {
-    const part = new SpanWriter();
-    part.addPart(surface.patch.costs, ...cellsOfBand(surface, number));
-    const costs = part.finish();
-    const kept = costs.length === 0 ? ofBase : ofMap;
-    const last = kept.get(number);
-    const band = last && differences(last.costs, costs).length === 0 ? last.band : bandAt(surface, number, meter);
-    kept.set(number, { costs, band });
+    const cells = cellsOfBand(bare, number);
+    const { bands } = hasAnyOf(edits, ...cells) ? ofMap : ofBase;
+    const band = bands.get(number) ?? bandAt(painted(bare, partOf(edits, ...cells)), number, meter);
+    bands.set(number, band);
     return band;
   };
   try {
-    return surveyOf(
-      map,
-      terrainCells,
-      Array.from({ length: bandCount(surface) }, (_, number) => bandOf(number)),
-      meter,
-    );
+    return Array.from({ length: bandCount(bare) }, (_, number) => bandOf(number));
   } finally {
-    for (const [at, bands] of [ofBase, ofMap].entries()) {
-      cache.set(`bands ${owners[at]} ${rules}`, bands, { bytes: bytesOf(bands), needs: [owners[at]] });
-    }
+    for (const [at, key] of keys.entries())
+      cache.set(key, known[at], { bytes: bytesOf(known[at]), needs: [owners[at]] });
   }
 }
 
-/** Only `findRuns` reads it, which needs no overlay. */
-function terrainOf(map: Omit<GridMap, 'codes'>, codes: Uint8Array, edits: Spans): Surface {
+function terrainOf(map: Omit<GridMap, 'codes'>, codes: Uint8Array, lattice: Lattice): Surface {
   const codeCosts = Float64Array.of(0, ...map.terrains.map(({ cost }) => cost ?? 0));
-  const costs = edits.map((number, at) => (at % SPAN === 2 ? codeCosts[number] : number));
-  const bedrock = { family: '', lattice: new Lattice(map), moves: map.moves, corners: map.corners, codes, codeCosts };
-  return new Surface(bedrock, { costs, bans: NO_SPANS }, Hops.NONE);
+  const bedrock = { family: '', lattice, moves: map.moves, corners: map.corners, codes, codeCosts };
+  return new Surface(bedrock, NO_PATCH, Hops.NONE);
+}
+
+/** Only `findRuns` reads it, which needs no overlay. */
+function painted(bare: Surface, edits: Spans): Surface {
+  const costs = edits.map((number, at) => (at % SPAN === 2 ? bare.codeCosts[number] : number));
+  return new Surface(bare, { costs, bans: NO_SPANS }, Hops.NONE);
 }
 
 function surveyOf(
@@ -86,9 +100,9 @@ function surveyOf(
   return { terrainCells, walkableCells, ...countRegions(bands, meter) };
 }
 
-function bytesOf(bands: Bands): number {
+function bytesOf({ bands }: KnownBands): number {
   let bytes = 0;
-  for (const { costs, band } of bands.values()) bytes += BYTES_A_BAND + costs.byteLength + band.numbers.byteLength;
+  for (const { numbers } of bands.values()) bytes += BYTES_A_BAND + numbers.byteLength;
   return bytes;
 }
 

@@ -1,6 +1,7 @@
 import type { Meter } from '../base/meter.js';
-import { graphCosts, graphRoute } from '../indexes/live/graph-queries.js';
+import { graphCosts } from '../indexes/live/cost-search.js';
 import type { LiveGraph } from '../indexes/live/live-graph.js';
+import { graphRoute } from '../indexes/live/route-search.js';
 import type { Hierarchy } from '../indexes/query/hierarchy.js';
 import { costMatrix } from '../indexes/query/many-to-many.js';
 import { meet } from '../indexes/query/meeting.js';

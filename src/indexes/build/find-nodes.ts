@@ -38,7 +38,7 @@ export function findNodes(surface: Surface, axes: Axes, meter: Meter): Nodes {
       directionsBySpot[axes.spotOf(cell)] = axes.directionsOf(moves);
       const shape = shapeAt(surface, axes, cell, moves);
       if (shape === PLAIN) continue;
-      hasSeams ||= shape === ANY_TURN && isSeam(surface, cell);
+      hasSeams ||= isSeam(surface, cell);
       cells.push(cell);
       shapes.push(keepsShapes ? shape : ANY_TURN);
     }

@@ -122,17 +122,17 @@ export class Landmarks {
     }
   }
 
-  /** No way from a node to the goal costs less. It is `Infinity` where a landmark reaches only one of them. */
-  leastCostFrom(node: number): number {
+  /** Raises a node's lower bound on the way to the goal. It is `Infinity` where a landmark reaches only one of them. */
+  raise(node: number, bounds: Float64Array): void {
     const { potentials, lows, highs } = this;
-    let bound = 0;
+    let bound = bounds[node];
     for (let landmark = 0, first = node * COUNT; landmark < COUNT; landmark++) {
       const before = lows[landmark] - potentials[first + landmark];
       const beyond = potentials[first + landmark] - highs[landmark];
       if (before > bound) bound = before;
       if (beyond > bound) bound = beyond;
     }
-    return bound > FAR / 2 ? Infinity : bound;
+    bounds[node] = bound > FAR / 2 ? Infinity : bound;
   }
 
   /** As far as can be from the other landmarks that reach the asked node, or at that node if none does. */

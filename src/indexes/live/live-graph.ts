@@ -1,18 +1,30 @@
 import { type Meter, UNMETERED } from '../../base/meter.js';
-import { CellGatherer, cellCount, forEachSpan, NO_SPANS, overlaid, type Spans, SpanWriter } from '../../grid/spans.js';
+import { CellGatherer, cellCount, forEachSpan, NO_SPANS, overlaid, partOf, type Spans } from '../../grid/spans.js';
 import { dilated } from '../../movement/erosion.js';
 import type { Hop } from '../../movement/hops.js';
 import type { Surface } from '../../movement/surface.js';
 import { NO_NODE } from '../graph/node-costs.js';
 import type { Geometry } from '../index-format.js';
-import { Axes } from '../subgoals/axes.js';
+import { Axes, BEARINGS } from '../subgoals/axes.js';
 import { PLAIN, shapeAt } from '../subgoals/node-rules.js';
 import type { Sight } from '../subgoals/sight.js';
+import { ALL_BEARINGS, tautTurns, trustsTurns } from '../subgoals/turns.js';
 import { Landmarks } from './landmarks.js';
 import { LiveRuns } from './live-runs.js';
 import { NodeTable } from './node-table.js';
 
 const RUNS_PER_UNIT = 8;
+const EVERY_TURN = new Uint16Array(256 * BEARINGS).fill(ALL_BEARINGS);
+
+/** The way between a cell and a node that it has in sight, or its own node. */
+export interface Legs {
+  readonly nodes: readonly number[];
+  readonly costs: readonly number[];
+  /** The bearings along which a route from the cell may leave each node. */
+  readonly onwards: readonly number[];
+  /** The bearings along which each node has the cell in sight. */
+  readonly backs: readonly number[];
+}
 
 /** A change to more cells than these takes about as long to repair as A* takes to search them all. */
 export function mostRepairedCells(cells: number): number {
@@ -30,10 +42,10 @@ export class LiveGraph {
   readonly landmarks: Landmarks;
   /** The search work that the landmarks' upkeep has yet to match. */
   effort = 0;
-  /** No hop that it has known costs less for each unit of distance, or more in all. */
-  leastHopRate = Infinity;
-  dearestHop = 0;
 
+  /** No hop that it has known costs less for each unit of distance, or more in all. */
+  private leastHopRate = Infinity;
+  private dearestHop = 0;
   private readonly runs: LiveRuns;
   /** The cells whose moves or kind may be out of date, from `repairedTo` on. */
   private stale = NO_SPANS;
@@ -74,6 +86,49 @@ export class LiveGraph {
     return true;
   }
 
+  /** The table of the turns that a cheapest route may take. */
+  get taut(): Uint16Array {
+    return trustsTurns(this.target, this.dearestHop) ? tautTurns(this.target.moves) : EVERY_TURN;
+  }
+
+  /** No route costs less for each unit of distance between its ends. */
+  get leastRate(): number {
+    return Math.min(this.target.leastCost, this.leastHopRate);
+  }
+
+  legsOf(cell: number, meter: Meter): Legs {
+    const { axes, nodes, sight, taut } = this;
+    const spot = axes.spotOf(cell);
+    const own = nodes.nodeAt(spot);
+    if (own !== NO_NODE) return { nodes: [own], costs: [0], onwards: [ALL_BEARINGS], backs: [ALL_BEARINGS] };
+    sight.look(spot);
+    meter.spend(sight.units);
+    const legs: { [List in keyof Legs]: number[] } = { nodes: [], costs: [], onwards: [], backs: [] };
+    // A plain cell costs what all in its sight do.
+    const cost = this.target.costAt(cell);
+    for (let seen = 0; seen < sight.count; seen++) {
+      const node = nodes.numberAt(sight.spots[seen]);
+      const back = axes.reverse(sight.bearings[seen]);
+      legs.nodes.push(node);
+      legs.costs.push(sight.distances[seen] * cost);
+      legs.onwards.push(taut[nodes.shapes[node] * BEARINGS + back]);
+      legs.backs.push(1 << back);
+    }
+    return legs;
+  }
+
+  /** What the way between two cells costs that passes no node, or `Infinity` when there is none. */
+  plainCost(from: number, to: number): number {
+    return this.sight.plainDistance(from, to) * this.target.costAt(to);
+  }
+
+  /** Whether no move along a bearing may join two nodes. All round a ban are nodes, so only an arc of one move can meet it. */
+  isBanned(one: number, other: number, bearing: number): boolean {
+    const { nodes, axes, target } = this;
+    const { latticeNumber } = axes.directions[bearing >> 1];
+    return (((target.bansAt(nodes.cells[one]) | target.bansAt(nodes.cells[other])) >> latticeNumber) & 1) === 1;
+  }
+
   private aimAt(surface: Surface): boolean {
     const { lattice } = surface;
     const cells = this.target.differences(surface);
@@ -81,10 +136,9 @@ export class LiveGraph {
     if (cellCount(cells) + hops.length > mostRepairedCells(lattice.size)) return false;
     const ends = new CellGatherer();
     for (const { from, to } of hops) for (const cell of [from, to]) ends.add(cell, cell + 1);
-    const left = new SpanWriter();
-    left.addPart(this.stale, this.repairedTo, Infinity);
+    const left = partOf(this.stale, this.repairedTo, Infinity);
     // A cell's moves and kind depend on its neighbours.
-    const stale: Spans[] = [left.finish(), dilated(cells, 1, lattice, UNMETERED), ends.finish()];
+    const stale: Spans[] = [left, dilated(cells, 1, lattice, UNMETERED), ends.finish()];
     this.stale = stale.reduce(overlaid);
     this.repairedTo = 0;
     this.noteHops(hops);

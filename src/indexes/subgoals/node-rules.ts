@@ -7,9 +7,26 @@ export const PLAIN = -1;
 
 /** What kind of node a usable cell is, if any. `moves` are its `neighboursOf`. */
 export function shapeAt(surface: Surface, axes: Axes, cell: number, moves: number): number {
+  if (surface.hops.endAt(cell)) return ANY_TURN;
   const mayBeSeam = surface.hasBans || surface.leastCost < surface.greatestCost;
-  if ((mayBeSeam && isSeam(surface, cell)) || surface.hops.endAt(cell)) return ANY_TURN;
+  if (mayBeSeam && isSeam(surface, cell)) return axes.directionsOf(shortcutsAt(surface, cell, moves));
   return isCorner(surface, cell, moves) ? axes.directionsOf(moves) : PLAIN;
+}
+
+/**
+ * Those of a seam's moves that make a turn slack, as they would on even ground: none near a ban, and else those to a
+ * neighbour that is no dearer, which for a diagonal must also hold of the two beside it.
+ */
+function shortcutsAt(surface: Surface, cell: number, moves: number): number {
+  const cost = surface.costAt(cell);
+  const offsets = surface.lattice.offsetsAt(cell);
+  let [bans, dearer] = [surface.bansAt(cell), 0];
+  for (let direction = 0; direction < offsets.length; direction++) {
+    bans |= surface.bansAt(cell + offsets[direction]);
+    dearer |= +(surface.costAt(cell + offsets[direction]) > cost) << direction;
+  }
+  const besideDearer = surface.moves === 8 ? ((dearer & 0b1111) | turned(dearer & 0b1111, 4, 1)) << 4 : 0;
+  return bans === 0 ? moves & ~dearer & ~besideDearer : ANY_TURN;
 }
 
 /**

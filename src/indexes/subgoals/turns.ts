@@ -2,7 +2,7 @@ import type { Moves } from '../../grid/grid-map.js';
 import type { Surface } from '../../movement/surface.js';
 import { BEARINGS } from './axes.js';
 
-/** A node's shape is a bit for each direction along which a move leaves it, or this, where a route may turn any way. */
+/** A node's shape is a bit for each neighbour by which a way may go round it, or this, where a route may turn any way. */
 export const ANY_TURN = 0;
 
 /** A set of bearings has a bit for each. */
