@@ -64,6 +64,8 @@ export class Transit {
     const claim = budget.open(response);
     if (mayRefuse) budget.ensureRoom(claim);
     budget.add(claim, bytes.length);
+    // Piping a stream adds a few listeners to ours, and so passes the ten at which Node suspects a leak.
+    response.setMaxListeners(20);
     const stall = setTimeout(() => budget.drop(claim), this.settings.sendMs).unref();
     response.once('close', () => clearTimeout(stall));
     response.on('drain', () => {

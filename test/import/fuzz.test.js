@@ -7,12 +7,13 @@ import { toMessage } from '#src/baked/to-message.js';
 import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { Refusal } from '#src/base/refusal.js';
 import { importMap } from '#src/import/import-map.js';
+import { runsOf } from '../support/random-world.js';
 import { richMap } from '../support/rich-map.js';
 import { bmp, ldtk, npy, pgm, png, rosYaml, tmx, zstd } from '../support/uploads.js';
 
-// FUZZ_SEED and FUZZ_RUNS make a longer search by hand.
+// FUZZ_SEED and RUNS make a longer search by hand.
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
-const RUNS = Number(process.env.FUZZ_RUNS ?? 150);
+const RUNS = runsOf(150);
 const LIMITS = { ...STANDARD_LIMITS, cells: 2 ** 16 };
 
 const WORDS = [

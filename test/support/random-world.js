@@ -7,9 +7,14 @@ const SYMBOLS = {
   w: { name: 'river', cost: null },
 };
 
-/** The seeds that a property is tried with. `SEED` and `RUNS` in the environment try others, or more. */
-export function seeds(usual) {
-  return Array.from({ length: Number(process.env.RUNS ?? usual) }, (_, run) => Number(process.env.SEED ?? 1) + run);
+/** `npm test` tries a third of a property's runs, and the system tests all. `RUNS` in the environment tries more. */
+export function runsOf(all) {
+  return Number(process.env.RUNS ?? (process.env.THOROUGH ? all : Math.ceil(all / 3)));
+}
+
+/** The seeds that a property is tried with. `SEED` in the environment tries others. */
+export function seeds(all) {
+  return Array.from({ length: runsOf(all) }, (_, run) => Number(process.env.SEED ?? 1) + run);
 }
 
 /** A small map with all that a map can have, and random parts of requests for it. All follow from the seed. */

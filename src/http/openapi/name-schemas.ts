@@ -7,18 +7,26 @@ const DATA = new Set(['example', 'examples', 'default', 'enum']);
 
 /** Moves each schema that has a `title` out of `tree` into `components`, and leaves a reference in its place. */
 export function nameSchemas(tree: unknown, components: Map<string, Json>): unknown {
-  if (Array.isArray(tree)) return tree.map((item) => nameSchemas(item, components));
-  if (typeof tree !== 'object' || tree === null) return tree;
-  const node = Object.fromEntries(
-    Object.entries(tree).map(([key, value]) => [key, DATA.has(key) ? value : nameSchemas(value, components)]),
-  );
-  if (typeof node.title !== 'string') return node;
+  // Most schemas are used in many places.
+  const done = new Map<object, unknown>();
+  const visit = (part: unknown): unknown => {
+    if (typeof part !== 'object' || part === null) return part;
+    if (!done.has(part)) done.set(part, Array.isArray(part) ? part.map(visit) : named(part));
+    return done.get(part);
+  };
+  const named = (part: object): Json => {
+    const node = Object.fromEntries(
+      Object.entries(part).map(([key, value]) => [key, DATA.has(key) ? value : visit(value)]),
+    );
+    if (typeof node.title !== 'string') return node;
 
-  const schema = node.discriminator ? { ...node, discriminator: withMapping(tree as Discriminated) } : node;
-  const known = components.get(node.title) ?? schema;
-  if (!isDeepStrictEqual(known, schema)) throw new Error(`Two different schemas have the title ${node.title}.`);
-  components.set(node.title, schema);
-  return { $ref: referenceTo(node.title) };
+    const schema = node.discriminator ? { ...node, discriminator: withMapping(part as Discriminated) } : node;
+    const known = components.get(node.title) ?? schema;
+    if (!isDeepStrictEqual(known, schema)) throw new Error(`Two different schemas have the title ${node.title}.`);
+    components.set(node.title, schema);
+    return { $ref: referenceTo(node.title) };
+  };
+  return visit(tree);
 }
 
 interface Discriminated {

@@ -6,7 +6,7 @@ import { backUp, copyStore } from '#src/store/copy-store.js';
 import { ROWS_PER_STATEMENT } from '#src/store/database.js';
 import { FORMATS, STORE_FORMAT, storedFormat } from '#src/store/migrations.js';
 import { openSource } from '#src/store/open-store.js';
-import { contentsOf, fill, gridChange, loadWhole, putZone, sqlitePlace, zone } from './places.js';
+import { contentsOf, fill, gridChange, loadWhole, putZone, sqlitePlace, zone } from '../store/places.js';
 
 /** The `-shm` file is left out: it is shared memory, in which readers too leave their marks. */
 const filesIn = (folder) =>

@@ -1,0 +1,8 @@
+// The slower properties, with all their runs.
+process.env.THOROUGH = 'yes';
+await import('../grid/cover.test.js');
+await import('../import/fuzz.test.js');
+await import('../indexes/changes.test.js');
+await import('../indexes/exactness.test.js');
+await import('../movement/surface.test.js');
+await import('../questions/properties.test.js');
