@@ -13,7 +13,7 @@ t.test('every replica answers as the oracle does, whoever wrote and whenever it 
   const env = { PATHBAKE_DATA: t.testdir() };
   const apps = await Promise.all([startApp(t, env), startApp(t, env)]);
   const faults = [];
-  for (const seed of seeds(6)) {
+  for (const seed of seeds(8)) {
     const random = new RandomWorld(seed);
     // Wide enough that painting it all over folds the edits into a new base.
     const [width, height] = [70, 62];
