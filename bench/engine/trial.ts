@@ -5,7 +5,7 @@ import { unpackIndex } from '#src/indexes/index-format.js';
 import { Hierarchy } from '#src/indexes/query/hierarchy.js';
 import type { CellRoute } from '#src/movement/cell-route.js';
 import type { Surface } from '#src/movement/surface.js';
-import { LabelPlanner } from '#src/planners/index-planners.js';
+import { LabelPlanner } from '#src/planners/label-planners.js';
 import type { Planner } from '#src/planners/planner.js';
 import { astar } from '#src/search/astar.js';
 import type { Pair } from '../maps/bench-map.js';

@@ -57,14 +57,14 @@ export class Index {
     return fit;
   }
 
-  /** Its graph, repaired for a surface, unless that differs too much or the cache has no room to keep the graph. */
-  graphFor(surface: Surface, meter: Meter): LiveGraph | undefined {
+  /** Its graph, aimed at a surface, unless that differs too much or the cache has no room to keep the graph. */
+  graphFor(surface: Surface): LiveGraph | undefined {
     const { cache } = this;
     const key = `graph ${this.key}`;
     const graph = cache.get<LiveGraph>(key) ?? new LiveGraph(this.geometry, this.built);
     const { bytes } = graph;
     const isKept = cache.entryAt(key)?.bytes === bytes || cache.set(key, graph, { bytes, needs: [`open ${this.key}`] });
-    return isKept && graph.repairFor(surface, meter) ? graph : undefined;
+    return isKept && graph.aimAt(surface) ? graph : undefined;
   }
 
   private fitOf(surface: Surface): Fit {

@@ -1,13 +1,16 @@
 import type { Meter } from '../base/meter.js';
 import type { Fit, Index } from '../indexes/index.js';
 import type { Surface } from '../movement/surface.js';
-import { CheckedPlanner, GraphPlanner, LabelPlanner } from './index-planners.js';
+import type { Tally } from '../search/tally.js';
+import { GraphPlanner } from './graph-planner.js';
+import { CheckedPlanner, LabelPlanner } from './label-planners.js';
 import type { Planner } from './planner.js';
 
 export interface Means {
   readonly surface: Surface;
   /** Those of the surface's family, the longest-lived first. */
   readonly indexes: readonly Index[];
+  readonly tally: Tally;
   readonly meter: Meter;
   /** Counts the work that labels for this very surface would have saved. */
   graphMeter(): Meter;
@@ -19,19 +22,18 @@ export interface Means {
  *
  * 1. labels that were built for it;
  * 2. labels from before some doors closed or walls rose, for each route that none of those touches;
- * 3. an index's subgoal graph, repaired for it;
+ * 3. an index's subgoal graph, repaired for it, unless A* has the route before a long repair is done;
  * 4. A* over the cells.
  */
-export function choosePlanner({ surface, indexes, meter, graphMeter, search }: Means): Planner {
+export function choosePlanner({ surface, indexes, tally, meter, graphMeter, search }: Means): Planner {
   const labelsThatFit = (fit: Fit): LabelPlanner | undefined => {
     const hierarchy = indexes.find((index) => index.fitFor(surface) === fit)?.hierarchy;
     return hierarchy && new LabelPlanner(hierarchy, surface, meter);
   };
   const withoutLabels = (): Planner => {
     for (const index of indexes) {
-      const slowMeter = graphMeter();
-      const graph = index.graphFor(surface, slowMeter);
-      if (graph) return new GraphPlanner(graph, slowMeter);
+      const graph = index.graphFor(surface);
+      if (graph) return new GraphPlanner(graph, tally, graphMeter());
     }
     return search();
   };

@@ -11,12 +11,17 @@ import { type AskContext, Traveller } from './traveller.js';
 
 type Answer = QuestionAnswers['nearest'];
 
+/** An index takes about as long over a target as a search does over this many cells, and must look at every target. */
+const CELLS_FOR_A_TARGET = 256;
+const FEW_TARGETS = 1000;
+
 export function nearest(map: LiveMap, request: QuestionRequests['nearest'], context: AskContext): Answer {
   const { count = 1, pathStyle } = request;
   ensureWithin(context.limits, 'matrixEntries', request.targets.length, 'targets');
   ensureWithin(context.limits, 'pairs', Math.min(count, request.targets.length), 'routes');
   const traveller = new Traveller(map, request, context);
-  const router = new Router(traveller, routeRules(traveller, { pathStyle }));
+  const isDense = request.targets.length > Math.max(FEW_TARGETS, (map.width * map.height) / CELLS_FOR_A_TARGET);
+  const router = new Router(traveller, routeRules(traveller, { pathStyle, algorithm: isDense ? 'astar' : undefined }));
   const from = place(traveller, request.from, 'from');
   const places = placeAll(traveller, request.targets, 'targets');
 

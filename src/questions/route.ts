@@ -3,7 +3,7 @@ import { Refusal } from '../base/refusal.js';
 import type { RouteAnswer, RouteOptions } from '../contract/questions/routes.js';
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
 import type { LiveMap } from '../grid/live-map.js';
-import { LabelPlanner } from '../planners/index-planners.js';
+import { LabelPlanner } from '../planners/label-planners.js';
 import { Tally } from '../search/tally.js';
 import { planJourney } from './journey.js';
 import { ensureWhole, isWhole, place } from './place.js';

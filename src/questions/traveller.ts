@@ -101,6 +101,7 @@ export class Traveller {
     return choosePlanner({
       surface,
       indexes: this.indexes,
+      tally,
       meter,
       graphMeter: () => this.missing(true),
       search: () => searchBy(this.missing(false)),

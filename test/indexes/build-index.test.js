@@ -2,7 +2,7 @@ import t from 'tap';
 import { UNMETERED } from '#src/base/meter.js';
 import { buildIndex } from '#src/indexes/build-index.js';
 import { unpackIndex } from '#src/indexes/index-format.js';
-import { LabelPlanner } from '#src/planners/index-planners.js';
+import { LabelPlanner } from '#src/planners/label-planners.js';
 import { astar } from '#src/search/astar.js';
 import { Asker } from '../support/asking.js';
 import { draw, drawnMap, labelsOf, surfaceOf } from '../support/drawn-map.js';

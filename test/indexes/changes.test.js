@@ -1,4 +1,5 @@
 // Long runs of mixed changes, with an index that is never or seldom rebuilt.
+import t from 'tap';
 import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { UNMETERED } from '#src/base/meter.js';
 import { flattened } from '#src/grid/live-map.js';
@@ -120,3 +121,21 @@ property(
     }
   },
 );
+
+t.test('a short route does not wait for a long repair, and later questions finish it', async (t) => {
+  const asker = new Asker(drawnMap(Array(700).fill('.'.repeat(700)))).index([{}], { withLabels: false });
+  const pillarAt = (x) => ({ shape: { type: 'rect', from: { x, y: 300 }, to: { x, y: 302 } }, terrain: 'wall' });
+  asker.change({ edits: Array.from({ length: 60 }, (_, n) => pillarAt(10 * n + 50)) });
+  const ask = () => asker.ask('route', { from: { x: 49, y: 301 }, to: { x: 51, y: 301 } });
+  const answers = Array.from({ length: 40 }, ask);
+  t.same([...new Set(answers.map(({ algorithm }) => algorithm))], ['astar', 'index']);
+  t.same([...new Set(answers.map(({ cost }) => cost))], [6]);
+});
+
+t.test('`nearest` searches the cells when its targets are dense', async (t) => {
+  const asker = new Asker(drawnMap(Array(50).fill('.'.repeat(50)))).index([{}]);
+  const targets = Array.from({ length: 1200 }, (_, n) => ({ x: n % 50, y: 26 + Math.floor(n / 50) }));
+  const ask = (count) => asker.ask('nearest', { from: { x: 7, y: 0 }, targets: targets.slice(0, count) });
+  t.match(ask(1000), { algorithm: 'index', routes: [{ target: 7, cost: 26 }] });
+  t.match(ask(1200), { algorithm: 'astar', routes: [{ target: 7, cost: 26 }] });
+});

@@ -8,7 +8,7 @@ import { buildIndex } from '#src/indexes/build-index.js';
 import { unpackIndex } from '#src/indexes/index-format.js';
 import { Hierarchy } from '#src/indexes/query/hierarchy.js';
 import { Ground } from '#src/movement/ground.js';
-import { LabelPlanner } from '#src/planners/index-planners.js';
+import { LabelPlanner } from '#src/planners/label-planners.js';
 
 /**
  * A drawing's rows, and its lettered points. `.` and capital letters are open ground and `#` is wall.

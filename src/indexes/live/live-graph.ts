@@ -13,7 +13,7 @@ import { Landmarks } from './landmarks.js';
 import { LiveRuns } from './live-runs.js';
 import { NodeTable } from './node-table.js';
 
-const RUNS_PER_UNIT = 8;
+const RUNS_PER_UNIT = 3;
 const EVERY_TURN = new Uint16Array(256 * BEARINGS).fill(ALL_BEARINGS);
 
 /** The way between a cell and a node that it has in sight, or its own node. */
@@ -51,8 +51,9 @@ export class LiveGraph {
   private stale = NO_SPANS;
   private repairedTo = 0;
   /** The cells that have changed, whose news the nodes in their sight have yet to get. */
-  private readonly changed: number[] = [];
+  private readonly changed = new Set<number>();
   private copiedNodes = 0;
+  private isCopied = false;
   private target: Surface;
 
   /** `built` is the surface that the geometry describes. */
@@ -77,13 +78,18 @@ export class LiveGraph {
     return this.runs.bytes + this.nodes.bytes + this.landmarks.bytes;
   }
 
-  /** False, with nothing done, when the surface differs too much from the last. */
-  repairFor(surface: Surface, meter: Meter): boolean {
-    if (surface !== this.target && !this.aimAt(surface)) return false;
-    this.finishCopying(meter);
+  get isRepaired(): boolean {
+    return this.isCopied && this.stale.length === 0 && this.changed.size === 0;
+  }
+
+  /** Brings it up to date with the surface that it was last aimed at, which must come before any search. */
+  repair(meter: Meter): void {
+    if (!this.isCopied) this.finishCopying(meter);
     if (this.stale.length > 0) this.repairStale(meter);
-    for (const { changed } = this; changed.length > 0; ) meter.spend(this.announce(changed.pop() as number));
-    return true;
+    for (const cell of this.changed) {
+      this.changed.delete(cell);
+      meter.spend(this.announce(cell));
+    }
   }
 
   /** The table of the turns that a cheapest route may take. */
@@ -129,7 +135,9 @@ export class LiveGraph {
     return (((target.bansAt(nodes.cells[one]) | target.bansAt(nodes.cells[other])) >> latticeNumber) & 1) === 1;
   }
 
-  private aimAt(surface: Surface): boolean {
+  /** False, with nothing done, when the surface differs too much from the last. */
+  aimAt(surface: Surface): boolean {
+    if (surface === this.target) return true;
     const { lattice } = surface;
     const cells = this.target.differences(surface);
     const hops = this.target.hops.differences(surface.hops);
@@ -153,13 +161,14 @@ export class LiveGraph {
       this.nodes.put(cells[this.copiedNodes], shapes[this.copiedNodes], this.built);
     }
     this.runs.finishCopying(meter);
+    this.isCopied = true;
   }
 
   private repairStale(meter: Meter): void {
     const repair = (first: number, end: number): void => {
       for (let cell = first; cell < end; cell++) {
         this.runs.effort = 0;
-        this.repair(cell);
+        this.repairCell(cell);
         this.repairedTo = cell + 1;
         meter.spend(2 + this.runs.effort / RUNS_PER_UNIT);
       }
@@ -168,7 +177,7 @@ export class LiveGraph {
     this.stale = NO_SPANS;
   }
 
-  private repair(cell: number): void {
+  private repairCell(cell: number): void {
     const { target, axes, nodes, runs } = this;
     const spot = axes.spotOf(cell);
     const isUsable = target.isUsable(cell);
@@ -184,7 +193,7 @@ export class LiveGraph {
     const changedDirections = (before === NO_NODE) === (shape === PLAIN) ? had ^ has : ~0;
     runs.remeasure(spot, has, changedDirections);
     // A way into a plain cell that was a wall passes a neighbour that has gained a move, and that one tells of it.
-    if (shape !== PLAIN || (changedDirections !== 0 && had !== 0)) this.changed.push(cell);
+    if (shape !== PLAIN || (changedDirections !== 0 && had !== 0)) this.changed.add(cell);
   }
 
   /** An arc that comes or goes has a changed cell in sight of its tail, so looking from these finds every such tail. */

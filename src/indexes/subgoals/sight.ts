@@ -20,6 +20,8 @@ export class Sight {
   count = 0;
   /** The runs that the last `look` read. */
   effort = 0;
+  /** Those of them that may have been shorter than the ones before. */
+  private ribs = 0;
   private readonly layout: RunLayout;
   /** By direction: where the runs of the spot that is looked from are stored. */
   private readonly places = new Int32Array(8);
@@ -39,6 +41,7 @@ export class Sight {
     const mayLeap = skipsDeadEnds && this.leaps.length > 0;
     this.count = 0;
     this.effort = 0;
+    this.ribs = 0;
     this.fetchFirstBytes(spot, mayLeap);
     let spineRun = this.runAt(places[0], spot, axes.directions[0], UNLIMITED);
     for (const spine of axes.directions) {
@@ -74,7 +77,7 @@ export class Sight {
 
   /** What the last `look` took, in a meter's units. */
   get units(): number {
-    return 2 + this.effort / 16 + this.count / 4;
+    return 2 + this.effort / 16 + (this.ribs + this.count) / 4;
   }
 
   run(spot: number, direction: Direction, enough = UNLIMITED): number {
@@ -116,6 +119,7 @@ export class Sight {
       place += way;
       const longEnough = leastByteFor(width);
       while (runs[place] >= longEnough && place !== lastPlace) place += way;
+      this.ribs++;
       width = this.lookAlongRib(spot, place, spine, Math.imul(place - firstPlace, way), width);
     }
     this.effort += Math.abs(place - firstPlace);

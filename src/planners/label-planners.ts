@@ -1,7 +1,4 @@
 import type { Meter } from '../base/meter.js';
-import { graphCosts } from '../indexes/live/cost-search.js';
-import type { LiveGraph } from '../indexes/live/live-graph.js';
-import { graphRoute } from '../indexes/live/route-search.js';
 import type { Hierarchy } from '../indexes/query/hierarchy.js';
 import { costMatrix } from '../indexes/query/many-to-many.js';
 import { meet } from '../indexes/query/meeting.js';
@@ -87,27 +84,5 @@ export class CheckedPlanner implements Planner {
 
   private stands(route: CellRoute): boolean {
     return isUnchanged(route, this.labels.hierarchy.surface, this.surface, this.meter);
-  }
-}
-
-/** Searches a subgoal graph that has been repaired for the surface. */
-export class GraphPlanner implements Planner {
-  readonly algorithm = 'index';
-
-  constructor(
-    private readonly graph: LiveGraph,
-    private readonly meter: Meter,
-  ) {}
-
-  route(from: number, to: number): CellRoute | 'unreachable' {
-    return graphRoute(this.graph, from, to, this.meter) ?? 'unreachable';
-  }
-
-  nearest(from: number, cells: readonly number[]): Iterable<CellRoute> {
-    return nearestByCosts(this, from, cells);
-  }
-
-  costs(sources: readonly number[], targets: readonly number[]): Float64Array {
-    return graphCosts(this.graph, sources, targets, this.meter);
   }
 }
