@@ -12,6 +12,8 @@ export type Bounds = { readonly from: Point; readonly to: Point } | 'nowhere' | 
 
 /** A polygon with more points than this is taken for the box round it, since filling it could take seconds. */
 const MOST_POINTS_FILLED = 16;
+/** So is a shape of more rows than these: thousands may expire at once. */
+const MOST_ROWS_FILLED = 64;
 
 export function joinBounds(one: Bounds, other: Bounds): Bounds {
   if (one === null || other === null) return null;
@@ -41,15 +43,26 @@ export function boundsOfFeature(feature: Feature, rulers: Rulers, meter: Meter):
         ? { type: 'cells', points: [feature.from, feature.to] }
         : undefined;
   if (shape === undefined) return null;
-  if (shape.type === 'polygon' && shape.points.length > MOST_POINTS_FILLED) return boxRound(shape.points, ruler);
+  const box = shape.type === 'cells' ? 'nowhere' : boxRound(hullOf(shape, ruler), ruler.lattice);
+  const isTall = box !== 'nowhere' && box.to.y - box.from.y >= MOST_ROWS_FILLED;
+  if (isTall || (shape.type === 'polygon' && shape.points.length > MOST_POINTS_FILLED)) return box;
   return boundsOfCells(cellsOf([shape], ruler, meter), ruler.lattice);
 }
 
-function boxRound(points: readonly Point[], ruler: Ruler): Bounds {
-  const { lattice } = ruler;
+/** Points of the plane, the box round which is that round the shape. */
+function hullOf(shape: Shape, ruler: Ruler): Point[] {
+  if (shape.type === 'circle') {
+    const [{ x, y }, radius] = [ruler.toPlane(shape.center), shape.radius / ruler.scale];
+    return [-radius, radius].map((offset) => ({ x: x + offset, y: y + offset }));
+  }
+  if (shape.type !== 'rect') return shape.points.map((point) => ruler.toPlane(point));
+  const [from, to] = [shape.from, shape.to].map((end) => (ruler.units === 'cells' ? ruler.locate(end) : end));
+  return [from, { x: from.x, y: to.y }, { x: to.x, y: from.y }, to].map((corner) => ruler.toPlane(corner));
+}
+
+function boxRound(points: readonly Point[], lattice: Lattice): NonNullable<Bounds> {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const point of points) {
-    const { x, y } = ruler.toPlane(point);
+  for (const { x, y } of points) {
     [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
   }
   // Rows of hexes interlock, so a corner's cell need not be in the outermost row or column.

@@ -37,9 +37,9 @@ export interface PlacedChange {
 /** What a `PATCH` changes, in time by its own size. */
 export function changeFor(map: LiveMap, request: PatchRequest, limits: Limits, meter: Meter): PlacedChange {
   const { units = map.units, ...parts } = request;
-  if (Object.values(parts).every((part) => Array.isArray(part) && part.length === 0)) {
+  if (Object.values(parts).every((part) => Object.keys(part).length === 0)) {
     throw invalid(
-      'The body changes nothing. Give at least one of "edits", "terrains", "zones", "links" and "profiles".',
+      'The body changes nothing. Give at least one of "edits", "terrains", "zones", "links" and "profiles". A terrain cannot be removed.',
     );
   }
   const { edits = [], zones = {} } = request;

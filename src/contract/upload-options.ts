@@ -13,7 +13,7 @@ export const UploadOptionsSchema = Type.Partial(
     walkable: Type.String({
       description:
         'What is floor. Pictures: `auto` (the default), `blue`, `light`, `dark`, `opaque`, `transparent`, or colours ' +
-        'as `RRGGBB,…`. Text and tile maps: symbols, numbers, or tile ids such as `1-4,30`. `cost` reads greys or numbers as costs.',
+        'as `RRGGBB,…`. Text and tile maps: symbols, numbers such as `0,2` or `0..0.25`, or tile ids such as `1-4,30`. `cost` reads greys or numbers as costs.',
     }),
     threshold: Type.Integer({
       minimum: 0,
@@ -67,6 +67,12 @@ export const UploadOptionsSchema = Type.Partial(
         'Tiled: the property that is true on the tiles, objects or layers that block, or `NAME:VALUE`, or several with commas.',
     }),
     collisions: Choice(['all'], { description: 'Tiled: whatever any of the rules for collisions finds blocks.' }),
+    overhang: Type.Number({
+      minimum: 0,
+      maximum: 0.5,
+      description:
+        'Tiled: an object leaves open the cells that it reaches less far into, as a share of a cell. The default is 0.',
+    }),
     level: Type.String({ description: 'LDtk: the level to read. The default is the first.' }),
     keepout: Type.String({ description: 'ROS: the uploaded picture that is a keep-out mask.' }),
     speed: Type.String({ description: 'ROS: the uploaded picture that is a speed mask.' }),

@@ -1,10 +1,12 @@
 import type { Cache } from '../base/cache.js';
 import type { Base, LiveMap } from './live-map.js';
+import type { Shape } from './shape.js';
 
 /** Roughly, on the heap. */
 const BYTES_A_MAP = 4096;
 const BYTES_A_FEATURE = 512;
 const BYTES_A_POINT = 64;
+const BYTES_A_ROW = 24;
 
 /** What is worked out from a base's cells alone needs this entry, and so serves all maps on that base. */
 export function baseKey({ digest }: Pick<Base, 'digest'>): string {
@@ -30,9 +32,22 @@ export function cacheMap<Revision extends LiveMap>(cache: Cache, revision: Revis
   return map;
 }
 
-/** What a map takes beside its base. */
-function bytesOver({ edits, zones, links, profiles }: LiveMap): number {
-  const points = zones.reduce((sum, { shape }) => sum + ('points' in shape ? shape.points.length : 0), 0);
-  const features = zones.length + links.length + profiles.length;
-  return BYTES_A_MAP + edits.byteLength + BYTES_A_FEATURE * features + BYTES_A_POINT * points;
+/** What a map takes beside its base, with the cells of its zones once they are rasterised. */
+function bytesOver({ edits, zones, links, profiles, height, frame }: LiveMap): number {
+  let bytes = BYTES_A_MAP + edits.byteLength + BYTES_A_FEATURE * (zones.length + links.length + profiles.length);
+  for (const { shape, units } of zones) {
+    if ('points' in shape) bytes += BYTES_A_POINT * shape.points.length;
+    bytes += BYTES_A_ROW * Math.min(extentOf(shape) / (units === 'world' ? frame.cellSize : 1), height);
+  }
+  return bytes;
+}
+
+/** About how far a shape reaches from top to bottom, judged by a few of its points. */
+function extentOf(shape: Shape): number {
+  if (shape.type === 'cells') return 0;
+  if (shape.type === 'circle') return 2 * shape.radius;
+  if (shape.type === 'rect') return Math.abs(shape.to.y - shape.from.y);
+  const { points } = shape;
+  const levels = [0, 1, 2, 3].map((quarter) => points[(quarter * points.length) >> 2].y);
+  return Math.max(...levels) - Math.min(...levels);
 }

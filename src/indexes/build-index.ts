@@ -9,6 +9,7 @@ import { measureLeaps } from './build/measure-leaps.js';
 import { renumber } from './build/renumber.js';
 import { joinNodes } from './build/subgoal-graph.js';
 import { entriesWithin, type Geometry, type IndexParts, LARGEST_CORE, packIndex } from './index-format.js';
+import { Origin } from './origin.js';
 import { Axes } from './subgoals/axes.js';
 import { NO_LEAPS } from './subgoals/sight.js';
 
@@ -62,7 +63,7 @@ export function buildIndex(surface: Surface, options: BuildOptions, outer: Meter
       : `it would take over the ${maxBytes} bytes of PATHBAKE_MAX_INDEX_MB`;
   const meter = limitedTo(allowanceFor(surface), outer);
   const axes = new Axes(surface.lattice, surface.moves);
-  const own = { surface: { ...surface.patch, hops: surface.hops.toNumbers() } };
+  const own = { surface: Origin.partOf(surface) };
   let graphAlone: Partial<IndexParts> | undefined;
   try {
     giveUpIf(axes.size * axes.moves > budget, tooLarge);

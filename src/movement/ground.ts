@@ -1,5 +1,5 @@
 import type { Cache } from '../base/cache.js';
-import { type Meter, UNMETERED } from '../base/meter.js';
+import type { Meter } from '../base/meter.js';
 import { bytesHeld } from '../base/shared-memory.js';
 import { baseKey, mapKey } from '../grid/cached-maps.js';
 import { goneAndNew, type Zone } from '../grid/features.js';
@@ -47,7 +47,7 @@ export class Ground {
     const bare = before?.surface ?? this.bareSurface(family, meter);
     this.surface = bare.with(
       patch ?? this.patchAfter(before, bare.codes, meter),
-      bare.hops.over(rules.links, rulers),
+      bare.hops.over(rules.links, rulers, meter),
       meter,
     );
   }
@@ -70,10 +70,10 @@ export class Ground {
   }
 
   /** Takes a ground from another thread, unless this one has a later revision's or would have to erode the base. */
-  static adopt(map: LiveMap, { traits, patch }: LaidGround, cache: Cache): void {
+  static adopt(map: LiveMap, { traits, patch }: LaidGround, cache: Cache, meter: Meter): void {
     if ((cache.peek<Ground>(`ground ${map.id} ${keyOfTraits(traits)}`)?.map.revision ?? 0) > map.revision) return;
-    const isEroded = !traits.radius || cache.peek(erodedKey(familyOf(map, rulesFor(map, traits, UNMETERED))));
-    if (isEroded) Ground.of(map, traits, cache, UNMETERED, patch);
+    const isEroded = !traits.radius || cache.peek(erodedKey(familyOf(map, rulesFor(map, traits, meter))));
+    if (isEroded) Ground.of(map, traits, cache, meter, patch);
   }
 
   doorsOpen(meter: Meter): Ground {

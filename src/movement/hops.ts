@@ -1,3 +1,4 @@
+import type { Meter } from '../base/meter.js';
 import { goneAndNew, type Link } from '../grid/features.js';
 import type { Rulers } from '../grid/frame.js';
 import { NO_CELL } from '../grid/lattice.js';
@@ -17,6 +18,8 @@ const BY_EXIT: Order = (one, other) => one.to - other.to || BY_ENTRY(one, other)
 
 /** Past this many changes, sorting anew is quicker than moving each into place. */
 const MOST_SPLICED = 64;
+
+const UNITS_TO_SORT_A_LINK = 30;
 
 const NONE: readonly Hop[] = [];
 
@@ -50,8 +53,11 @@ export class Hops {
   }
 
   /** The hops of other links, in time by those that differ. */
-  over(links: readonly Link[], rulers: Rulers): Hops {
-    const [gone, fresh] = goneAndNew(this.links, links).map((list) => list.flatMap((link) => hopsOf(link, rulers)));
+  over(links: readonly Link[], rulers: Rulers, meter: Meter): Hops {
+    const changed = goneAndNew(this.links, links);
+    const count = changed[0].length + changed[1].length;
+    meter.spend(UNITS_TO_SORT_A_LINK * (2 * count > MOST_SPLICED ? Math.max(count, links.length) : count));
+    const [gone, fresh] = changed.map((list) => list.flatMap((link) => hopsOf(link, rulers)));
     if (gone.length + fresh.length === 0) return this;
     const updated = (sorted: readonly Hop[], order: Order): Hop[] => {
       if (gone.length + fresh.length > MOST_SPLICED) return links.flatMap((link) => hopsOf(link, rulers)).sort(order);

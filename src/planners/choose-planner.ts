@@ -1,5 +1,6 @@
 import type { Meter } from '../base/meter.js';
-import type { Fit, Index } from '../indexes/index.js';
+import type { Index } from '../indexes/index.js';
+import type { Fit } from '../indexes/origin.js';
 import type { Surface } from '../movement/surface.js';
 import type { Tally } from '../search/tally.js';
 import { GraphPlanner } from './graph-planner.js';
@@ -27,7 +28,9 @@ export interface Means {
  */
 export function choosePlanner({ surface, indexes, tally, meter, graphMeter, search }: Means): Planner {
   const labelsThatFit = (fit: Fit): LabelPlanner | undefined => {
-    const hierarchy = indexes.find((index) => index.fitFor(surface) === fit)?.hierarchy;
+    const hierarchy = indexes.find(
+      (index) => index.hierarchy && index.origin.fitFor(surface, meter) === fit,
+    )?.hierarchy;
     return hierarchy && new LabelPlanner(hierarchy, surface, meter);
   };
   const withoutLabels = (): Planner => {

@@ -47,7 +47,7 @@ export async function leaseMap(db: Sql, id: string, writer: string, until: numbe
   return leased.numUpdatedRows > 0n || (await readHead(db, id)) === undefined;
 }
 
-/** False when the map has another grid by now, or there are no bytes to hold. */
+/** False when the map has another grid by now, or has lost the slot's profile, or there are no bytes to hold. */
 export async function writeIndex(database: Database, { id, gridRevision }: Known, index: NewIndex): Promise<boolean> {
   const { slot, key, buffer, note } = index;
   const wanted: NewHolding = { role: 'index', name: slot, digest: key, bytes: buffer && new Uint8Array(buffer), note };
@@ -59,13 +59,21 @@ export async function writeIndex(database: Database, { id, gridRevision }: Known
         .set({ grid_revision: gridRevision })
         .where((is) => is.and({ id, grid_revision: gridRevision, deleted: 0 }))
         .executeTakeFirst();
-      if (numUpdatedRows === 0n) return undefined;
+      if (numUpdatedRows === 0n || (slot !== '' && !(await hasProfile(transaction, id, slot)))) return undefined;
       const lost = ({ role, name }: Holding): boolean => role === 'index' && name === gained[0].name;
       await changeHoldings(transaction, id, { lost, gained, staged });
       return true;
     }),
   );
   return written ?? false;
+}
+
+async function hasProfile(db: Sql, id: string, name: string): Promise<boolean> {
+  const profile = db
+    .selectFrom('features')
+    .select('name')
+    .where((is) => is.and({ map_id: id, kind: 'profile', name }));
+  return (await profile.executeTakeFirst()) !== undefined;
 }
 
 function unlessLeased(db: Sql, id: string, writer: string) {

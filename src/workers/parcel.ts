@@ -1,5 +1,6 @@
 import { deserialize, serialize } from 'node:v8';
 import type { Cache, Entry } from '../base/cache.js';
+import { doneWithin, UNMETERED } from '../base/meter.js';
 import { sharedArray } from '../base/shared-memory.js';
 import { baseKey, cacheMap, mapKey } from '../grid/cached-maps.js';
 import { applied, type Base, changeBetween, type LiveMap } from '../grid/live-map.js';
@@ -42,6 +43,9 @@ interface Journal {
 
 const LENGTH_BYTES = 4;
 const LEAST_ROOM_FOR_CHANGES = 2 ** 13;
+/** The event loop spends some 10 ms on a worker's grounds. Questions for the rest go to a worker again. */
+const UNITS_TO_ADOPT = 100_000;
+const UNITS_A_GROUND = 1000;
 
 let serials = 0;
 
@@ -87,7 +91,12 @@ export function reportOn(map: LiveMap, parcel: Parcel, cache: Cache): Report {
 export function adoptReport(map: LiveMap, report: Report, cache: Cache): void {
   if (cache.peek<LiveMap>(mapKey(map.id))?.base !== map.base) return;
   adoptFindings(map, report, cache);
-  for (const laid of report.grounds) Ground.adopt(map, laid, cache);
+  doneWithin(UNITS_TO_ADOPT, UNMETERED, (meter) => {
+    for (const laid of report.grounds) {
+      meter.spend(UNITS_A_GROUND);
+      Ground.adopt(map, laid, cache, meter);
+    }
+  });
 }
 
 function findingsOf(map: LiveMap, cache: Cache): Findings {

@@ -135,3 +135,24 @@ t.test('a zone of very many points is rasterised once, and does not hold up the 
     'only the event loop can answer within so short a deadline',
   );
 });
+
+t.test('a change that says nothing, and a copy of itself, are refused', async (t) => {
+  await call('PUT', 'idle', YARD);
+  for (const body of [{ zones: {} }, { terrains: { mud: null } }, { edits: [], links: {} }])
+    t.match(await call('PATCH', 'idle', body), problem(400, 'INVALID_REQUEST', /changes nothing/));
+  t.match(await call('PUT', 'idle?copyOf=idle'), problem(400, 'INVALID_REQUEST', /itself/));
+  t.match(await call('PUT', 'other?copyof=idle'), problem(400, 'INVALID_REQUEST', /Did you mean "copyOf"/));
+  t.match(await call('PATCH', 'idle?wait=index', paint('open', 3, 2)), { body: { index: { state: 'ready' } } });
+  await call('PUT', 'idle/zones/door', door(0, 0));
+  t.match(await call('PUT', 'idle', field(3)), problem(409, 'WOULD_DISCARD', /edits, and move the map's zones/));
+});
+
+t.test('a copy with a link of its own builds no index', async (t) => {
+  await call('PUT', 'arena?wait=index', field(23));
+  const builds = await metric(call, 'pathbake_index_build_seconds_count');
+  await call('PUT', 'match?copyOf=arena');
+  await call('PUT', 'match/links/portal', { from: at(0, 2), to: at(6, 2), cost: 1 });
+  await eventually('no build is due', async () => (await call('GET', 'match')).body.index.state === 'ready');
+  t.match(await route('match'), { cost: 1, algorithm: 'index' });
+  t.equal(await metric(call, 'pathbake_index_build_seconds_count'), builds);
+});

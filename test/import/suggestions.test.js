@@ -1,6 +1,6 @@
 import t from 'tap';
 import { findMaps } from '#src/import/folder.js';
-import { followed, ldtk, npy, pgm, png, read, refuses } from '../support/uploads.js';
+import { followed, ldtk, npy, pgm, png, read, refuses, rosYaml, tmx } from '../support/uploads.js';
 
 const COLOURS = {
   '.': 'ffffff',
@@ -94,4 +94,40 @@ t.test('in a folder, a format that the first release passed over is a map only w
     (await findMaps(folder)).map(({ id }) => id),
     ['a', 'd'],
   );
+});
+
+t.test('an object that reaches a little into a passage is doubted, and can be trimmed', async (t) => {
+  const boxes = '<object x="10" y="0" width="10" height="11"/><object x="22" y="11" width="1" height="2"/>';
+  const map = tmx(`<objectgroup name="Collisions">${boxes}</objectgroup>`, { width: 4, height: 2 });
+  t.match(await read(map), { picture: '.#../.##.' });
+  const open = tmx(`<objectgroup name="Collisions">${boxes.split('/>')[0]}/></objectgroup>`);
+  t.match(await read(open), { picture: '.#./.#.', warned: ['OBJECTS_CLOSE_PASSAGES'] });
+  t.match(await followed(open), [{ picture: '.#./...' }]);
+  t.match(await read(map, 'overhang=0.25'), { picture: '.#../..#.' }, 'a small object stays');
+});
+
+t.test('chances of an obstacle are read by a range', async (t) => {
+  const chances = '0.01,0.02,0.93,0.04\n0.05,0.5,0.97,0.3\n0.11,0.12,0.13,0.14\n';
+  t.match(await followed(chances), [{ picture: '..#./.##./....' }, { picture: '##.#/##.#/####' }]);
+  t.match(await read('-1,3,7\n2,9,0\n', 'walkable=-1..2,9'), { picture: '.##/...' });
+});
+
+t.test('a short row is not taken for all the floor there is', async (t) => {
+  const rows = [...Array(5).fill('395,-1,-1,-1,395'), '395,-1,-1,-1,395,-1'].join('\n');
+  const [first] = await followed(rows);
+  t.equal(first.picture.slice(0, 6), '#...##');
+});
+
+t.test('plain furniture is kept on a grained floor that is nearly as grey', async (t) => {
+  const grain = (x, y) => ((7 * x + 13 * y) % 11 === 0 ? 125 : 130 + ((x + 3 * y) % 9));
+  const greys = Array.from({ length: 96 }, (_, y) =>
+    Array.from({ length: 96 }, (_, x) => (x < 32 ? 117 : grain(x, y))),
+  );
+  const [first] = await followed(pgm(greys));
+  t.same([...new Set(first.picture.split('/'))], ['#'.repeat(32) + '.'.repeat(64)]);
+  t.same(first.warned, []);
+});
+
+t.test('a mask does not stand in for a picture that was forgotten', async (t) => {
+  await refuses(t, read({ 'map.yaml': rosYaml(), 'keepout.pgm': pgm([[254, 0]]) }), 'INVALID_REQUEST', /names none/);
 });

@@ -78,3 +78,16 @@ t.test('the line of writes to one map has an end', async (t) => {
   );
   await t.resolves(write());
 });
+
+t.test('a writer that gives up gives its lease back', async (t) => {
+  const leases = [];
+  const store = {
+    head: async () => headAt(1),
+    load: async () => storedAt(1),
+    lease: async (_id, ms) => leases.push(ms) > 0,
+    commit: async () => undefined,
+  };
+  const draft = (before) => (leases.length === 0 ? { change: {}, after: before } : Promise.reject(new Error('412')));
+  await t.rejects(reviserOver(store, 1).reviser.revise('a', new AbortController().signal, draft), /412/);
+  t.same(leases.map(Math.sign), [1, 0]);
+});

@@ -94,6 +94,16 @@ function revisionTests(t, newPlace) {
     t.has(await eventually('the lease is over', () => quick.commit('town', 3, putZone('door'))), { revision: 4 });
   });
 
+  t.test('an index that comes after its profile has gone is not held', async (t) => {
+    const store = await (await newPlace(t)).open();
+    const index = indexOf(sharedPattern(8), 'key', 'cart');
+    await store.commit('town', 0, gridChange());
+    await store.commit('town', 1, { type: 'put-feature', written: [{ kind: 'profile', name: 'cart', json: '{}' }] });
+    t.equal(await store.holdIndex(TOWN, index), true);
+    await store.commit('town', 2, { ...removal('profile', 'cart'), droppedIndexes: ['cart'] });
+    t.same([await store.holdIndex(TOWN, index), await store.heldIndex('town', 'cart')], [false, undefined]);
+  });
+
   t.test('maps share their bytes, which go with the last of them', async (t) => {
     const place = await newPlace(t);
     const [store, sql] = [await place.open(), await place.sql()];

@@ -48,11 +48,12 @@ export function mapEndpoints({ reader, writer }: Service): Endpoint[] {
       summary: 'Change a map',
       description: 'Paints cells, and writes terrains, zones, links and profiles, as one revision: all of it or none.',
       access: 'write',
+      query: DescribeQuerySchema,
       body: PatchSchema,
       responses: { 200: { description: 'The map after the change.', schema: MapDescriptionSchema } },
       async handle(call, reply) {
         const outline = await writer.patch(call.params.id, call.bytes, writerOf(reply));
-        return sendRevised(reply, await reader.describe(outline));
+        return sendRevised(reply, await reader.describe(outline, call.query.wait && hangUpOf(reply.raw)));
       },
     }),
     endpoint({

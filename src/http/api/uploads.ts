@@ -1,3 +1,4 @@
+import { nearMiss } from '../../base/near-miss.js';
 import { invalid, Refusal } from '../../base/refusal.js';
 import { Strict } from '../../contract/building-blocks.js';
 import { MapDescriptionSchema, MapPathSchema, StoreOptionsSchema } from '../../contract/maps.js';
@@ -61,7 +62,11 @@ export function uploadEndpoints({ writer, reader }: Service, desk: UploadDesk): 
 
 /** Takes the options that say how to store a map out from those that say how to read it. */
 function splitOptions({ files, options }: Upload): { upload: Upload; forStore: Upload['options'] } {
-  const isForStore = (name: string): boolean => Object.hasOwn(StoreOptionsSchema.properties, name);
+  // A misspelt one goes to the schema that can say what was meant.
+  const isForStore = (name: string): boolean =>
+    Object.hasOwn(StoreOptionsSchema.properties, name) ||
+    (!Object.hasOwn(UploadOptionsSchema.properties, name) &&
+      nearMiss(name, Object.keys(StoreOptionsSchema.properties)) !== undefined);
   const forStore = options.filter(([name]) => isForStore(name));
   const upload = { files, options: options.filter(([name]) => !isForStore(name)) };
   return { upload, forStore };

@@ -16,6 +16,16 @@ const MOST_MARKERS = 4;
 /** The share of a maze's outer wall that may be ways in and out. */
 const LEAKY_FENCE = 1 / 4;
 
+/** More different fractions than these are measurements, and not names for kinds of ground. */
+const MOST_NAMED_FRACTIONS = 8;
+
+const AS_COSTS = 'The numbers are costs, and 0 or less is a wall';
+/** An even chance is what a map says of cells that nothing has seen. */
+const CHANCES = [
+  suggest('The numbers are the chance of an obstacle; below a half is floor', { walkable: '0..0.49' }),
+  suggest('The numbers are the chance of free space; above a half is floor', { walkable: '0.51..1' }),
+];
+
 /** What a grid holds besides the numbers that `terrain` names. */
 export interface Census {
   /** The cells of each number, the commonest first. In a grid of very many numbers, only the earliest are here. */
@@ -52,7 +62,7 @@ export function doubtsAbout(census: Census, cells: Cells): Warning[] {
     suggest('0 is floor; all other numbers are walls', { walkable: 0 }),
   ];
   const swapped = isZeroSure ? [] : otherFloors(census, [0]).slice(0, 2);
-  const isZeroLikelier = numbers[0] === 0 && !isTwoTone;
+  const isZeroLikelier = numbers[0] === 0 && !isTwoTone && !holdsChances(census);
   return doubt(
     `0 was read as floor, and ${quoteAll(walls.slice(0, 5))} as wall.`,
     isZeroLikelier ? [...same, ...swapped.slice(0, 1)] : [...swapped, ...same],
@@ -68,6 +78,7 @@ export function curesFor(symptom: Symptom, census: Census, floor: Floor, cells: 
 
 /** Readings in which something else is the floor. Each label says what becomes of the rest. */
 function otherFloors(census: Census, floor: Floor): Suggestion[] {
+  if (holdsChances(census)) return [...CHANCES, suggest(AS_COSTS, { walkable: 'cost' })];
   const markers = markersIn(census);
   const numbers = [...census.counts.keys()].filter((number) => floor === 'cost' || !floor.includes(number));
   // NaN is a wall in any likely reading.
@@ -80,8 +91,13 @@ function otherFloors(census: Census, floor: Floor): Suggestion[] {
   });
   const hasCosts = floor !== 'cost' && census.couldBeCosts && [...census.counts.keys()].filter(isCost).length > 1;
   if (!hasCosts) return named;
-  const costs = suggest('The numbers are costs, and 0 or less is a wall', { walkable: 'cost' });
+  const costs = suggest(AS_COSTS, { walkable: 'cost' });
   return markers.length > 0 ? [...named, costs] : [costs, ...named];
+}
+
+function holdsChances({ counts }: Census): boolean {
+  const numbers = [...counts.keys()].filter(Number.isFinite);
+  return numbers.length > MOST_NAMED_FRACTIONS && numbers.every((number) => number >= 0 && number <= 1);
 }
 
 function doubt(reading: string, suggestions: readonly Suggestion[]): Warning[] {

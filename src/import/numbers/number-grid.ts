@@ -1,5 +1,6 @@
 import { invalid, type Refusal, unreadable } from '../../base/refusal.js';
 import type { Suggestion } from '../../base/suggestion.js';
+import { decimal } from '../../contract/decimal.js';
 import { quote } from '../../contract/quote.js';
 import { ensureSizeWithin, type Warning } from '../../grid/grid-map.js';
 import { GREATEST_COST, isCost, LEAST_COST, OPEN, VOID, WALL } from '../../grid/terrain.js';
@@ -23,6 +24,11 @@ interface Entry {
   cells: number;
 }
 
+interface Range {
+  readonly least: number;
+  readonly most: number;
+}
+
 interface Row {
   readonly line?: number;
   readonly codes: Uint8Array;
@@ -33,6 +39,7 @@ export class NumberGrid {
   private readonly table: TerrainTable;
   private readonly declared: Map<Key, number>;
   private readonly floor: Set<Key> | 'cost';
+  private readonly floorRanges: readonly Range[];
   private readonly costs: CostCodes;
   private readonly rows: Row[] = [];
   private readonly tally = new Map<Value, Entry>();
@@ -49,7 +56,8 @@ export class NumberGrid {
     const { walkable = '0' } = options;
     this.table = new TerrainTable(limits);
     this.declared = this.table.declare(options, keysIn);
-    this.floor = walkable.toLowerCase() === 'cost' ? 'cost' : new Set(keysIn(walkable));
+    this.floor = walkable.toLowerCase() === 'cost' ? 'cost' : new Set(keysIn(walkable).filter((key) => !rangeIn(key)));
+    this.floorRanges = keysIn(walkable).flatMap((key) => rangeIn(key) ?? []);
     this.costs = new CostCodes(this.table);
     const named = [...this.declared.keys(), ...(this.floor === 'cost' ? [] : this.floor)];
     this.awaited = new Set(named.filter((key) => typeof key === 'string'));
@@ -100,7 +108,7 @@ export class NumberGrid {
     const rounded = this.costs.settle(rows);
     const census = this.census();
     const cells = { width, height, rows };
-    const isFloorNamed = walkable !== undefined || (fill === 'open' && !census.counts.has(0));
+    const isFloorNamed = walkable !== undefined || (fill === 'open' && !census.counts.has(0) && isMuchOpen(rows));
     const doubts = isFloorNamed ? [] : doubtsAbout(census, cells);
     const floorNumbers = floor === 'cost' ? floor : [...floor].map(Number);
     return {
@@ -128,7 +136,11 @@ export class NumberGrid {
     if (typeof key === 'string') return this.names(key) ? OPEN : undefined;
     const isWallsCost = !(key > 0 && key < Infinity);
     this.couldBeCosts &&= isWallsCost || isCost(key);
-    if (this.floor !== 'cost') return this.floor.has(key) ? OPEN : WALL;
+    if (this.floor !== 'cost') {
+      return this.floor.has(key) || this.floorRanges.some(({ least, most }) => key >= least && key <= most)
+        ? OPEN
+        : WALL;
+    }
     if (isWallsCost) return WALL;
     return isCost(key) ? this.costs.codeOf(key) : undefined;
   }
@@ -148,13 +160,18 @@ export class NumberGrid {
     const codes = [...this.tally.values()].map(({ code }) => code);
     const hasFloor = codes.some((code) => code !== undefined && code !== WALL);
     // In a sheet where only the walls were filled in, the rest is floor.
-    const likelier = hasFloor ? 'wall' : 'open';
+    const likelier = hasFloor || (!this.strays.hasEmpty && this.tally.size > 1) ? 'wall' : 'open';
     const spans = this.rows.map(({ line, codes }) => ({ line, width: codes.length }));
     const isRagged = this.upload.options.fill === undefined && spans.some(({ width }) => width !== this.width);
     return isRagged && !this.strays.hasEmpty
       ? raggedCures(spans, likelier)
       : this.strays.cures(likelier, { hasFloor, hasWalls: codes.includes(WALL) });
   }
+}
+
+/** Empty cells are the floor of a sheet where only the walls were filled in, and not of one with a few short rows. */
+function isMuchOpen(rows: Uint8Array): boolean {
+  return rows.reduce((count, code) => count + Number(code === OPEN), 0) >= rows.length / 10;
 }
 
 export function noNumbers(): Refusal {
@@ -169,10 +186,16 @@ function keysIn(list: string): Key[] {
   return list.split(',').map((item) => keyOf(valueIn(item)));
 }
 
+/** `0..0.25`, with both ends included. */
+function rangeIn(key: Key): Range | undefined {
+  const [least, most, ...more] = String(key).split('..').map(decimal);
+  return least <= most && more.length === 0 ? { least, most } : undefined;
+}
+
 function absent(words: Iterable<Key>): Refusal {
   return invalid(
     'For a grid of numbers, options walkable and terrain take numbers such as 0,2, or markers that the grid has, ' +
-      `not ${quoteAll(words)}. Option walkable may also be the word cost.`,
+      `not ${quoteAll(words)}. Option walkable may also have ranges such as 0..0.25, or be the word cost.`,
   );
 }
 

@@ -14,6 +14,7 @@ export const MASK_KINDS = ['keepout', 'speed'] as const;
 export type MaskKind = (typeof MASK_KINDS)[number];
 
 const KIND_WORDS: Record<MaskKind, RegExp> = { keepout: /keep[-_ ]?out/, speed: /speed/ };
+const SURELY_A_MASK = /keep[-_ ]?out|mask/;
 const MASK_WORDS = /keep[-_ ]?out|speed|mask/g;
 
 /** Each is unpacked, and may be as large as a map. */
@@ -101,7 +102,8 @@ function pairUp(yamls: readonly Yaml[], pictures: readonly UploadFile[], options
   const isMask = (file: UploadFile): boolean =>
     maskWordsIn({ picture: file }) > 0 || MASK_KINDS.some((kind) => findCompanion([file], options[kind] ?? '/'));
   const alike: Clue = ({ file }, left) => onlyOne(left.filter((picture) => isMask(picture) === isMask(file)));
-  const last: Clue = (_, left) => onlyOne(left);
+  const last: Clue = ({ file }, left) =>
+    onlyOne(left.filter(({ name }) => left.length > 1 || isMask(file) || !SURELY_A_MASK.test(stemOf(name))));
 
   const pairs = new Map<Yaml, UploadFile>();
   let left = pictures;

@@ -63,12 +63,11 @@ export class Canvas {
     });
   }
 
-  /** Sets the cells that the outlines overlap. */
-  fill(cells: Uint8Array, outlines: Iterable<Outline>): void {
+  /** Sets the cells that the outlines overlap, but for those into which they reach less than `overhang`. */
+  fill(cells: Uint8Array, outlines: Iterable<Outline>, overhang: number): void {
     const { width } = this.area;
-    this.trace(this.collect(outlines), this.exact, { x: 0, y: 0 }, (y, left, right) =>
-      cells.fill(1, y * width + left, y * width + right + 1),
-    );
+    const paint: RowVisitor = (y, left, right) => cells.fill(1, y * width + left, y * width + right + 1);
+    this.trace(this.collect(outlines), this.exact, { x: 0, y: 0 }, paint, overhang);
   }
 
   /** The cells that the outlines overlap, for use at `cell` and at any other of the same parity. */
@@ -92,11 +91,16 @@ export class Canvas {
     }
   }
 
-  private trace(outlines: readonly Outline[], ruler: Ruler, corner: Point, visit: RowVisitor): void {
+  private trace(outlines: readonly Outline[], ruler: Ruler, corner: Point, visit: RowVisitor, overhang = 0): void {
     for (const { points, isClosed } of outlines) {
-      const onRuler = points
-        .map(this.projection.toPlane)
-        .map(({ x, y }) => ({ x: snapped(x + 0.5) + corner.x, y: snapped(y + 0.5) + corner.y }));
+      const onPlane = points.map(this.projection.toPlane);
+      const [xs, ys] = (['x', 'y'] as const).map((axis) =>
+        trimmed(
+          onPlane.map((point) => snapped(point[axis] + 0.5)),
+          this.projection.kind === 'square' ? overhang : 0,
+        ),
+      );
+      const onRuler = xs.map((x, at) => ({ x: x + corner.x, y: ys[at] + corner.y }));
       for (const shape of shapesOf(onRuler, isClosed)) cover(shape, ruler, this.meter, visit);
     }
   }
@@ -120,4 +124,12 @@ function hairline(from: Point, to: Point): Shape {
 
 function snapped(value: number): number {
   return Math.abs(value - Math.round(value)) < SAVED_PRECISION ? Math.round(value) : value;
+}
+
+/** One coordinate of an outline's points, without what reaches a little past a border, unless that is all of it. */
+function trimmed(values: number[], overhang: number): number[] {
+  if (overhang === 0) return values;
+  const first = Math.floor(values.reduce((least, value) => Math.min(least, value)) + overhang);
+  const last = Math.ceil(values.reduce((most, value) => Math.max(most, value)) - overhang);
+  return first < last ? values.map((value) => Math.min(Math.max(value, first), last)) : values;
 }

@@ -13,13 +13,14 @@ import { Advice } from './advice.js';
 import { type BlockRule, idsIn, Rulebook } from './block-rule.js';
 import { paintGround } from './ground.js';
 import { missingWarnings } from './missing-files.js';
+import { overhangWarnings } from './overhang.js';
 import { picturesOf } from './references.js';
 import { idsOn, openMap, type TiledMap } from './tiled-map.js';
 import { wallsBy } from './walls.js';
 
 export const reader: Reader = {
   subject: 'a Tiled map',
-  options: ['layer', 'property', 'walkable', 'terrain', 'collisions'],
+  options: ['layer', 'property', 'walkable', 'terrain', 'collisions', 'overhang'],
   takesCompanions: true,
   async read(upload) {
     const { options } = upload;
@@ -28,9 +29,11 @@ export const reader: Reader = {
     const table = new TerrainTable(upload.limits);
     const declared = new CodesById(table.declare(options, idsIn));
     const rulebook = new Rulebook(map);
-    const advice = new Advice({ map, rulebook, options, wallsBy: (rules) => wallsBy(rules, map, declared) });
+    const wallsOf = (rules: readonly BlockRule[], overhang = options.overhang): Uint8Array =>
+      wallsBy(rules, map, declared, overhang);
+    const advice = new Advice({ map, rulebook, options, wallsBy: wallsOf });
     const rules = chooseRules(rulebook, options, advice);
-    const walls = wallsBy(rules, map, declared);
+    const walls = wallsOf(rules);
     const rows = paintGround(map, walls, declared, table);
     const rule = options.collisions ?? rules[0].name;
     const { x, y, width, height } = map.area;
@@ -46,6 +49,7 @@ export const reader: Reader = {
         ...originWarnings(map, options),
         ...advice.warnings(rules, walls),
         ...offsetWarnings(map),
+        ...(options.overhang === undefined ? overhangWarnings(map, walls, (overhang) => wallsOf(rules, overhang)) : []),
       ],
       used: filesUsed(map, upload),
       suggestFor: (symptom) => (symptom === 'NO_WALLS' || symptom === 'NO_WALKABLE_CELLS' ? advice.guesses() : []),

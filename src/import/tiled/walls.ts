@@ -19,9 +19,9 @@ interface Footprint {
 }
 
 /** 1 for each cell that any of the rules finds blocked. The tiles that option `terrain` names are `declared`. */
-export function wallsBy(rules: readonly BlockRule[], map: TiledMap, declared: CodesById): Uint8Array {
+export function wallsBy(rules: readonly BlockRule[], map: TiledMap, declared: CodesById, overhang = 0): Uint8Array {
   const walls = new Uint8Array(map.area.width * map.area.height);
-  for (const rule of rules) new Judge(rule, map, declared, walls).markWalls();
+  for (const rule of rules) new Judge(rule, map, declared, walls).markWalls(overhang);
   return walls;
 }
 
@@ -44,11 +44,11 @@ class Judge {
     this.blockingLayers = new Set([...layers, ...marked]);
   }
 
-  markWalls(): void {
+  markWalls(overhang: number): void {
     const { floorIds, floorProperty } = this.rule;
     const { tileLayers, objects, canvas } = this.map;
     for (const tileLayer of tileLayers) this.markTiles(tileLayer);
-    for (const object of objects) canvas.fill(this.walls, this.blockingOutlines(object));
+    for (const object of objects) canvas.fill(this.walls, this.blockingOutlines(object), overhang);
     if (floorIds && floorIds.get(0) === undefined) this.markFloorless(() => true);
     if (floorProperty) this.markFloorless((gid) => this.tileOf(gid).tile?.marks.get(floorProperty) === 'true');
   }

@@ -47,10 +47,6 @@ export function familyIn(key: string): string | undefined {
   return format === `${INDEX_FORMAT}` ? family : undefined;
 }
 
-export function differOnlyInEdits(one: string, other: string): boolean {
-  return one.split(' ', 3).join() === other.split(' ', 3).join();
-}
-
 function keysOf(map: MapOutline, traits: Traits): Pick<WantedIndex, 'family' | 'key'> {
   const rules = rulesFor(map, traits, UNMETERED);
   const family = familyOf(map, rules);

@@ -12,7 +12,7 @@ import type { Log } from '../log.js';
 import type { Outline, Revision } from '../maps/outline.js';
 import type { Repository } from '../maps/repository.js';
 import type { Metrics } from '../metrics/metrics.js';
-import { differOnlyInEdits, EARNED, type WantedIndex } from './index-keys.js';
+import { EARNED, familyIn, type WantedIndex } from './index-keys.js';
 import { indexBudget, readIndex } from './stored-indexes.js';
 
 export interface SupplyParts {
@@ -24,10 +24,12 @@ export interface SupplyParts {
   readonly log: Log;
 }
 
-/** A copy with no more edits than these goes on sharing its original's index, until its questions earn it its own. */
+/** A copy with no more edits than these, whatever its zones and links, goes on sharing its original's index, until its questions earn it its own. */
 const MOST_SPANS_ON_A_SHARED_INDEX = 1024;
 const MOST_EARNED = 16;
 const REMEMBERED_FAILURES = 4096;
+/** A build that broke, as against one that does not fit, is tried again after this long. */
+const RETRY_AFTER_MS = 60_000;
 const NO_ROOM = 'PATHBAKE_CACHE_MB or PATHBAKE_MAX_INDEX_MB leaves no room for it';
 
 /** Gets indexes into the cache and the store, from wherever they are or else by building them. */
@@ -57,7 +59,7 @@ export class IndexSupply {
     const held = await store.heldIndex(map.id, wanted.slot);
     if (held && keys.includes(held.key)) return this.take(map, wanted, held);
     const isFewEdits = map.edits.length <= MOST_SPANS_ON_A_SHARED_INDEX * SPAN;
-    if (!exact && isFewEdits && held?.isShared && held.bytes > 0 && differOnlyInEdits(held.key, wanted.key)) {
+    if (!exact && isFewEdits && held?.isShared && held.bytes > 0 && familyIn(held.key) === wanted.family) {
       return this.take(map, wanted, held);
     }
     for (const key of keys) {
@@ -92,7 +94,7 @@ export class IndexSupply {
         .holdIndex(map.head, { slot, key, buffer: buffer ?? new SharedArrayBuffer(0), note: reason })
         .catch((err) => log.warn({ err, map: map.id }, 'could not store an index'));
     }
-    if (buffer === undefined) return this.fail(wanted, reason ?? NO_ROOM);
+    if (buffer === undefined) return this.fail(wanted, reason ?? NO_ROOM, failed);
     return this.hold(map, slot, { key, family, buffer, note: reason })
       ? ready(buffer.byteLength, reason)
       : this.fail(wanted, NO_ROOM);
@@ -129,15 +131,21 @@ export class IndexSupply {
   private hold(map: Outline, slot: string, index: BuiltIndex): boolean {
     const { cache, maps } = this.parts.repository;
     if (maps.last(map.id)?.base.digest !== map.base.digest) return true;
-    const slots = new Map(allIndexesOf(cache, map.id));
-    const earned = [...slots.keys()].filter((other) => other.startsWith(EARNED) && other !== slot);
-    if (earned.length >= MOST_EARNED) slots.delete(earned[0]);
-    holdIndexes(cache, map.id, slots.set(slot, index));
-    return indexesOf(cache, map.id, index.family).has(slot);
+    const before = allIndexesOf(cache, map.id);
+    const slots = new Map(before).set(slot, index);
+    const earned = [...before.keys()].filter((other) => other.startsWith(EARNED) && other !== slot);
+    if (earned.length >= MOST_EARNED) slots.delete(earned.shift() as string);
+    do {
+      holdIndexes(cache, map.id, slots);
+      if (indexesOf(cache, map.id, index.family).has(slot)) return true;
+    } while (slots.delete(earned.shift() as string));
+    // A family's indexes leave the cache together when they do not fit together.
+    holdIndexes(cache, map.id, before);
+    return false;
   }
 
-  private fail({ key }: WantedIndex, reason: string): IndexStatus {
-    this.failures.set(key, reason);
+  private fail({ key }: WantedIndex, reason: string, mayPass = false): IndexStatus {
+    this.failures.set(key, reason, mayPass ? { ttl: RETRY_AFTER_MS } : {});
     return { state: 'none', bytes: 0, reason };
   }
 

@@ -24,10 +24,13 @@ export async function ensureNothingDiscarded(old: Side, fresh: Replacement, refr
   const [before, after] = [old.map, fresh.map];
   const refusal = (harm: string, cure = 'Add force=true to go ahead'): Refusal =>
     new Refusal('WOULD_DISCARD', `This upload would ${harm}. ${cure}; GET /v1/maps/${before.id}/baked keeps a copy.`);
-  if (before.edited && !(await keepsEdits(old, fresh))) throw refusal("lose the map's PATCH edits");
   const lost = fresh.bringsFeatures ? lostFeature(before, after) : undefined;
-  if (lost !== undefined) throw refusal(`lose ${lost}, which it lacks or has otherwise`);
   const move = movedFeatures(before, after);
+  const losses = [
+    ...(before.edited && !(await keepsEdits(old, fresh)) ? ["lose the map's PATCH edits"] : []),
+    ...(lost === undefined ? [] : [`lose ${lost}, which it lacks or has otherwise`]),
+  ];
+  if (losses.length > 0) throw refusal([...losses, ...(move && !reframe ? [move] : [])].join(', and '));
   if (move === undefined) return;
   const inCells = [...before.zones, ...before.links].find(({ units }) => units !== 'world');
   if (inCells !== undefined) throw refusal(reframe ? `${move}, as "${inCells.name}" is not in world units` : move);

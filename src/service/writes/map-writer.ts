@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import { BAKED_EXTENSION } from '../../baked/baked-map.js';
 import type { Limits } from '../../base/limits.js';
+import { invalid } from '../../base/refusal.js';
 import { PatchSchema } from '../../contract/changes.js';
 import { readBody } from '../../contract/validate.js';
 import { liveMapOf } from '../../grid/live-map.js';
@@ -95,6 +96,8 @@ export class MapWriter {
   /** It writes no cells but the original's edits, and shares all else. */
   copy(id: string, originalId: string, terms: UploadTerms): Promise<Stored> {
     const { reviser, repository } = this.parts;
+    if (id === originalId)
+      throw invalid('A map cannot be a copy of itself. Put the new id in the path, and the old one in "copyOf".');
     return reviser.inTime(terms.hangUp, async (signal) => {
       const { before, after } = await reviser.revise(id, signal, async (old) => {
         const { outline: original } = await repository.lookUp(originalId);
@@ -191,7 +194,9 @@ const EXTENSIONS: Readonly<Record<string, string>> = {
 
 /** A raw upload has no name, and is given its map's. Files that share a name are numbered. */
 function namedSources(id: string, { files }: Upload, format: string): StoredFile[] {
-  const extension = EXTENSIONS[format] ?? `.${format}`;
+  const isTiledJson =
+    format === 'tiled' && Buffer.from(files[0].bytes.subarray(0, 64)).toString().trim().startsWith('{');
+  const extension = isTiledJson ? '.tmj' : (EXTENSIONS[format] ?? `.${format}`);
   const taken = new Set<string>();
   return files.map(({ name, bytes }, at) => {
     let unique = name || id + extension;

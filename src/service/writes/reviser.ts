@@ -88,18 +88,26 @@ export class Reviser {
     drafter: Drafter<Drafted>,
   ): Promise<{ before: Outline | undefined; draft: Drafted; head: MapHead }> {
     const { store, repository, metrics } = this.parts;
-    for (;;) {
-      const started = performance.now();
-      const { revision, outline: before } = await repository.lookUp(id);
-      const draft = await drafter(before);
-      signal.throwIfAborted();
-      const head = await store.commit(id, revision, draft.change);
-      if (head) {
-        metrics.writes.inc({ change: draft.change.type });
-        return { before, draft, head };
+    let hasLease = false;
+    try {
+      for (;;) {
+        const started = performance.now();
+        const { revision, outline: before } = await repository.lookUp(id);
+        const draft = await drafter(before);
+        signal.throwIfAborted();
+        const head = await store.commit(id, revision, draft.change);
+        if (head) {
+          metrics.writes.inc({ change: draft.change.type });
+          return { before, draft, head };
+        }
+        const ms = LEASE_TRIES * (performance.now() - started) + LEASE_MARGIN_MS;
+        while (!(await store.lease(id, ms))) await sleep(LEASE_POLL_MS).then(() => signal.throwIfAborted());
+        hasLease = true;
       }
-      const ms = LEASE_TRIES * (performance.now() - started) + LEASE_MARGIN_MS;
-      while (!(await store.lease(id, ms))) await sleep(LEASE_POLL_MS).then(() => signal.throwIfAborted());
+    } catch (error) {
+      // A lease that cannot be given back runs out by itself.
+      if (hasLease) await store.lease(id, 0).catch(() => false);
+      throw error;
     }
   }
 }

@@ -3,7 +3,7 @@ import type { Warning } from '../../../grid/grid-map.js';
 import type { Symptom } from '../../reader.js';
 import { suggest } from '../../suggestions.js';
 import { TRAITS } from '../auto-rule.js';
-import { byFrequency, isOpaque, toHex } from '../color.js';
+import { byFrequency, isGrey, isOpaque, toHex } from '../color.js';
 import type { Evidence } from './evidence.js';
 import { DARKER } from './tones.js';
 
@@ -21,7 +21,7 @@ export function curesFor(symptom: Symptom, evidence: Evidence, misfits: readonly
       if (evidence.options.minWallPixels) return [suggest('Thin lines are walls too', { minWallPixels: null })];
       return known.length > 0 ? [] : otherFloors(evidence);
     case 'NO_WALKABLE_CELLS':
-      return [...known, ...otherFloors(evidence)];
+      return [...known, ...otherFloors(evidence), ...asCosts(evidence)];
     case 'FRAGMENTED':
       return misfits.some(({ code }) => code === 'THRESHOLD_SPLITS_AREA') ? [] : withoutThinLines(evidence);
     default:
@@ -46,6 +46,11 @@ function otherFloors(evidence: Evidence): Suggestion[] {
   const colors = byFrequency(sample.colors.filter(isOpaque)).slice(0, 2).map(toHex);
   const byColor = colors.map((hex) => evidence.suggest(`Only ${hex} is floor`, { walkable: hex }));
   return [...(hasBoth ? byAlpha : []), ...(byGrey.length === 0 && colors.length > 1 ? byColor : byGrey)];
+}
+
+function asCosts({ sample }: Evidence): Suggestion[] {
+  const isGraded = sample.colors.every(isGrey) && new Set(sample.colors).size > 2;
+  return isGraded ? [suggest('The greys are costs, and black is a wall', { walkable: 'cost' })] : [];
 }
 
 /** Only where the walls proper are clearly thicker than the lines: in a maze or a line drawing they would go too. */

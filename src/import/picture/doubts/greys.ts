@@ -1,4 +1,6 @@
+import type { Suggestion } from '../../../base/suggestion.js';
 import type { Warning } from '../../../grid/grid-map.js';
+import { suggest } from '../../suggestions.js';
 import { byFrequency, type Color, distance, fromHex, isGrey, toHex, toneOf, WHITE } from '../color.js';
 import { NEAR } from '../floor-rule.js';
 import { placeOf } from '../pixels.js';
@@ -10,6 +12,7 @@ import { DARKER, LIGHTER, Tones, type Way } from './tones.js';
 // Where the threshold of `light` or `dark` may lie among the wrong greys.
 
 const SAME_SHADE = 8;
+const SPECK_PIXELS = 3;
 const SIZEABLE_SHARE = 0.01;
 
 /** A threshold cuts through a shade if this share of the picture is in areas about as grey, and this share is cut. */
@@ -21,7 +24,9 @@ const ROS_COLORS = ['cdcdcd', 'fefefe', '000000'].map(fromHex);
 
 /** A floor, or a wall, whose noise or shading lies on both sides of the threshold. */
 export function straddledThreshold(evidence: Evidence): Warning | undefined {
-  const { sample, threshold } = evidence;
+  const { sample, threshold, options } = evidence;
+  // Who names both has seen the specks.
+  if (options.threshold !== undefined && options.minWallPixels !== undefined) return undefined;
   const isNear = ({ color, spread }: Patch): boolean =>
     spread <= NEAR && Math.abs(toneOf(color) - threshold) <= NEAR / 2;
   const isCut = (patch: Patch): boolean => isNear(patch) && patch.darkest < threshold && patch.lightest >= threshold;
@@ -42,8 +47,22 @@ export function straddledThreshold(evidence: Evidence): Warning | undefined {
   return {
     code: 'THRESHOLD_SPLITS_AREA',
     message: `Areas of about grey ${threshold} lie on both sides of the threshold, and became part floor and part wall.`,
-    suggestions: isGround ? [...asFloor, ...swapped, ...asWall] : [...asWall, ...asFloor],
+    suggestions: isGround
+      ? [...keepingPlainAreas(evidence), ...asFloor, ...swapped, ...asWall]
+      : [...asWall, ...asFloor],
   };
+}
+
+/** For furniture that is nearly as grey as a grained floor, and that a threshold past all the grain would lose. */
+function keepingPlainAreas({ sample, threshold, wallward, rule }: Evidence): Suggestion[] {
+  const depthOf = (tone: number): number => (wallward === DARKER ? threshold - tone : tone - threshold);
+  const plain = new Tones(sample.patches.filter(isFlat).map(({ color }) => toneOf(color))).holding(SHADE_SHARE);
+  const [nearest] = plain
+    .filter((tone) => depthOf(tone) > SAME_SHADE && depthOf(tone) <= NEAR / 2)
+    .sort((one, other) => depthOf(one) - depthOf(other));
+  if (nearest === undefined) return [];
+  const changes = { walkable: rule, threshold: Math.floor((nearest + threshold) / 2), minWallPixels: SPECK_PIXELS };
+  return [suggest(`Plain areas of grey ${nearest} are walls, and specks are floor`, changes)];
 }
 
 /** Thin lines that were too faint to be walls. */
