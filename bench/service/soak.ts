@@ -52,10 +52,10 @@ export const soak: Section = {
   },
 };
 
-/** One map is changed for the whole hour. Each copy lasts for about 50 seconds. */
+/** One map is changed for the whole hour. Each copy lasts for about 1,000 turns, of which a slow machine gets through fewer. */
 async function playAMinute(server: Server, player: Player): Promise<void> {
   const [{ dice }, started] = [player, performance.now()];
-  for (let turn = 0; turn < TURNS_A_MINUTE; turn++) {
+  for (let turn = 0; performance.now() < started + 60_000; turn++) {
     await sleep(Math.max(started + (turn * 60_000) / TURNS_A_MINUTE - performance.now(), 0));
     const id = dice(4) === 0 ? 'world' : `copy${dice(COPIES)}`;
     if (id !== 'world' && dice(15) === 0) {
