@@ -10,7 +10,17 @@ import { freePort } from '../test/support/free-port.js';
 import { startPostgres } from '../test/support/postgres.js';
 import { passes } from '../test/system/running.js';
 
-const ACCEPTANCE_SUITES = ['core', 'benchmarks', 'random-plain', 'files', 'queries', 'random-mixed', 'reports', 'live'];
+const ACCEPTANCE_SUITES = [
+  'core',
+  'benchmarks',
+  'random-plain',
+  'files',
+  'queries',
+  'random-mixed',
+  'reports',
+  'live',
+  'lines',
+];
 const CHECK_TIMEOUT_MS = 45 * 60_000;
 const PASSED = { passed: 1, failed: 0 };
 const FAILED = { passed: 0, failed: 1 };

@@ -6,17 +6,23 @@ import { parseOptions } from '../import/options.js';
 /** What was given for each upload option. */
 export type UploadFlags = Partial<Record<keyof typeof UploadOptionsSchema.properties, string[]>>;
 
+/** By option: one more value, which the command takes for itself, and the words for it. */
+type Extras = Readonly<Record<string, readonly [value: string, help: string]>>;
+
 /** Adds each upload option as a flag, spelt both as `--cell-size` and as `--cellSize`. */
-export function withUploadFlags(command: Command): Command {
+export function withUploadFlags(command: Command, extras: Extras = {}): Command {
   for (const [name, schema] of Object.entries(UploadOptionsSchema.properties)) {
     const spellings = [...new Set([name, dashed(name)])].map((spelling) => `--${spelling}`).join(', ');
     const choices = schema.enum ? ` One of ${schema.enum.join(', ')}.` : '';
     const collect = (value: string, earlier: string[] = []): string[] => {
       const values = [...earlier, value];
-      asUsage(() => parseOptions(values.map((text) => [name, text])));
+      if (value !== extras[name]?.[0]) asUsage(() => parseOptions(values.map((text) => [name, text])));
       return values;
     };
-    const option = new Option(`${spellings} <value>`, `${schema.description}${choices}`.replaceAll('`', ''));
+    const option = new Option(
+      `${spellings} <value>`,
+      `${schema.description}${choices}${extras[name]?.[1] ?? ''}`.replaceAll('`', ''),
+    );
     command.addOption(option.argParser(collect).helpGroup('Upload options, which win over an .options file:'));
   }
   return command;

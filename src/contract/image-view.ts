@@ -2,9 +2,16 @@ import { type Static, Type } from '@sinclair/typebox';
 import { invalid } from '../base/refusal.js';
 import type { Point } from '../grid/point.js';
 import { Choice, Strict } from './building-blocks.js';
-import { CornersSchema, MovesSchema, UnitsSchema } from './geometry.js';
+import { decimal } from './decimal.js';
+import { CornersSchema, UnitsSchema } from './geometry.js';
 import { parsePoint } from './point-option.js';
-import { PathStyleSchema } from './questions/routes.js';
+import { PathStyleSchema, RouteRequestSchema } from './questions/routes.js';
+import { TRAVELLER_FIELDS, type TravellerRequest } from './questions/traveller.js';
+import { quote } from './quote.js';
+import { readUrlValues } from './validate.js';
+
+const ROUTE = RouteRequestSchema.properties;
+const BodySchema = Strict({ size: ROUTE.size, keepAway: ROUTE.keepAway });
 
 const ImageViewSchema = Choice(['map', 'terrain', 'regions'], {
   title: 'ImageView',
@@ -34,22 +41,47 @@ export const ImageQuerySchema = Strict({
   ),
   explored: Type.Optional(Type.Boolean({ description: 'Tints the cells that A* expanded to find the route.' })),
   units: Type.Optional(UnitsSchema),
-  moves: Type.Optional(MovesSchema),
+  profile: TRAVELLER_FIELDS.profile,
+  moves: TRAVELLER_FIELDS.moves,
   corners: Type.Optional(CornersSchema),
   radius: Type.Optional(
     Type.Number({ minimum: 0, description: "The traveller's radius. Ground where it does not fit is greyed." }),
+  ),
+  size: Type.Optional(Type.String({ description: "The traveller's block of cells, as `2` or as `width,height`." })),
+  keepAway: Type.Optional(Type.String({ description: 'Keeps the route to the middle, as `distance,cost`.' })),
+  spacing: Type.Optional(
+    Type.Number({ exclusiveMinimum: 0, description: 'Marks the points of a path with this spacing.' }),
   ),
 });
 
 export type ImageView = Static<typeof ImageViewSchema>;
 export type ImageQuery = Static<typeof ImageQuerySchema>;
 
-/** An image's query with its points read. It has both of them or neither. */
-export type ImageRequest = Omit<ImageQuery, 'from' | 'to'> & { readonly from?: Point; readonly to?: Point };
+type Body = Pick<TravellerRequest, 'size' | 'keepAway'>;
 
-export function readImageQuery({ from, to, ...rest }: ImageQuery): ImageRequest {
+/** An image's query with its lists of numbers read. It has both points or neither. */
+export type ImageRequest = Omit<ImageQuery, 'from' | 'to' | keyof Body> &
+  Body & { readonly from?: Point; readonly to?: Point };
+
+export function readImageQuery({ from, to, size, keepAway, ...others }: ImageQuery): ImageRequest {
+  const rest = { ...others, ...readBodyOptions({ size, keepAway }) };
   if (from !== undefined && to !== undefined)
     return { ...rest, from: parsePoint('from', from), to: parsePoint('to', to) };
   if (from === undefined && to === undefined && !rest.explored) return rest;
   throw invalid('Drawing a route, or the cells explored for it, needs both `from` and `to`: add from=x,y&to=x,y.');
+}
+
+/** `size` and `keepAway` as a URL or a flag gives them. */
+export function readBodyOptions({ size, keepAway }: Pick<ImageQuery, keyof Body>): Body {
+  const pairOf = (option: string, text: string, names: readonly string[]): object => {
+    const numbers = text.split(',').map(decimal);
+    if (numbers.length === 2 && numbers.every(Number.isFinite))
+      return Object.fromEntries(names.map((name, at) => [name, numbers[at]]));
+    throw invalid(`Option ${option} must be two numbers as ${names.join()}, not ${quote(text)}.`);
+  };
+  const body = {
+    size: size?.includes(',') ? pairOf('size', size, ['width', 'height']) : size,
+    keepAway: keepAway && pairOf('keepAway', keepAway, ['distance', 'cost']),
+  };
+  return readUrlValues(BodySchema, body, 'query');
 }

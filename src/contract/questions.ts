@@ -6,8 +6,17 @@ import {
   MatrixRequestSchema,
   ReachAnswerSchema,
   ReachRequestSchema,
+  SampleAnswerSchema,
+  SampleRequestSchema,
 } from './questions/costs.js';
-import { CheckAnswerSchema, CheckRequestSchema, LocateAnswerSchema, LocateRequestSchema } from './questions/points.js';
+import {
+  CheckAnswerSchema,
+  CheckRequestSchema,
+  LocateAnswerSchema,
+  LocateRequestSchema,
+  VisibleAnswerSchema,
+  VisibleRequestSchema,
+} from './questions/points.js';
 import {
   NearestAnswerSchema,
   NearestRequestSchema,
@@ -54,6 +63,13 @@ export const QUESTIONS = {
     request: ReachRequestSchema,
     answer: ReachAnswerSchema,
   },
+  sample: {
+    operationId: 'drawSample',
+    summary: 'Draw cells that can be reached',
+    description: 'Somewhere to wander or flee to. If there are fewer than `count`, all of them.',
+    request: SampleRequestSchema,
+    answer: SampleAnswerSchema,
+  },
   flow: {
     operationId: 'findFlowField',
     summary: 'Find the next step toward the nearest target, from every cell',
@@ -65,9 +81,17 @@ export const QUESTIONS = {
     operationId: 'checkLine',
     summary: 'Check that a line is clear',
     description:
-      'A segment is clear as a smoothing shortcut, a run of legal moves, an active link, or inside one usable cell, so every route passes under its own request. Two points test line of sight.',
+      'A segment is clear as a smoothing shortcut, a run of legal moves, an active link, or inside one usable cell, so every route passes under its own request.',
     request: CheckRequestSchema,
     answer: CheckAnswerSchema,
+  },
+  visible: {
+    operationId: 'findVisible',
+    summary: 'Say what is in sight',
+    description:
+      'Between pairs of cells, or all round one. Blocked terrain and zones stop sight, and links do not carry it.',
+    request: VisibleRequestSchema,
+    answer: VisibleAnswerSchema,
   },
   locate: {
     operationId: 'locatePoints',

@@ -41,11 +41,11 @@ function check<Schema extends TSchema>(schema: Schema, value: unknown, part: Par
 }
 
 /** Text that is not of the type stays text, and so fails the check. Ajv's own coercion would let `Infinity` by. */
-function asType(type: string | undefined, text: unknown): unknown {
+function asType(type: string | string[] | undefined, text: unknown): unknown {
   if (typeof text !== 'string') return text;
   if (type === 'array') return [text];
   if (type === 'boolean' && (text === 'true' || text === 'false')) return text === 'true';
-  const number = type === 'number' || type === 'integer' ? decimal(text) : Number.NaN;
+  const number = type === 'number' || type?.includes('integer') ? decimal(text) : Number.NaN;
   return Number.isNaN(number) ? text : number;
 }
 

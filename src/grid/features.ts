@@ -27,13 +27,27 @@ export interface Link {
   readonly units: Units;
 }
 
+/** In cells. */
+export interface Block {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** Cells within `distance` of where the traveller would touch a wall cost up to `cost` times as much. */
+export interface KeepAway {
+  readonly distance: number;
+  readonly cost: number;
+}
+
 /** A kind of traveller: fields that a question would otherwise give itself. Its distances are in `units`. */
 export interface Profile {
   readonly name: string;
   readonly units: Units;
-  readonly moves?: Moves;
+  readonly moves?: Moves | 'any';
   readonly corners?: Corners;
   readonly radius?: number;
+  readonly size?: number | Block;
+  readonly keepAway?: KeepAway;
   readonly snap?: number;
   readonly terrain?: Readonly<Record<string, { readonly cost?: number; readonly blocked?: boolean }>>;
   readonly zones?: Readonly<Record<string, boolean>>;

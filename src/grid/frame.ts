@@ -60,6 +60,11 @@ export class Ruler {
     };
   }
 
+  /** How far, in cells, a point may have moved on its way to the caller and back. */
+  get noise(): number {
+    return this.units === 'cells' ? 0 : 10 ** -WORLD_DIGITS + (8 * this.noiseAt(0)) / this.scale;
+  }
+
   /** Turns a vector onto the plane's axes, and keeps its length. */
   vectorToPlane({ x, y }: Point): Point {
     return { x: x * this.cos + y * this.sin, y: y * this.cos - x * this.sin };
@@ -94,6 +99,16 @@ export class Ruler {
     const x = this.lattice.xOf(cell);
     const y = this.lattice.yOf(cell);
     return this.units === 'cells' ? { x, y } : this.fromPlane(this.lattice.centerOf(x, y));
+  }
+
+  /** Any point of the plane in the caller's units, the other way from `toPlane`. */
+  pointAt(point: Point): Point {
+    const { lattice } = this;
+    if (this.units === 'world' || !lattice.isHex) return this.fromPlane(point);
+    const { x, y } = lattice.locate(point);
+    const center = lattice.centerOf(x, y);
+    const [xPitch, yPitch] = lattice.shiftsColumns ? [HEX_PITCH, 1] : [1, HEX_PITCH];
+    return { x: x + (point.x - center.x) / xPitch, y: y + (point.y - center.y) / yPitch };
   }
 
   /** A fractional column and row is an offset from the centre of the nearest whole one. */

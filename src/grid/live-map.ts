@@ -30,6 +30,8 @@ export interface LiveMap extends Omit<GridMap, 'codes'> {
   readonly base: Base;
   /** The codes of the cells that differ from the base, and of no others. */
   readonly edits: Spans;
+  /** Without it, any terrain may have cells. */
+  readonly survey?: { readonly terrainCells: readonly number[] };
 }
 
 /** A revision without its base's cells. Most reads and writes need no more. */

@@ -1,14 +1,16 @@
 import type { Meter } from '../base/meter.js';
 import { bytesHeld } from '../base/shared-memory.js';
+import type { Lines } from '../movement/rules.js';
 import type { Surface } from '../movement/surface.js';
 import { Contraction } from './build/contraction.js';
-import { giveUpIf, Hopeless, limitedTo } from './build/effort.js';
+import { giveUpIf, Hopeless, limitedTo, type Room } from './build/effort.js';
 import { findNodes, type Nodes } from './build/find-nodes.js';
 import { labelCore } from './build/labelling.js';
 import { measureLeaps } from './build/measure-leaps.js';
 import { renumber } from './build/renumber.js';
 import { joinNodes } from './build/subgoal-graph.js';
 import { entriesWithin, type Geometry, type IndexParts, LARGEST_CORE, packIndex } from './index-format.js';
+import { labelLines } from './lines/build-line-index.js';
 import { Origin } from './origin.js';
 import { Axes } from './subgoals/axes.js';
 import { NO_LEAPS } from './subgoals/sight.js';
@@ -50,11 +52,13 @@ export interface BuildOptions extends Partial<Thresholds> {
   readonly maxBytes: number;
   /** The graph alone takes a small part of the time. */
   readonly withLabels?: boolean;
+  /** Makes it an index of lines at any angle, which is labels alone. */
+  readonly lines?: Lines;
 }
 
 /** docs/engine.md explains an index. */
 export function buildIndex(surface: Surface, options: BuildOptions, outer: Meter): Build {
-  const { maxBytes, withLabels = true } = options;
+  const { maxBytes, withLabels = true, lines } = options;
   const { width, height } = surface.lattice;
   const budget = Math.min(maxBytes, Math.max(BYTES_PER_CELL * width * height, LEAST_BUDGET));
   const tooLarge =
@@ -66,14 +70,20 @@ export function buildIndex(surface: Surface, options: BuildOptions, outer: Meter
   const own = { surface: Origin.partOf(surface) };
   let graphAlone: Partial<IndexParts> | undefined;
   try {
+    const room = { bytes: budget - bytesHeld(own.surface), entries: MOST_ENTRIES, tooLarge };
+    const ensureFewHops = (): void =>
+      giveUpIf(surface.hops.all.length > MOST_LABELLED_HOPS, `the map has over ${MOST_LABELLED_HOPS} ways over links`);
+    if (lines) {
+      ensureFewHops();
+      return withLabels ? { buffer: packIndex({ ...own, ...labelLines(surface, lines, room, meter) }) } : {};
+    }
     giveUpIf(axes.size * axes.moves > budget, tooLarge);
     const nodes = findNodes(surface, axes, meter);
     const parts = { ...own, geometry: bareGeometry(nodes) };
     giveUpIf(entriesWithin(budget, parts, 0) < 0, tooLarge);
     graphAlone = parts;
     if (!withLabels) return { buffer: packIndex(graphAlone) };
-    giveUpIf(surface.hops.all.length > MOST_LABELLED_HOPS, `the map has over ${MOST_LABELLED_HOPS} ways over links`);
-    const room = { bytes: budget - bytesHeld(own.surface), tooLarge };
+    ensureFewHops();
     return { buffer: packIndex({ ...own, ...label(surface, axes, nodes, room, { ...STANDARD, ...options }, meter) }) };
   } catch (error) {
     if (error instanceof Hopeless) return { buffer: graphAlone && packIndex(graphAlone), reason: error.message };
@@ -95,7 +105,7 @@ function label(
   surface: Surface,
   axes: Axes,
   nodes: Nodes,
-  { bytes: budget, tooLarge }: { readonly bytes: number; readonly tooLarge: string },
+  { bytes: budget, entries, tooLarge }: Room,
   thresholds: Thresholds,
   meter: Meter,
 ): Partial<IndexParts> {
@@ -107,7 +117,7 @@ function label(
   contraction.shrinkTo(thresholds.largestCore);
   for (;;) {
     const { parts, core } = renumber(axes, nodes, leaps, graph, contraction);
-    const room = Math.min(entriesWithin(budget, parts, core.size), MOST_ENTRIES);
+    const room = Math.min(entriesWithin(budget, parts, core.size), entries);
     giveUpIf(room < 0, tooLarge);
     const labelled = labelCore(core, room, meter);
     if ('labels' in labelled)

@@ -5,7 +5,7 @@ const MAGIC = 0x58494250;
 const ALIGNMENT = 8;
 
 /** Raised with each change to the layout. An index is a cache, so an older one is rebuilt, not migrated. */
-export const INDEX_FORMAT = 7;
+export const INDEX_FORMAT = 8;
 
 /** How the surface that it was built for differs from its bedrock: its patch, and `Hops.toNumbers`. */
 const SURFACE = { costs: Float64Array, bans: Float64Array, hops: Float64Array } as const;
@@ -22,6 +22,14 @@ const GEOMETRY = {
   cells: Int32Array,
   places: Int16Array,
   shapes: Uint8Array,
+} as const;
+
+/** In place of the geometry, for lines at any angle. `Bends` explains them. */
+const BENDS = {
+  /** The corners as a `SpotSet`, and where the nodes of each start. */
+  corners: Int32Array,
+  starts: Int32Array,
+  numbers: Float64Array,
 } as const;
 
 /** The arcs from each contracted node to nodes that outlasted it, as in `Arcs`. */
@@ -52,6 +60,7 @@ const LABELS = {
 const PARTS = {
   surface: SURFACE,
   geometry: GEOMETRY,
+  bends: BENDS,
   /** The rest are empty in an index that has no labels. */
   forwardArcs: UPWARD,
   forwardLabels: LABELS,

@@ -1,5 +1,6 @@
 import type { Meter } from '../base/meter.js';
 import { sharedCopy } from '../base/shared-memory.js';
+import type { Block } from '../grid/features.js';
 import type { Lattice } from '../grid/lattice.js';
 import { TOUCH } from '../grid/point.js';
 import { CellGatherer, forEachSpan, SPAN, type Spans } from '../grid/spans.js';
@@ -78,14 +79,7 @@ export function erode(
   const { size, stride } = lattice;
   meter.spend(size / 8);
   meter.reserve(3 * size);
-  const rowsToWall = new Uint16Array(size);
-  for (let cell = stride; cell < size; cell++) {
-    if (codeCosts[codes[cell]] > 0) rowsToWall[cell] = rowsToWall[cell - stride] + 1;
-  }
-  for (let cell = size - stride - 1; cell >= 0; cell--) {
-    rowsToWall[cell] = Math.min(rowsToWall[cell], rowsToWall[cell + stride] + 1);
-  }
-
+  const rowsToWall = rowsToWalls(lattice, codes, codeCosts);
   const footprint = footprintOf(radius, lattice);
   const eroded = sharedCopy(Uint8Array, codes);
   const sweep = (first: number, direction: number): void => {
@@ -100,4 +94,39 @@ export function erode(
     sweep(row + stride - 1, -1);
   }
   return eroded;
+}
+
+/** For each cell, how many rows away the nearest blocked one of its column is. */
+export function rowsToWalls({ size, stride }: Lattice, codes: Uint8Array, codeCosts: Float64Array): Uint16Array {
+  const rows = new Uint16Array(size);
+  for (let cell = stride; cell < size; cell++) if (codeCosts[codes[cell]] > 0) rows[cell] = rows[cell - stride] + 1;
+  for (let cell = size - stride - 1; cell >= 0; cell--) rows[cell] = Math.min(rows[cell], rows[cell + stride] + 1);
+  return rows;
+}
+
+/** For each position of a block, the code of its dearest cell, which may be a blocked one. */
+export function blockCodes(
+  { size, stride }: Lattice,
+  codes: Uint8Array,
+  codeCosts: Float64Array,
+  { width, height }: Block,
+  meter: Meter,
+): Uint8Array {
+  const prices = codeCosts.map((cost) => cost || Infinity);
+  const dearest = sharedCopy(Uint8Array, codes);
+  for (const [cells, offset] of [
+    [width, 1],
+    [height, stride],
+  ]) {
+    // Each pass doubles the stretch that a code stands for. The border is blocked, so none runs on into the next row.
+    for (let covered = 1; covered < cells; covered *= 2) {
+      const ahead = Math.min(covered, cells - covered) * offset;
+      meter.spend(size / 16);
+      for (let cell = 0; cell < size; cell++) {
+        const other = cell + ahead < size ? dearest[cell + ahead] : VOID;
+        if (prices[other] > prices[dearest[cell]]) dearest[cell] = other;
+      }
+    }
+  }
+  return dearest;
 }

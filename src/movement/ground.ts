@@ -6,11 +6,11 @@ import { goneAndNew, type Zone } from '../grid/features.js';
 import { rulersOf } from '../grid/frame.js';
 import type { LiveMap } from '../grid/live-map.js';
 import { CellGatherer, differences, forEachSpan, NO_SPANS, type Spans } from '../grid/spans.js';
-import { erode } from './erosion.js';
+import { type Bedrock, bedrockOf, shapedKey } from './bedrock.js';
 import { Hops } from './hops.js';
 import { NO_PATCH, type Patch, repatched } from './patch.js';
 import { findRegions, type Regions } from './regions.js';
-import { familyOf, isDoor, keyOfTraits, type Rules, rulesFor, type Traits } from './rules.js';
+import { familyOf, hasBody, isDoor, keyOfTraits, type Rules, rulesFor, type Traits } from './rules.js';
 import { Surface } from './surface.js';
 import { cellsOfZone } from './zone-cells.js';
 
@@ -44,9 +44,9 @@ export class Ground {
     const last = cache.peek<Ground>(`ground ${name}`);
     const before = last?.surface.family === family && rulersOf(last.map) === rulers ? last : undefined;
     this.rules = rules;
-    const bare = before?.surface ?? this.bareSurface(family, meter);
+    const bare = before?.surface ?? new Surface(bedrockOf(map, rules, family, cache, meter), NO_PATCH, Hops.NONE);
     this.surface = bare.with(
-      patch ?? this.patchAfter(before, bare.codes, meter),
+      patch ?? this.patchAfter(before, bare, meter),
       bare.hops.over(rules.links, rulers, meter),
       meter,
     );
@@ -59,7 +59,7 @@ export class Ground {
     const ground = new Ground(map, traits, name, cache, meter, patch);
     const { rules, surface } = ground;
     const lists = BYTES_A_FEATURE * (rules.zones.length + rules.links.length) + BYTES_A_HOP * surface.hops.all.length;
-    const needs = [mapKey(map.id), ...(rules.radius > 0 ? [erodedKey(surface.family)] : [])];
+    const needs = [mapKey(map.id), ...(hasBody(rules) ? [shapedKey(surface.family)] : [])];
     cache.set(`ground ${name}`, ground, { bytes: BYTES_A_GROUND + name.length + lists + surface.bytes, needs });
     return ground;
   }
@@ -69,19 +69,26 @@ export class Ground {
     return values.filter((value): value is Ground => value instanceof Ground && value.map === map);
   }
 
-  /** Takes a ground from another thread, unless this one has a later revision's or would have to erode the base. */
+  /** Takes a ground from another thread, unless this one has a later revision's or would have to shape the base. */
   static adopt(map: LiveMap, { traits, patch }: LaidGround, cache: Cache, meter: Meter): void {
     if ((cache.peek<Ground>(`ground ${map.id} ${keyOfTraits(traits)}`)?.map.revision ?? 0) > map.revision) return;
-    const isEroded = !traits.radius || cache.peek(erodedKey(familyOf(map, rulesFor(map, traits, meter))));
-    if (isEroded) Ground.of(map, traits, cache, meter, patch);
+    const isShaped = !hasBody(traits) || cache.peek(shapedKey(familyOf(map, rulesFor(map, traits, meter))));
+    if (isShaped) Ground.of(map, traits, cache, meter, patch);
   }
 
   doorsOpen(meter: Meter): Ground {
     return this.rules.zones.some(isDoor) ? this.having({ doorsOpen: true }, meter) : this;
   }
 
-  withoutRadius(meter: Meter): Ground {
-    return this.rules.radius > 0 ? this.having({ radius: undefined }, meter) : this;
+  withoutBody(meter: Meter): Ground {
+    return hasBody(this.rules) ? this.having({ radius: undefined, size: undefined, berth: undefined }, meter) : this;
+  }
+
+  /** Its surface with some more cells blocked. */
+  avoiding(avoided: Spans, meter: Meter): Surface {
+    const { map, rules, surface } = this;
+    const patch = repatched(surface.patch, avoided, { map, rules, bedrock: surface, avoided }, meter);
+    return surface.with(patch, surface.hops, meter);
   }
 
   cellsOf(zone: Zone, meter: Meter): Spans {
@@ -103,27 +110,11 @@ export class Ground {
     return Ground.of(this.map, { ...this.traits, ...changes }, this.cache, meter);
   }
 
-  private bareSurface(family: string, meter: Meter): Surface {
-    const { map, cache } = this;
-    const { moves, corners, radius, costs } = this.rules;
-    const { lattice } = rulersOf(map).cells;
-    const codeCosts = Float64Array.from(costs.slice(0, map.base.highestCode + 1));
-    const codes =
-      radius === 0
-        ? map.base.codes
-        : cache.memo(
-            erodedKey(family),
-            () => erode(lattice, map.base.codes, codeCosts, radius, meter),
-            ({ byteLength }) => ({ bytes: byteLength, needs: [baseKey(map.base)], isShared: true }),
-          );
-    return new Surface({ family, lattice, moves, corners, codes, codeCosts }, NO_PATCH, Hops.NONE);
-  }
-
-  private patchAfter(before: Ground | undefined, eroded: Uint8Array, meter: Meter): Patch {
+  private patchAfter(before: Ground | undefined, bedrock: Bedrock, meter: Meter): Patch {
     const { map, rules } = this;
     const changed = this.cellsChangedSince(before, meter);
     const last = before?.surface.patch ?? NO_PATCH;
-    return changed.length === 0 ? last : repatched(last, changed, { map, rules, rulers: rulersOf(map), eroded }, meter);
+    return changed.length === 0 ? last : repatched(last, changed, { map, rules, bedrock }, meter);
   }
 
   private cellsChangedSince(before: Ground | undefined, meter: Meter): Spans {
@@ -138,8 +129,4 @@ export class Ground {
     for (const zone of goneAndNew(before?.rules.zones ?? [], rules.zones).flat()) add(this.cellsOf(zone, meter));
     return changed.finish();
   }
-}
-
-function erodedKey(family: string): string {
-  return `eroded ${family}`;
 }

@@ -1,4 +1,5 @@
 import type { Meter } from '../base/meter.js';
+import { Refusal } from '../base/refusal.js';
 import { forEachSpan, type Spans } from '../grid/spans.js';
 
 const LEAST_PAGE_BITS = 6;
@@ -51,7 +52,10 @@ export class Overlay {
       ranksByValue: new Map([[0, ZERO]]),
       used: 1 << pageBits,
     };
-    return new Overlay(pool, new Int32Array((size >> pageBits) + 1), pageBits).repainted(spans, spans);
+    const overlay = new Overlay(pool, new Int32Array((size >> pageBits) + 1), pageBits).repainted(spans, spans);
+    if (overlay) return overlay;
+    const cure = 'Use fewer costs for zones, or a shorter `keepAway.distance`';
+    throw new Refusal('LIMIT_EXCEEDED', `The map's changes give over ${MOST_RANKS} different costs. ${cure}.`);
   }
 
   get bytes(): number {

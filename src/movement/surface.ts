@@ -2,23 +2,11 @@ import { createHash } from 'node:crypto';
 import type { Meter } from '../base/meter.js';
 import type { Corners, Moves } from '../grid/grid-map.js';
 import type { Lattice } from '../grid/lattice.js';
-import { differences, overlaid, SPAN, type Spans, withValue } from '../grid/spans.js';
+import { differences, overlaid, SPAN, type Spans } from '../grid/spans.js';
+import { type Bedrock, bareCostAt } from './bedrock.js';
 import type { Hop, Hops } from './hops.js';
 import { ABSENT, Overlay, ZERO } from './overlay.js';
 import type { Patch } from './patch.js';
-
-/** A base's cells as one traveller finds them, before any edit, zone or link. */
-export interface Bedrock {
-  /** Names all the rest. */
-  readonly family: string;
-  readonly lattice: Lattice;
-  readonly moves: Moves;
-  readonly corners: Corners;
-  /** The base's codes, with `VOID` where a radius does not fit. */
-  readonly codes: Uint8Array;
-  /** The cost of each code; 0 is blocked. */
-  readonly codeCosts: Float64Array;
-}
 
 /** How many of the two cells beside a diagonal move must be usable. */
 const SIDES_NEEDED: Readonly<Record<Corners, number>> = { avoid: 2, cut: 1, squeeze: 0 };
@@ -34,6 +22,8 @@ export class Surface implements Bedrock {
   readonly corners: Corners;
   readonly codes: Uint8Array;
   readonly codeCosts: Float64Array;
+  readonly factors: Float64Array | undefined;
+  readonly greatestFactor: number;
   /** No usable cell costs less or more than these. */
   readonly leastCost: number;
   readonly greatestCost: number;
@@ -59,10 +49,14 @@ export class Surface implements Bedrock {
     this.corners = bedrock.corners;
     this.codes = bedrock.codes;
     this.codeCosts = bedrock.codeCosts;
+    this.factors = bedrock.factors;
+    this.greatestFactor = bedrock.greatestFactor ?? 1;
     this.sidesNeeded = SIDES_NEEDED[bedrock.corners];
     this.isOpen = bedrock instanceof Surface ? bedrock.isOpen : Uint8Array.from(bedrock.codeCosts, Math.sign);
     this.hasBans = banned !== undefined;
-    [this.leastCost, this.greatestCost] = rangeOf(bedrock.codeCosts, patch.costs);
+    const [least, greatest] = rangeOf(bedrock.codeCosts, patch.costs);
+    this.leastCost = least;
+    this.greatestCost = greatest * this.greatestFactor;
   }
 
   /** The same bedrock with another patch and other hops: this very surface, if they are as its own. */
@@ -72,14 +66,6 @@ export class Surface implements Bedrock {
     if (costs.length === 0 && bans.length === 0 && hops === this.hops) return this;
     const overlay = Overlay.of(patch.costs, size, meter, this.overlay, costs);
     return new Surface(this, patch, hops, overlay, Overlay.of(patch.bans, size, meter, this.banned, bans));
-  }
-
-  closing(cells: Spans, meter: Meter): Surface {
-    return this.with(
-      { costs: overlaid(this.patch.costs, withValue(cells, 0)), bans: this.patch.bans },
-      this.hops,
-      meter,
-    );
   }
 
   /** The cells whose cost or bans are not the same on another surface of the family. */
@@ -113,7 +99,7 @@ export class Surface implements Bedrock {
   costAt(cell: number): number {
     const { overlay } = this;
     const rank = overlay === undefined ? ABSENT : overlay.rankAt(cell);
-    return overlay === undefined || rank === ABSENT ? this.codeCosts[this.codes[cell]] : overlay.values[rank];
+    return overlay === undefined || rank === ABSENT ? bareCostAt(this, cell) : overlay.values[rank];
   }
 
   isUsable(cell: number): boolean {

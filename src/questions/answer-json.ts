@@ -35,7 +35,7 @@ function routeJson(route: RouteAnswer): string {
 
 function pathJson(path: readonly Point[]): string {
   if (path.length === 0) return '[]';
-  if (path.length > MOST_POINTS) return JSON.stringify(path);
+  if (path.length > MOST_POINTS || 'yaw' in path[0]) return JSON.stringify(path);
   let end = 0;
   for (const { x, y } of path) {
     if (!isCoordinate(x) || !isCoordinate(y)) return JSON.stringify(path);

@@ -8,13 +8,15 @@ import { matrix } from './matrix.js';
 import { nearest } from './nearest.js';
 import { reach } from './reach.js';
 import { route, routes } from './route.js';
+import { sample } from './sample.js';
+import { visible } from './sight.js';
 import type { AskContext } from './traveller.js';
 
 export type { AskContext };
 
 const ANSWERERS: {
   [Kind in QuestionKind]: (map: LiveMap, request: QuestionRequests[Kind], context: AskContext) => QuestionAnswers[Kind];
-} = { route, routes, matrix, nearest, reach, flow, check, locate };
+} = { route, routes, matrix, nearest, reach, sample, flow, check, visible, locate };
 
 /** Answers a request that has passed its schema, or throws a `Refusal`. */
 export function ask<Kind extends QuestionKind>(

@@ -23,7 +23,7 @@ export function bestOrder(router: Router, from: number, stops: readonly number[]
   return orderStops({ headings, fromStart, between, toGoal }, traveller.meter);
 }
 
-function rowsOf(costs: Float64Array, width: number): Float64Array[] {
+export function rowsOf(costs: Float64Array, width: number): Float64Array[] {
   return Array.from({ length: costs.length / width }, (_, row) => costs.subarray(row * width, (row + 1) * width));
 }
 

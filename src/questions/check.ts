@@ -1,7 +1,8 @@
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
 import { NO_CELL } from '../grid/lattice.js';
 import type { LiveMap } from '../grid/live-map.js';
-import type { Point } from '../grid/point.js';
+import { type Point, TOUCH } from '../grid/point.js';
+import { pinchAt } from '../lines/trace.js';
 import { isLegalRun } from '../search/waypoints.js';
 import { obstacleAt } from './obstacle.js';
 import { bounded, onPlane, type Place, placeAll, snappedAmong } from './place.js';
@@ -13,7 +14,12 @@ export function check(map: LiveMap, request: QuestionRequests['check'], context:
   const rest = { ...snappedAmong({ points }), units: traveller.units, revision: map.revision };
   // One point alone is a segment to itself.
   for (let segment = 0; segment < Math.max(points.length - 1, 1); segment++) {
-    const obstacle = obstacleBetween(traveller, points[segment], points[segment + 1] ?? points[segment]);
+    const obstacle = obstacleBetween(
+      traveller,
+      points[segment],
+      points[segment + 1] ?? points[segment],
+      points[segment - 1],
+    );
     if (obstacle !== undefined) return { clear: false, segment, ...obstacle, ...rest };
   }
   return { clear: true, ...rest };
@@ -24,6 +30,7 @@ function obstacleBetween(
   traveller: Traveller,
   from: Place,
   to: Place,
+  before: Place | undefined,
 ): { blockedAt: Point; blockedBy: string } | undefined {
   const { ruler } = traveller;
   if (from.fault !== undefined) {
@@ -31,13 +38,32 @@ function obstacleBetween(
     const blockedAt = ruler.units === 'cells' ? { x, y } : ruler.fromPlane(ruler.lattice.centerOf(x, y));
     return { blockedAt, blockedBy: obstacleAt(traveller, from.cell) };
   }
-  const start = onPlane(ruler, from.point);
-  const end = onPlane(ruler, to.point);
-  if (to.fault === undefined && isTravelled(traveller, from.cell, to.cell, [start, end])) return undefined;
-  const { blockedAt } = traveller.lineRule().follow(start, end);
+  const blockedAt = traveller.isAnyAngle
+    ? stopOfLine(traveller, from, to, before)
+    : stopOfShortcut(traveller, from, to);
   return blockedAt === NO_CELL
     ? undefined
     : { blockedAt: ruler.pointOf(blockedAt), blockedBy: obstacleAt(traveller, blockedAt) };
+}
+
+function stopOfShortcut(traveller: Traveller, from: Place, to: Place): number {
+  const [start, end] = [from, to].map(({ point }) => onPlane(traveller.ruler, point));
+  if (to.fault === undefined && isTravelled(traveller, from.cell, to.cell, [start, end])) return NO_CELL;
+  return traveller.lineRule().follow(start, end).blockedAt;
+}
+
+/** At any angle. `before` is where the segment before starts. */
+function stopOfLine(traveller: Traveller, from: Place, to: Place, before: Place | undefined): number {
+  const { ruler, surface, meter } = traveller;
+  const { lines } = traveller.ground.rules;
+  const [start, end, earlier] = [from, to, before ?? from].map(({ point }) => onPlane(ruler, point));
+  const isLink = surface.hopsFrom(from.cell).some((hop) => hop.to === to.cell);
+  meter.spend(2 + surface.hops.from(from.cell).length / 8);
+  if (to.fault === undefined && (isLink || (from.cell === to.cell && lines === undefined))) return NO_CELL;
+  const tolerance = TOUCH + ruler.noise;
+  if (lines?.radius) return traveller.visibilityGraph().bends.walls.near(start, end, lines.radius - tolerance, meter);
+  const pinch = pinchAt(surface, earlier, start, end, tolerance);
+  return pinch === NO_CELL ? traveller.lineRule().followAny(start, end, tolerance).blockedAt : pinch;
 }
 
 /** Whether a segment is inside one cell, a link, or a run of legal moves from centre to centre. */

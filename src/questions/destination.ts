@@ -17,9 +17,17 @@ export interface Destination {
 }
 
 /** The cells that count as having arrived. */
-export function goalAt({ ruler }: Traveller, { cell, point }: Place, within: number | undefined): Goal {
+export function goalAt({ ruler }: Traveller, { cell, point }: Place, { within, visibility }: RouteRules): Goal {
   if (within === undefined || cell === NO_CELL) return { cell };
-  return { cell, disc: new Disc(ruler.lattice, onPlane(ruler, point), within) };
+  return {
+    cell,
+    disc: new Disc(
+      ruler.lattice,
+      onPlane(ruler, point),
+      within,
+      visibility && ((other) => visibility.between(other, cell)),
+    ),
+  };
 }
 
 /** The cells of a goal that pass a test, unless they are too many. */
@@ -37,7 +45,7 @@ export function destinationOf(traveller: Traveller, start: number, to: Place, ru
   const inRegion = traveller.inRegionOf(start);
   const everywhere = new Disc(ruler.lattice, onPlane(ruler, to.point), Infinity);
 
-  let goal = goalAt(traveller, to, rules.within);
+  let goal = goalAt(traveller, to, rules);
   let candidates = fewCellsOf(goal, inRegion, meter);
   if (candidates?.length === 0 && rules.partial) {
     const distance = everywhere.distanceTo(everywhere.nearest(inRegion, meter));

@@ -15,20 +15,23 @@ const AT_TARGET = 254;
 const NO_ROUTE = 255;
 /** A cell's byte, and its base64 as text, as JSON and as bytes. */
 const ROOM_FOR_A_CELL = 5;
+const FLOAT_BYTES = 4;
+const INFINITY = Uint8Array.of(0, 0, 0x80, 0x7f);
 
 export function flow(map: LiveMap, request: QuestionRequests['flow'], context: AskContext): Answer {
   const { width, height } = rulersOf(map).cells.lattice;
   ensureWithin(context.limits, 'pixels', width * height, 'cells for a flow field');
   context.meter.spend((width * height) / 16);
-  context.meter.makeRoom?.(width * height * ROOM_FOR_A_CELL);
+  context.meter.makeRoom?.(width * height * ROOM_FOR_A_CELL * (request.costs ? 1 + FLOAT_BYTES : 1));
   const traveller = new Traveller(map, request, context);
+  traveller.ensureMovesByCells('`flow`');
   const targets = placeAll(traveller, request.targets, 'targets');
   return {
     width,
     height,
     // The neighbours of a hex are six of the eight around its column and row; which six depends on its parity.
     steps: SQUARE_STEPS.slice(0, traveller.surface.moves === 4 ? 4 : 8),
-    ...fieldToward(traveller, usableCells(targets)),
+    ...fieldToward(traveller, usableCells(targets), request.costs),
     unusable: unusableAmong({ targets }),
     ...snappedAmong({ targets }),
     units: traveller.units,
@@ -36,11 +39,16 @@ export function flow(map: LiveMap, request: QuestionRequests['flow'], context: A
   };
 }
 
-function fieldToward({ surface, meter, map }: Traveller, targets: number[]): Pick<Answer, 'directions' | 'links'> {
+function fieldToward(
+  { surface, meter, map, ruler }: Traveller,
+  targets: number[],
+  withCosts = false,
+): Pick<Answer, 'directions' | 'costs' | 'links'> {
   const { lattice } = surface;
   const { cells } = rulersOf(map);
   const squareOffsets = SQUARE_STEPS.map(({ x, y }) => y * lattice.stride + x);
   const directions = Buffer.alloc(lattice.width * lattice.height, NO_ROUTE);
+  const costs = withCosts ? Buffer.alloc(FLOAT_BYTES * directions.length, INFINITY) : undefined;
   const links: Answer['links'] = [];
   const search = new Search(surface, meter, { backward: true });
   for (const target of targets) search.start(target);
@@ -55,7 +63,9 @@ function fieldToward({ surface, meter, map }: Traveller, targets: number[]): Pic
       const back = lattice.opposites[step];
       byte = lattice.isHex ? squareOffsets.indexOf(lattice.offsetsAt(cell)[back]) : back;
     }
-    directions[lattice.yOf(cell) * lattice.width + lattice.xOf(cell)] = byte;
+    const place = lattice.yOf(cell) * lattice.width + lattice.xOf(cell);
+    directions[place] = byte;
+    costs?.writeFloatLE(search.costOf(node) * ruler.scale, FLOAT_BYTES * place);
   }
-  return { directions: directions.toString('base64'), links };
+  return { directions: directions.toString('base64'), ...(costs && { costs: costs.toString('base64') }), links };
 }

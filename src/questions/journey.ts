@@ -6,20 +6,22 @@ import { affordablePart } from '../search/waypoints.js';
 import { bestOrder } from './best-order.js';
 import { goalAt } from './destination.js';
 import { type Failure, startFailure } from './outcome.js';
-import type { Place } from './place.js';
+import { type Place, usableCells } from './place.js';
 import type { RouteRules } from './route-rules.js';
 import type { Router } from './router.js';
 
-/** A route from start to goal, in cells, or why there is none. */
-export type Journey =
-  | { readonly status: 'found' | 'partial'; readonly legs: readonly CellRoute[]; readonly order?: number[] }
+/** A route from start to goal, or why there is none. */
+export type Journey<Leg = CellRoute> =
+  | { readonly status: 'found' | 'partial'; readonly legs: readonly Leg[]; readonly order?: number[] }
   | { readonly status: Failure; readonly leg: number; readonly legs?: undefined; readonly order?: number[] };
 
 const NO_STOPS: readonly Place[] = [];
 
 export function planJourney(router: Router, from: Place, to: Place): Journey {
   const { rules, tally } = router;
-  const order = rules.bestOrder ? orderFor(router, from, to) : undefined;
+  const order = rules.bestOrder
+    ? orderFor(rules, from, to, (stops) => bestOrder(router, from.cell, usableCells(stops), to))
+    : undefined;
   const via = rules.via ?? NO_STOPS;
   let progress: readonly Progress[] = [setOff(from.cell)];
   for (let leg = 0; leg <= via.length; leg++) {
@@ -37,27 +39,30 @@ export function planJourney(router: Router, from: Place, to: Place): Journey {
   }
   const [end] = progress;
   if (exceeds(end.cost, rules.maxCost)) return { status: 'partial', legs: legsTo(cutShort(router, end)), order };
-  const hasArrived = !rules.partial || satisfies(end.cell, goalAt(router.traveller, to, rules.within));
+  const hasArrived = !rules.partial || satisfies(end.cell, goalAt(router.traveller, to, rules));
   return { status: hasArrived ? 'found' : 'partial', legs: legsTo(end), order };
 }
 
 /** What is wrong with the goal, unless the rules allow for it. */
-function goalFault({ fault }: Place, { partial, within }: RouteRules): Place['fault'] {
+export function goalFault({ fault }: Place, { partial, within }: RouteRules): Place['fault'] {
   return partial || (within !== undefined && fault === 'blocked') ? undefined : fault;
 }
 
-function firstFailure(from: Place, endFault: Place['fault']): Failure | undefined {
+export function firstFailure(from: Place, endFault: Place['fault']): Failure | undefined {
   if (endFault === 'outside' && from.fault !== 'outside') return 'goal_outside';
   return startFailure(from) ?? (endFault && 'goal_blocked');
 }
 
 /** Where there is no order, the given one is tried, and shows which leg fails. */
-function orderFor(router: Router, from: Place, to: Place): number[] | undefined {
-  const { via } = router.rules;
-  if (via === undefined || from.fault || goalFault(to, router.rules) || via.some(({ fault }) => fault))
-    return undefined;
-  const stops = via.map(({ cell }) => cell);
-  return stops.length < 2 ? stops.map((_, index) => index) : bestOrder(router, from.cell, stops, to);
+export function orderFor(
+  rules: RouteRules,
+  from: Place,
+  to: Place,
+  best: (stops: readonly Place[]) => number[] | undefined,
+): number[] | undefined {
+  const { via } = rules;
+  if (via === undefined || from.fault || goalFault(to, rules) || via.some(({ fault }) => fault)) return undefined;
+  return via.length < 2 ? via.map((_, index) => index) : best(via);
 }
 
 /** The journey with as much of its last leg as `maxCost` pays for. */

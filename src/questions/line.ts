@@ -1,4 +1,4 @@
-import type { LinkUse, PathStyle } from '../contract/questions/routes.js';
+import type { LinkUse, PathPoint, PathStyle } from '../contract/questions/routes.js';
 import { distanceBetween, type Point } from '../grid/point.js';
 import type { CellRoute } from '../movement/cell-route.js';
 import { smooth } from '../search/smooth.js';
@@ -8,7 +8,7 @@ import type { Traveller } from './traveller.js';
 
 /** A route as the caller gets it, in the caller's units. */
 export interface Line {
-  readonly path: Point[];
+  readonly path: PathPoint[];
   readonly length: number;
   readonly linksUsed: LinkUse[];
 }
@@ -35,7 +35,7 @@ export function drawLine(traveller: Traveller, legs: readonly CellRoute[], style
   return { path, length: lengthOf(points) * ruler.scale, linksUsed: linksAfter(shift) };
 }
 
-export function restyle(traveller: Traveller, leg: CellRoute, style: PathStyle): CellRoute {
+function restyle(traveller: Traveller, leg: CellRoute, style: PathStyle): CellRoute {
   const { surface, meter } = traveller;
   let styled = leg;
   if (style === 'cells') styled = mapWalks(leg, (walk) => cellsAlong(surface.lattice, walk, meter));
@@ -45,7 +45,7 @@ export function restyle(traveller: Traveller, leg: CellRoute, style: PathStyle):
   return styled;
 }
 
-function lengthOf(points: readonly Point[]): number {
+export function lengthOf(points: readonly Point[]): number {
   let length = 0;
   for (let i = 1; i < points.length; i++) length += distanceBetween(points[i - 1], points[i]);
   return length;

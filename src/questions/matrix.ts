@@ -2,7 +2,7 @@ import { ensureWithin } from '../base/limits.js';
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
 import type { LiveMap } from '../grid/live-map.js';
 import { Tally } from '../search/tally.js';
-import { placeAll, snappedAmong, unusableAmong, usableCells } from './place.js';
+import { type Place, placeAll, snappedAmong, unusableAmong, usableCells, usablePoints } from './place.js';
 import { type AskContext, Traveller } from './traveller.js';
 
 /** A cost as a number, as text and as bytes. */
@@ -20,8 +20,7 @@ export function matrix(
   const traveller = new Traveller(map, request, context);
   const sources = placeAll(traveller, request.sources, 'sources');
   const targets = request.targets ? placeAll(traveller, request.targets, 'targets') : sources;
-  const planner = traveller.planner(new Tally(), true);
-  const table = planner.costs(usableCells(sources), usableCells(targets));
+  const { table, ...method } = tableOf(traveller, sources, targets);
 
   const { scale } = traveller.ruler;
   let entry = 0;
@@ -39,6 +38,22 @@ export function matrix(
     ...snappedAmong(lists),
     units,
     revision: map.revision,
-    algorithm: planner.algorithm,
+    ...method,
   };
+}
+
+/** The costs between those that are usable. */
+function tableOf(
+  traveller: Traveller,
+  sources: readonly Place[],
+  targets: readonly Place[],
+): { table: Float64Array } & Pick<QuestionAnswers['matrix'], 'algorithm' | 'exact'> {
+  if (traveller.isAnyAngle) {
+    const planner = traveller.linePlanner(new Tally());
+    const table = planner.costs(usablePoints(traveller, sources), usablePoints(traveller, targets));
+    return { table, algorithm: planner.algorithm, exact: traveller.isExact };
+  }
+  const planner = traveller.planner(new Tally(), true);
+  const table = planner.costs(usableCells(sources), usableCells(targets));
+  return { table, algorithm: planner.algorithm };
 }

@@ -2,8 +2,10 @@ import { ensureWithin } from '../base/limits.js';
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
 import type { LiveMap } from '../grid/live-map.js';
 import { endOf } from '../planners/planner.js';
+import { nearestLines } from './line-destination.js';
+import { LineRouter } from './line-router.js';
 import { messageFor, startFailure } from './outcome.js';
-import { type Place, place, placeAll, unusableAmong } from './place.js';
+import { type Place, place, placeAll, unusableAmong, usablePoints } from './place.js';
 import { presentRoute, snappedEnds } from './present-route.js';
 import { routeRules } from './route-rules.js';
 import { Router } from './router.js';
@@ -16,23 +18,20 @@ const CELLS_FOR_A_TARGET = 256;
 const FEW_TARGETS = 1000;
 
 export function nearest(map: LiveMap, request: QuestionRequests['nearest'], context: AskContext): Answer {
-  const { count = 1, pathStyle } = request;
+  const { count = 1, pathStyle, spacing, headings } = request;
   ensureWithin(context.limits, 'matrixEntries', request.targets.length, 'targets');
   ensureWithin(context.limits, 'pairs', Math.min(count, request.targets.length), 'routes');
   const traveller = new Traveller(map, request, context);
   const isDense = request.targets.length > Math.max(FEW_TARGETS, (map.width * map.height) / CELLS_FOR_A_TARGET);
-  const router = new Router(traveller, routeRules(traveller, { pathStyle, algorithm: isDense ? 'astar' : undefined }));
+  const algorithm = isDense && !traveller.isAnyAngle ? 'astar' : undefined;
+  const rules = routeRules(traveller, { pathStyle, spacing, headings, algorithm });
+  const router = traveller.isAnyAngle ? new LineRouter(traveller, rules) : new Router(traveller, rules);
   const from = place(traveller, request.from, 'from');
   const places = placeAll(traveller, request.targets, 'targets');
 
   const routes: Answer['routes'] = [];
-  const targets = byCell(places);
-  for (const route of from.fault === undefined ? router.planner.nearest(from.cell, [...targets.keys()]) : []) {
-    for (const target of targets.get(endOf(route))?.slice(0, count - routes.length) ?? []) {
-      routes.push({ target, ...presentRoute(router, { status: 'found', legs: [route] }, from, places[target]) });
-    }
-    if (routes.length === count) break;
-  }
+  const found = router instanceof Router ? routesByMoves(router, from, places) : routesAtAnyAngle(router, from, places);
+  for (const route of from.fault === undefined ? found : []) if (routes.push(route) === count) break;
 
   const failure = startFailure(from) ?? (routes.length === 0 ? 'unreachable' : undefined);
   return {
@@ -44,7 +43,29 @@ export function nearest(map: LiveMap, request: QuestionRequests['nearest'], cont
     units: traveller.units,
     revision: map.revision,
     algorithm: router.algorithm,
+    ...(traveller.isAnyAngle && { exact: traveller.isExact }),
   };
+}
+
+function* routesByMoves(router: Router, from: Place, places: readonly Place[]): Generator<Answer['routes'][number]> {
+  const targets = byCell(places);
+  for (const route of router.planner.nearest(from.cell, [...targets.keys()])) {
+    for (const target of targets.get(endOf(route)) ?? []) {
+      yield { target, ...presentRoute(router, { status: 'found', legs: [route] }, from, places[target]) };
+    }
+  }
+}
+
+function* routesAtAnyAngle(
+  router: LineRouter,
+  from: Place,
+  places: readonly Place[],
+): Generator<Answer['routes'][number]> {
+  const targets = [...places.keys()].filter((at) => places[at].fault === undefined);
+  const [start, ...ends] = usablePoints(router.traveller, [from, ...places]);
+  for (const [route, at] of nearestLines(router, start, ends)) {
+    yield { target: targets[at], ...router.present({ status: 'found', legs: [route] }, from, places[targets[at]]) };
+  }
 }
 
 /** The indexes of the usable targets, by their cell. */

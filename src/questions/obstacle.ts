@@ -18,5 +18,6 @@ export function obstacleAt({ map, ground, avoided, surface, meter, radius }: Tra
   if (avoided && valueAt(avoided, cell) !== undefined) return '`avoid`';
   const aisle = surface.isUsable(cell) ? over.find(({ direction }) => direction) : undefined;
   if (aisle) return `the direction of zone "${aisle.name}"`;
+  if (ground.rules.size) return '`size`: the block would cover a blocked cell or leave the map';
   return radius > 0 ? "`radius`: a blocked cell or the map's edge is too near" : 'a blocked cell beside it';
 }

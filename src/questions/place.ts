@@ -2,7 +2,8 @@ import { invalid } from '../base/refusal.js';
 import type { SnappedPoint, UnusablePoint } from '../contract/questions/answer-fields.js';
 import type { Ruler } from '../grid/frame.js';
 import { NO_CELL } from '../grid/lattice.js';
-import type { Point } from '../grid/point.js';
+import { type Point, TOUCH } from '../grid/point.js';
+import { cellTouching } from '../lines/trace.js';
 import { Disc } from '../search/disc.js';
 import type { Traveller } from './traveller.js';
 
@@ -21,14 +22,14 @@ const FARTHEST = 1e100;
 /** A world point this near to a centre, in cells, is that centre: far from the origin, rounding moves it so much. */
 const CENTER_NOISE = 1e-6;
 
-export function isWhole({ units }: Traveller, { x, y }: Point): boolean {
-  return units === 'world' || (Number.isInteger(x) && Number.isInteger(y));
+export function isWhole({ units, isAnyAngle }: Traveller, { x, y }: Point): boolean {
+  return units === 'world' || isAnyAngle || (Number.isInteger(x) && Number.isInteger(y));
 }
 
 export function ensureWhole(traveller: Traveller, point: Point, field: string): void {
   if (isWhole(traveller, point)) return;
   throw invalid(
-    `\`${field}\` is (${point.x}, ${point.y}), but a cell's column and row are whole numbers. Round it, or send "units": "world".`,
+    `\`${field}\` is (${point.x}, ${point.y}), but a cell's column and row are whole numbers. Round it, or send "units": "world" or "moves": "any".`,
   );
 }
 
@@ -43,14 +44,32 @@ export function placeAll(traveller: Traveller, points: readonly Point[], field: 
 export function place(traveller: Traveller, point: Point, field: string): Place {
   ensureWhole(traveller, point, field);
   const { ruler, surface, snap } = traveller;
-  const cell = ruler.cellOf(point);
-  const fault = cell === NO_CELL ? 'outside' : surface.isUsable(cell) ? undefined : 'blocked';
+  const cell = traveller.isAnyAngle
+    ? cellTouching(surface, onPlane(ruler, point), TOUCH + ruler.noise)
+    : ruler.cellOf(point);
+  const isUsable =
+    cell !== NO_CELL && surface.isUsable(cell) && (!isDisc(traveller) || fits(traveller, onPlane(ruler, point)));
+  const fault = isUsable ? undefined : cell === NO_CELL ? 'outside' : 'blocked';
   if (fault !== undefined && snap !== undefined) {
     const reach = new Disc(surface.lattice, onPlane(ruler, point), snap);
-    const nearest = reach.nearest((other) => surface.isUsable(other), traveller.meter);
+    const nearest = reach.nearest((other) => hasUsableCenter(traveller, other), traveller.meter);
     if (nearest !== NO_CELL) return { point: ruler.pointOf(nearest), cell: nearest, fault: undefined, snapped: true };
   }
   return { point, cell, fault, snapped: false };
+}
+
+export function hasUsableCenter(traveller: Traveller, cell: number): boolean {
+  const { surface } = traveller;
+  return surface.isUsable(cell) && (!isDisc(traveller) || fits(traveller, surface.lattice.centerOfCell(cell)));
+}
+
+/** Whether a point is usable by its own distance to the walls, and not by its cell. */
+function isDisc({ ground }: Traveller): boolean {
+  return Boolean(ground.rules.lines?.radius);
+}
+
+function fits(traveller: Traveller, point: Point): boolean {
+  return traveller.visibilityGraph().bends.fits(point, traveller.meter, TOUCH + traveller.ruler.noise);
 }
 
 export function bounded({ x, y }: Point): Point {
@@ -66,6 +85,10 @@ export function onPlane(ruler: Ruler, point: Point): Point {
 
 export function usableCells(places: readonly Place[]): number[] {
   return places.filter(({ fault }) => fault === undefined).map(({ cell }) => cell);
+}
+
+export function usablePoints({ ruler }: Traveller, places: readonly Place[]): Point[] {
+  return places.filter(({ fault }) => fault === undefined).map(({ point }) => onPlane(ruler, point));
 }
 
 type PlaceLists = Partial<Record<SnappedPoint['list'], readonly Place[]>>;

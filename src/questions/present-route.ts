@@ -1,7 +1,8 @@
 import type { Snapped } from '../contract/questions/answer-fields.js';
 import type { RouteAnswer } from '../contract/questions/routes.js';
+import { dressed } from './dress.js';
 import type { Journey } from './journey.js';
-import { drawLine } from './line.js';
+import { drawLine, type Line } from './line.js';
 import { messageFor } from './outcome.js';
 import type { Place } from './place.js';
 import type { Router } from './router.js';
@@ -17,31 +18,38 @@ export function blankAnswer(
 }
 
 export function presentRoute(router: Router, journey: Journey, from: Place, to: Place): RouteAnswer {
-  const { traveller, rules, tally } = router;
-  const { ruler } = traveller;
-  const answer = blankAnswer(traveller, journey.status, router.algorithm);
+  const { traveller, rules } = router;
+  const { legs } = journey;
+  const endsAtGoal = journey.status === 'found' && legs?.[legs.length - 1].waypoints.at(-1) === to.cell;
+  const ends = { from: from.snapped ? undefined : from.point, to: endsAtGoal && !to.snapped ? to.point : undefined };
+  return presentJourney(router, journey, legs && drawLine(traveller, legs, rules.pathStyle, ends), from, to);
+}
+
+/** `line` is that of the journey's legs, if it has any. */
+export function presentJourney(
+  { traveller, rules, algorithm, tally }: Pick<Router, 'traveller' | 'rules' | 'algorithm' | 'tally'>,
+  journey: Journey<{ readonly cost: number }>,
+  line: Line | undefined,
+  from: Place,
+  to: Place,
+): RouteAnswer {
+  const { scale } = traveller.ruler;
+  const answer = blankAnswer(traveller, journey.status, algorithm);
   if (journey.legs === undefined) {
     const goal = rules.via?.[journey.order?.[journey.leg] ?? journey.leg] ?? to;
     answer.message = messageFor(journey.status, traveller, journey.status === 'start_blocked' ? from : goal);
     if (rules.via !== undefined) answer.leg = journey.leg;
   } else {
-    const { legs } = journey;
-    const endsAtGoal = journey.status === 'found' && legs[legs.length - 1].waypoints.at(-1) === to.cell;
-    const ends = { from: from.snapped ? undefined : from.point, to: endsAtGoal && !to.snapped ? to.point : undefined };
-    const { path, length, linksUsed } = drawLine(traveller, legs, rules.pathStyle, ends);
-    answer.cost = legs.reduce((sum, { cost }) => sum + cost, 0) * ruler.scale;
+    const { path, length, linksUsed } = dressed(line as Line, traveller, rules);
+    answer.cost = journey.legs.reduce((sum, { cost }) => sum + cost, 0) * scale;
     answer.length = length;
     answer.path = path;
     if (linksUsed.length > 0) answer.linksUsed = linksUsed;
-    if (rules.via !== undefined) answer.legs = legs.map(({ cost }) => cost * ruler.scale);
+    if (rules.via !== undefined) answer.legs = journey.legs.map(({ cost }) => cost * scale);
   }
   if (journey.order !== undefined) answer.order = journey.order;
   if (traveller.snap !== undefined) Object.assign(answer, snappedEnds(from, to, rules.via));
-  if (router.algorithm === 'astar') answer.expanded = tally.expanded;
-  if (tally.explored !== undefined) {
-    traveller.list(tally.explored.length);
-    answer.explored = tally.explored.map((cell) => ruler.pointOf(cell));
-  }
+  if (algorithm === 'astar') answer.expanded = tally.expanded;
   return answer;
 }
 

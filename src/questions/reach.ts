@@ -16,6 +16,7 @@ type Positions = number[][];
 
 export function reach(map: LiveMap, request: QuestionRequests['reach'], context: AskContext): Answer {
   const traveller = new Traveller(map, request, context);
+  traveller.ensureMovesByCells('`reach`');
   const from = place(traveller, request.from, 'from');
   const maxCost = request.maxCost / traveller.ruler.scale;
   const failure = startFailure(from);
@@ -30,7 +31,12 @@ export function reach(map: LiveMap, request: QuestionRequests['reach'], context:
 }
 
 /** Visits the cells in reach, cheapest first. */
-function spread(traveller: Traveller, from: Place, maxCost: number, visit: (cell: number, cost: number) => void): void {
+export function spread(
+  traveller: Traveller,
+  from: Place,
+  maxCost: number,
+  visit: (cell: number, cost: number) => void,
+): void {
   if (from.fault !== undefined) return;
   const search = new Search(traveller.surface, traveller.meter);
   search.start(from.cell);

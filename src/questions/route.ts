@@ -6,6 +6,7 @@ import type { LiveMap } from '../grid/live-map.js';
 import { LabelPlanner } from '../planners/label-planners.js';
 import { Tally } from '../search/tally.js';
 import { planJourney } from './journey.js';
+import { LineRouter } from './line-router.js';
 import { ensureWhole, isWhole, place } from './place.js';
 import { blankAnswer, presentRoute } from './present-route.js';
 import { type RouteRules, routeRules } from './route-rules.js';
@@ -26,12 +27,6 @@ export function routes(map: LiveMap, { pairs, ...batch }: Request, context: AskC
   const traveller = new Traveller(map, batch, context);
   const usual = new Asker(traveller, batch);
   context.meter.spend(pairs.length * (1 + (batch.via?.length ?? 0)));
-  const wrong = pairs.findIndex(({ from, to }) => !isWhole(traveller, from) || !isWhole(traveller, to));
-  if (wrong >= 0) {
-    ensureWhole(traveller, pairs[wrong].from, `pairs[${wrong}].from`);
-    ensureWhole(traveller, pairs[wrong].to, `pairs[${wrong}].to`);
-  }
-
   const askerFor = (pair: Pair, at: number): Asker => {
     if (!hasOptions(pair)) return usual;
     const request = { ...batch, ...pair };
@@ -42,8 +37,14 @@ export function routes(map: LiveMap, { pairs, ...batch }: Request, context: AskC
       throw error instanceof Refusal ? error.about(`pairs[${at}]`) : error;
     }
   };
+  const answer = (pair: Pair, at: number): RouteAnswer => {
+    const asker = askerFor(pair, at);
+    if (!isWhole(asker.traveller, pair.from) || !isWhole(asker.traveller, pair.to))
+      for (const end of ['from', 'to'] as const) ensureWhole(asker.traveller, pair[end], `pairs[${at}].${end}`);
+    return asker.answer(pair);
+  };
   return {
-    routes: pairs.map((pair, at) => askerFor(pair, at).answer(pair)),
+    routes: pairs.map(answer),
     units: traveller.units,
     revision: map.revision,
   };
@@ -61,7 +62,7 @@ class Asker {
   private readonly labels: LabelPlanner | undefined;
 
   constructor(
-    private readonly traveller: Traveller,
+    readonly traveller: Traveller,
     options: RouteOptions,
   ) {
     ensureWithin(traveller.limits, 'via', options.via?.length ?? 0, 'via points');
@@ -69,7 +70,8 @@ class Asker {
     const rules = routeRules(traveller, options);
     const asksCost = rules.pathStyle === 'none' && rules.via === undefined && rules.within === undefined;
     const isEven = units === 'cells' && surface.leastCost === surface.greatestCost && surface.hops.all.length === 0;
-    const planner = asksCost && isEven ? traveller.planner(new Tally(), rules.mayUseIndex) : undefined;
+    const planner =
+      asksCost && isEven && !traveller.isAnyAngle ? traveller.planner(new Tally(), rules.mayUseIndex) : undefined;
     this.rules = rules;
     this.labels = planner instanceof LabelPlanner ? planner : undefined;
   }
@@ -86,7 +88,17 @@ class Asker {
       answer.length = cost / traveller.surface.leastCost;
       return answer;
     }
+    if (traveller.isAnyAngle) {
+      const router = new LineRouter(traveller, rules);
+      return router.present(router.plan(from, to), from, to);
+    }
     const router = new Router(traveller, rules);
-    return presentRoute(router, planJourney(router, from, to), from, to);
+    const answer = presentRoute(router, planJourney(router, from, to), from, to);
+    const { explored } = router.tally;
+    if (explored !== undefined) {
+      traveller.list(explored.length);
+      answer.explored = explored.map((cell) => traveller.ruler.pointOf(cell));
+    }
+    return answer;
   }
 }

@@ -45,7 +45,7 @@ export class Router {
     if (rules.within === undefined && !rules.partial) return this.toCell(starts, to.cell, maxCost, false);
     const [start] = starts;
     const isUsable = (cell: number): boolean => traveller.surface.isUsable(cell);
-    const asked = this.indexed(start, () => fewCellsOf(goalAt(traveller, to, rules.within), isUsable, traveller.meter));
+    const asked = this.indexed(start, () => fewCellsOf(goalAt(traveller, to, rules), isUsable, traveller.meter));
     if (typeof asked === 'object') return legOver(start, asked, maxCost);
     if (asked === 'unreachable' && !rules.partial) return asked;
 

@@ -1,30 +1,47 @@
 import type { ImageRequest } from '../contract/image-view.js';
+import { NO_CELL } from '../grid/lattice.js';
 import type { LiveMap } from '../grid/live-map.js';
+import type { Point } from '../grid/point.js';
 import type { Sketch } from '../render/sketch.js';
 import { trimScratch } from '../search/search.js';
 import { planJourney } from './journey.js';
-import { restyle } from './line.js';
-import { place } from './place.js';
+import { LineRouter } from './line-router.js';
+import { onPlane, type Place, place } from './place.js';
+import { presentRoute } from './present-route.js';
 import { routeRules } from './route-rules.js';
 import { Router } from './router.js';
 import { type AskContext, Traveller } from './traveller.js';
 
 /** What a picture of the map shows of a traveller and a route. */
 export function sketch(map: LiveMap, request: ImageRequest, given: AskContext): Sketch {
-  const { units, moves, corners, radius, snap, pathStyle, view } = request;
+  const { pathStyle, spacing, view, explored } = request;
   // Explored cells are drawn and not listed, so only the map bounds them.
-  const context = { ...given, limits: { ...given.limits, listedCells: Infinity } };
-  const traveller = new Traveller(map, { units, moves, corners, radius, snap }, context);
-  const { ground } = traveller;
+  const listedCells = given.limits.listedCells + (explored ? map.width * map.height : 0);
+  const traveller = new Traveller(map, request, { ...given, limits: { ...given.limits, listedCells } });
+  const { ground, ruler, isAnyAngle } = traveller;
   if (request.from === undefined || request.to === undefined) return { ground, view };
 
   const from = place(traveller, request.from, 'from');
   const to = place(traveller, request.to, 'to');
-  const router = new Router(traveller, routeRules(traveller, { pathStyle, trace: request.explored }));
+  const rules = routeRules(traveller, {
+    pathStyle: pathStyle === 'none' ? undefined : pathStyle,
+    spacing,
+    trace: explored,
+  });
+  const markOf = ({ cell, point }: Place): Point | undefined =>
+    cell === NO_CELL ? undefined : isAnyAngle ? onPlane(ruler, point) : ruler.lattice.centerOfCell(cell);
   try {
-    const leg = planJourney(router, from, to).legs?.[0];
-    const route = leg && pathStyle === 'smooth' ? restyle(traveller, leg, pathStyle) : leg;
-    return { ground, view, route, start: from.cell, goal: to.cell, explored: router.tally.explored };
+    const router = isAnyAngle ? new LineRouter(traveller, rules) : new Router(traveller, rules);
+    const { path, linksUsed = [] } =
+      router instanceof Router
+        ? presentRoute(router, planJourney(router, from, to), from, to)
+        : router.present(router.plan(from, to), from, to);
+    const route = {
+      points: path.map((point) => ruler.toPlane(point)),
+      hopEntries: new Set(linksUsed.map(({ pathIndex }) => pathIndex)),
+      marksPoints: spacing !== undefined,
+    };
+    return { ground, view, route, start: markOf(from), goal: markOf(to), explored: router.tally.explored };
   } finally {
     trimScratch();
   }

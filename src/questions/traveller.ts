@@ -2,6 +2,7 @@ import type { Cache } from '../base/cache.js';
 import { ensureWithin, type Limits } from '../base/limits.js';
 import type { Meter } from '../base/meter.js';
 import type { TravellerRequest } from '../contract/questions/traveller.js';
+import { baseKey, mapKey } from '../grid/cached-maps.js';
 import { cellsOf } from '../grid/cover.js';
 import { type Ruler, rulersOf, type Units } from '../grid/frame.js';
 import type { LiveMap } from '../grid/live-map.js';
@@ -9,19 +10,24 @@ import { ensureShapesWithin } from '../grid/shape.js';
 import type { Spans } from '../grid/spans.js';
 import { indexesOf } from '../indexes/cached-indexes.js';
 import { Index } from '../indexes/index.js';
-import { dilated } from '../movement/erosion.js';
+import { Bends } from '../indexes/lines/bends.js';
+import { LineIndex } from '../indexes/lines/line-index.js';
+import { VisibilityGraph } from '../indexes/lines/visibility-graph.js';
+import { WallBits } from '../lines/wall-bits.js';
 import { Ground } from '../movement/ground.js';
 import { regionOf } from '../movement/regions.js';
-import { type Traits, traitsOf } from '../movement/rules.js';
+import { hasBody, type Lines, type Traits, traitsOf } from '../movement/rules.js';
 import type { Surface } from '../movement/surface.js';
 import { choosePlanner } from '../planners/choose-planner.js';
+import { chooseLinePlanner, type LinePlanner } from '../planners/line-planners.js';
 import type { Planner } from '../planners/planner.js';
 import { SearchPlanner } from '../planners/search-planner.js';
+import { SmoothingPlanner } from '../planners/smoothing-planner.js';
 import { Aisles } from '../search/aisles.js';
 import type { CellTest } from '../search/disc.js';
 import { LineRule } from '../search/line-rule.js';
 import type { Tally } from '../search/tally.js';
-import { ensureSuits, withProfile } from './traveller-fields.js';
+import { ensureSuits, notAtAnyAngle, withProfile } from './traveller-fields.js';
 
 /** What a question is answered with. */
 export interface AskContext {
@@ -53,6 +59,7 @@ export class Traveller {
   /** In cells, as is `snap`. */
   readonly radius: number;
   readonly snap: number | undefined;
+  readonly isAnyAngle: boolean;
   readonly ground: Ground;
   /** The cells of the request's `avoid`. */
   readonly avoided: Spans | undefined;
@@ -61,11 +68,12 @@ export class Traveller {
 
   private indexes: Index[] | undefined;
   private lines: LineRule | undefined;
+  private graph: VisibilityGraph | undefined;
 
   /** The travellers of one request share `listed`, the count of the cells in its answer. */
   constructor(
     readonly map: LiveMap,
-    request: TravellerRequest,
+    readonly request: TravellerRequest,
     readonly context: AskContext,
     readonly listed = { cells: 0 },
   ) {
@@ -79,7 +87,8 @@ export class Traveller {
     const fields = withProfile(map, request, this.units);
     this.radius = this.ruler.lattice.isHex ? 0 : (this.inCells(fields.radius) ?? 0);
     this.snap = this.inCells(fields.snap);
-    this.ground = Ground.of(map, traitsOf(map, fields, this.units), cache, meter);
+    this.isAnyAngle = fields.moves === 'any';
+    this.ground = Ground.of(map, traitsOf(map, fields, this.units, meter), cache, meter);
     this.avoided = request.avoid?.length ? cellsOf(request.avoid, this.ruler, meter) : undefined;
     this.surface = this.withAvoided(this.ground);
   }
@@ -108,6 +117,49 @@ export class Traveller {
     });
   }
 
+  linePlanner(tally: Tally): LinePlanner {
+    const { surface, meter } = this;
+    const { lines } = this.ground.rules;
+    if (lines === undefined) return new SmoothingPlanner(this.planner(tally, true), surface, this.lineRule(), meter);
+    const { cache } = this.context;
+    const held = [...indexesOf(cache, this.map.id, surface.family).values()];
+    return chooseLinePlanner({
+      surface,
+      indexes: held.map((index) => LineIndex.open(index, surface, lines, cache, meter)),
+      meter,
+      graph: () => this.visibilityGraph(),
+      graphMeter: () => this.missing(held.length > 0),
+    });
+  }
+
+  /** For lines over ground of one cost. What has been found of it is kept until the surface changes. */
+  visibilityGraph(): VisibilityGraph {
+    const { surface, meter, ground, map } = this;
+    const { cache } = this.context;
+    const { radius, cost } = ground.rules.lines as Lines;
+    const key = `visibility ${ground.name}`;
+    const cached = this.graph ?? cache.get<VisibilityGraph>(key);
+    if (cached?.bends.surface === surface) this.graph = cached;
+    else {
+      const walls = WallBits.of(surface, meter, { cache, needs: baseKey(map.base) });
+      this.graph = new VisibilityGraph(new Bends(surface, walls, radius, meter), cost);
+    }
+    const { bytes } = this.graph;
+    if (this.avoided === undefined && (cached !== this.graph || cache.entryAt(key)?.bytes !== bytes))
+      cache.set(key, this.graph, { bytes, needs: [mapKey(map.id)] });
+    return this.graph;
+  }
+
+  /** Whether its lines are the shortest that there are. */
+  get isExact(): boolean {
+    return this.ground.rules.lines?.radius === 0;
+  }
+
+  /** Refuses what has no meaning at any angle. */
+  ensureMovesByCells(what: string): void {
+    if (this.isAnyAngle) throw notAtAnyAngle(what);
+  }
+
   /** A distance or cost of the request, in cell units. */
   inCells(amount: number | undefined): number | undefined {
     return amount === undefined ? undefined : amount / this.ruler.scale;
@@ -132,9 +184,9 @@ export class Traveller {
     };
   }
 
-  /** The surface before the radius is applied. */
+  /** The surface before the body is applied. */
   walls(): Surface {
-    return this.ground.rules.radius === 0 ? this.surface : this.withAvoided(this.ground.withoutRadius(this.meter));
+    return hasBody(this.ground.rules) ? this.withAvoided(this.ground.withoutBody(this.meter)) : this.surface;
   }
 
   lineRule(): LineRule {
@@ -149,8 +201,12 @@ export class Traveller {
   /** A meter that counts a miss. No index is built for one request's `avoid`, but any of the ground's would serve it. */
   private missing(hadGraph: boolean): Meter {
     const { meter, ground } = this;
-    const { misses } = this.context;
-    if (misses === undefined || (this.avoided !== undefined && this.indexes?.length)) return meter;
+    const { misses, cache } = this.context;
+    if (
+      misses === undefined ||
+      (this.avoided !== undefined && indexesOf(cache, this.map.id, ground.surface.family).size > 0)
+    )
+      return meter;
     const miss = misses.get(ground.name) ?? { traits: ground.traits, units: 0, hadGraph };
     miss.hadGraph &&= hadGraph;
     misses.set(ground.name, miss);
@@ -163,10 +219,7 @@ export class Traveller {
     };
   }
 
-  private withAvoided({ surface, rules }: Ground): Surface {
-    const { avoided, meter } = this;
-    return avoided === undefined
-      ? surface
-      : surface.closing(dilated(avoided, rules.radius, surface.lattice, meter), meter);
+  private withAvoided(ground: Ground): Surface {
+    return this.avoided === undefined ? ground.surface : ground.avoiding(this.avoided, this.meter);
   }
 }

@@ -33,10 +33,10 @@ export function withExplored(under: CellColors, cells: ArrayLike<number>, surfac
   return (cell) => (explored[cell] ? blend(under(cell), COLORS.explored, TINT) : under(cell));
 }
 
-/** Ground that the traveller's radius does not fit on is greyed. */
+/** Ground where the traveller's radius or block does not fit is greyed. */
 function ofTerrain({ map, rules, surface }: Ground, codes: Uint8Array, marks: Uint8Array): CellColors {
   const colors = Int32Array.of(COLORS.paper, ...terrainColors(map.terrains));
-  if (rules.radius === 0) return (cell) => colors[codes[cell]];
+  if (rules.radius === 0 && rules.size === undefined) return (cell) => colors[codes[cell]];
   const narrowed = colors.map((color, code) => (rules.costs[code] > 0 ? blend(color, COLORS.tooNarrow, TINT) : color));
   return (cell) => (surface.isUsable(cell) || marks[cell] & CLOSED ? colors : narrowed)[codes[cell]];
 }

@@ -35,9 +35,8 @@ export class HexLayout implements Layout {
     this.corner = shiftsColumns ? { x: -CORNER_REACH, y: start } : { x: start, y: -CORNER_REACH };
   }
 
-  centerOf(cell: number): Point {
-    const { lattice, corner, scale } = this;
-    const { x, y } = lattice.centerOfCell(cell);
+  pixelOf({ x, y }: Point): Point {
+    const { corner, scale } = this;
     return { x: (x - corner.x) * scale, y: this.upright((y - corner.y) * scale) };
   }
 

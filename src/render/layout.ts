@@ -10,6 +10,7 @@ export interface Layout {
   readonly height: number;
   /** The pixels between neighbouring centres. */
   readonly scale: number;
-  centerOf(cell: number): Point;
+  /** Of a point of the plane. */
+  pixelOf(point: Point): Point;
   paint(canvas: Canvas, colorOf: CellColors): void;
 }

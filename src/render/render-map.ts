@@ -1,6 +1,5 @@
 import type { Limits } from '../base/limits.js';
 import type { Meter } from '../base/meter.js';
-import { NO_CELL } from '../grid/lattice.js';
 import { Canvas } from './canvas.js';
 import { cellColors, withExplored } from './cell-colors.js';
 import { chooseLayout } from './choose-layout.js';
@@ -9,7 +8,7 @@ import { Strokes } from './strokes.js';
 
 /** A PNG of the map, the same way up as its upload. `scale` is the pixels between neighbouring centres. */
 export async function renderMap(
-  { ground, view = 'map', route, start = NO_CELL, goal = NO_CELL, explored }: Sketch,
+  { ground, view = 'map', route, start, goal, explored }: Sketch,
   scale: number | undefined,
   limits: Limits,
   meter: Meter,
@@ -21,9 +20,11 @@ export async function renderMap(
   layout.paint(canvas, explored ? withExplored(colors, explored, surface, meter) : colors);
 
   const strokes = new Strokes(canvas, layout);
-  if (view === 'map') for (const hop of surface.usableHops()) strokes.hop(hop);
+  if (view === 'map')
+    for (const { from, to } of surface.usableHops())
+      strokes.hop(surface.lattice.centerOfCell(from), surface.lattice.centerOfCell(to));
   if (route) strokes.route(route);
-  if (goal !== NO_CELL) strokes.goal(goal);
-  if (start !== NO_CELL) strokes.start(start);
+  if (goal) strokes.goal(goal);
+  if (start) strokes.start(start);
   return canvas.toPng();
 }

@@ -1,16 +1,24 @@
 import type { ImageView } from '../contract/image-view.js';
-import type { CellRoute } from '../movement/cell-route.js';
+import type { Point } from '../grid/point.js';
 import type { Ground } from '../movement/ground.js';
+
+export interface DrawnRoute {
+  /** On the plane. */
+  readonly points: readonly Point[];
+  /** The places of those from which a link is taken. */
+  readonly hopEntries: ReadonlySet<number>;
+  readonly marksPoints: boolean;
+}
 
 /** What a picture shows beside the terrain. */
 export interface Sketch {
   /** The traveller's, so that the picture has its zones, links and radius. */
   readonly ground: Ground;
   readonly view?: ImageView;
-  readonly route?: CellRoute;
-  /** The cell of the start, which is marked also when no route leaves it; `NO_CELL` when it is off the map. */
-  readonly start?: number;
-  readonly goal?: number;
+  readonly route?: DrawnRoute;
+  /** On the plane. They are marked also when there is no route, unless they are off the map. */
+  readonly start?: Point;
+  readonly goal?: Point;
   /** The cells that A* expanded. */
   readonly explored?: ArrayLike<number>;
 }

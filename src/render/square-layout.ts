@@ -18,9 +18,8 @@ export class SquareLayout implements Layout {
     this.height = Math.max(Math.floor(lattice.height * scale), 1);
   }
 
-  centerOf(cell: number): Point {
-    const { lattice, scale } = this;
-    return { x: (lattice.xOf(cell) + 0.5) * scale, y: (this.upright(lattice.yOf(cell)) + 0.5) * scale };
+  pixelOf({ x, y }: Point): Point {
+    return { x: (x + 0.5) * this.scale, y: (this.upright(y) + 0.5) * this.scale };
   }
 
   paint(canvas: Canvas, colorOf: CellColors): void {

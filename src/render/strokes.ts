@@ -1,8 +1,8 @@
-import type { CellRoute } from '../movement/cell-route.js';
-import type { Hop } from '../movement/hops.js';
+import type { Point } from '../grid/point.js';
 import type { Canvas } from './canvas.js';
 import type { Layout } from './layout.js';
 import { COLORS } from './palette.js';
+import type { DrawnRoute } from './sketch.js';
 
 /** Draws what lies over the cells, at a weight that stays visible on a large map and in proportion on a small one. */
 export class Strokes {
@@ -17,16 +17,15 @@ export class Strokes {
   }
 
   /** A thin line, with a dot at each end that the link leads to. */
-  hop({ from, to }: Hop): void {
+  hop(from: Point, to: Point): void {
     const { canvas, layout, weight } = this;
-    canvas.line(layout.centerOf(from), layout.centerOf(to), weight / 3, COLORS.link);
-    canvas.disc(layout.centerOf(to), 1.8 * weight, COLORS.link);
+    canvas.line(layout.pixelOf(from), layout.pixelOf(to), weight / 3, COLORS.link);
+    canvas.disc(layout.pixelOf(to), 1.8 * weight, COLORS.link);
   }
 
   /** A pale casing keeps the line clear on any terrain. It is thin where it takes a link. */
-  route({ waypoints, hops }: CellRoute): void {
-    const points = waypoints.map((cell) => this.layout.centerOf(cell));
-    const hopEntries = new Set(hops.map(({ at }) => at));
+  route({ points: onPlane, hopEntries, marksPoints }: DrawnRoute): void {
+    const points = onPlane.map((point) => this.layout.pixelOf(point));
     for (const [color, weight] of [
       [COLORS.paper, 1.5 * this.weight],
       [COLORS.route, this.weight],
@@ -34,17 +33,18 @@ export class Strokes {
       for (let at = 0; at + 1 < points.length; at++) {
         this.canvas.line(points[at], points[at + 1], hopEntries.has(at) ? weight / 3 : weight, color);
       }
+      if (marksPoints) for (const point of points) this.canvas.disc(point, 1.8 * weight, color);
     }
   }
 
   /** The start is a ring and the goal is solid, so that they differ in more than colour. */
-  start(cell: number): void {
-    this.goal(cell);
-    this.canvas.disc(this.layout.centerOf(cell), 1.4 * this.weight, COLORS.paper);
+  start(point: Point): void {
+    this.goal(point);
+    this.canvas.disc(this.layout.pixelOf(point), 1.4 * this.weight, COLORS.paper);
   }
 
-  goal(cell: number): void {
-    const center = this.layout.centerOf(cell);
+  goal(point: Point): void {
+    const center = this.layout.pixelOf(point);
     this.canvas.disc(center, 3.2 * this.weight, COLORS.paper);
     this.canvas.disc(center, 2.6 * this.weight, COLORS.route);
   }

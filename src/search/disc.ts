@@ -13,6 +13,8 @@ export class Disc {
     private readonly lattice: Lattice,
     readonly center: Point,
     readonly radius: number,
+    /** What else a cell must pass to be in it. */
+    private readonly admits?: CellTest,
   ) {
     this.reach = radius + Math.max(radius * COST_TOLERANCE, TOUCH);
   }
@@ -22,7 +24,7 @@ export class Disc {
   }
 
   holds(cell: number): boolean {
-    return this.distanceTo(cell) <= this.reach;
+    return this.distanceTo(cell) <= this.reach && (this.admits?.(cell) ?? true);
   }
 
   /** Its first cells that pass a test, up to `most` of them. */

@@ -1,6 +1,7 @@
 import type { Meter } from '../base/meter.js';
 import { NO_CELL } from '../grid/lattice.js';
-import type { Point } from '../grid/point.js';
+import { type Point, TOUCH } from '../grid/point.js';
+import { trace, type Verdict } from '../lines/trace.js';
 import type { Surface } from '../movement/surface.js';
 import type { Aisles } from './aisles.js';
 import { wallNear } from './clearance.js';
@@ -15,13 +16,6 @@ export interface LineRuleParts {
   readonly aisles: Aisles | undefined;
 }
 
-export interface Verdict {
-  /** The length in each cell times its cost; `Infinity` when the line is not clear. */
-  readonly cost: number;
-  /** The cell that stops it, or `NO_CELL`. */
-  readonly blockedAt: number;
-}
-
 /**
  * The one rule of which straight lines are clear, for smoothing and for `check`. A clear line crosses only usable
  * cells, never slips between two blocked ones that touch, and keeps the radius and the directions of zones.
@@ -34,16 +28,28 @@ export class LineRule {
 
   /** Follows a line between two points of the plane. It must start on the map. */
   follow(from: Point, to: Point): Verdict {
-    const { surface, walls, radius } = this.parts;
-    const ray = new Ray(surface, this.admits, from, to);
+    const { surface, radius } = this.parts;
+    const ray = new Ray(surface.lattice, surface, this.admits, from, to);
     let cost = 0;
     do {
       this.meter.spend(1 / 2);
       if (ray.isPinched || !this.admits(ray.cell, ray.heading)) return { cost: Infinity, blockedAt: ray.cell };
       cost += surface.costAt(ray.cell) * ray.lengthInCell;
     } while (ray.advance());
-    const blockedAt = radius > 0 && ray.length > 0 ? wallNear(walls, from, to, radius, this.meter) : NO_CELL;
-    return { cost: blockedAt === NO_CELL ? cost : Infinity, blockedAt };
+    return this.keepingClear(from, to, { cost, blockedAt: NO_CELL }, radius);
+  }
+
+  /** The same for a line at any angle, which may also touch blocked squares. */
+  followAny(from: Point, to: Point, tolerance = TOUCH): Verdict {
+    const { surface, aisles, radius } = this.parts;
+    const verdict = trace(surface, from, to, this.meter, { tolerance, admits: aisles && this.admits });
+    return verdict.blockedAt === NO_CELL ? this.keepingClear(from, to, verdict, radius - tolerance) : verdict;
+  }
+
+  private keepingClear(from: Point, to: Point, verdict: Verdict, radius: number): Verdict {
+    const moves = from.x !== to.x || from.y !== to.y;
+    const blockedAt = radius > 0 && moves ? wallNear(this.parts.walls, from, to, radius, this.meter) : NO_CELL;
+    return blockedAt === NO_CELL ? verdict : { cost: Infinity, blockedAt };
   }
 
   private readonly admits = (cell: number, heading: Point): boolean => {

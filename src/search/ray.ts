@@ -12,7 +12,6 @@ export class Ray {
   lengthInCell = 0;
   /** True when `cell` is one of two blocked cells that the segment passes between. */
   isPinched = false;
-  private readonly lattice: Lattice;
   /** How fast the segment nears each side. */
   private readonly speeds: readonly number[];
   private readonly end: Point;
@@ -25,15 +24,14 @@ export class Ray {
   private otherExit = NO_SIDE;
 
   constructor(
-    private readonly surface: Surface,
+    private readonly lattice: Lattice,
+    private readonly surface: Pick<Surface, 'isUsable'>,
     private readonly admits: (cell: number, heading: Point) => boolean,
     from: Point,
     to: Point,
   ) {
-    const { lattice } = surface;
     const start = lattice.locate(from);
     const center = lattice.centerOf(start.x, start.y);
-    this.lattice = lattice;
     this.length = distanceBetween(from, to);
     this.heading = { x: (to.x - from.x) / (this.length || 1), y: (to.y - from.y) / (this.length || 1) };
     this.speeds = lattice.headings

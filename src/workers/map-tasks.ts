@@ -91,7 +91,11 @@ export function index(
   { parcel, traits, ...options }: { parcel: Parcel; traits: Traits } & BuildOptions,
   { meter, cache }: AskContext,
 ): Build {
-  return buildIndex(Ground.of(unpack(parcel, cache), traits, cache, meter).surface, options, meter);
+  return buildIndex(
+    Ground.of(unpack(parcel, cache), traits, cache, meter).surface,
+    { ...options, lines: traits.lines },
+    meter,
+  );
 }
 
 function newBaseOf(map: GridMap): NewBase {

@@ -40,7 +40,7 @@ export class Asker {
     const { cache, map } = this;
     for (const traits of travellers) {
       const { name, surface } = Ground.of(map, traits, cache, UNMETERED);
-      const { buffer } = buildIndex(surface, { maxBytes: 2 ** 30, ...options }, UNMETERED);
+      const { buffer } = buildIndex(surface, { maxBytes: 2 ** 30, lines: traits.lines, ...options }, UNMETERED);
       const index = { key: `${name} ${map.revision}`, family: surface.family, buffer };
       holdIndexes(cache, map.id, new Map([...allIndexesOf(cache, map.id), [name, index]]));
     }

@@ -77,3 +77,7 @@ export const AlgorithmSchema = Choice(['index', 'astar'], {
   title: 'Algorithm',
   description: '`astar` when plain search over the cells gave the answer.',
 });
+
+export const ExactSchema = Type.Boolean({
+  description: 'With `"moves":"any"`: true where no line is shorter, which is with one cost and no `radius`.',
+});

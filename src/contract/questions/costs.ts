@@ -5,6 +5,7 @@ import {
   AlgorithmSchema,
   ANSWER_EXAMPLE,
   ANSWER_FIELDS,
+  ExactSchema,
   OUTCOME_FIELDS,
   SnappedPointsSchema,
   UnusableSchema,
@@ -42,6 +43,7 @@ export const MatrixAnswerSchema = Type.Object(
     snapped: Type.Optional(SnappedPointsSchema),
     ...ANSWER_FIELDS,
     algorithm: AlgorithmSchema,
+    exact: Type.Optional(ExactSchema),
   },
   {
     title: 'MatrixAnswer',
@@ -110,8 +112,35 @@ export const ReachAnswerSchema = Type.Object(
   },
 );
 
+export const SampleRequestSchema = Strict(
+  {
+    from: PointSchema,
+    count: Type.Optional(Type.Integer({ minimum: 1, description: 'The most cells to draw; 1 by default.' })),
+    minCost: Type.Optional(
+      Type.Number({ minimum: 0, description: 'No cell is drawn whose cheapest route costs less.' }),
+    ),
+    maxCost: Type.Optional(Type.Number({ minimum: 0, description: 'Nor one whose cheapest route costs more.' })),
+    seed: Type.Optional(Type.Integer({ description: 'The same seed draws the same cells on the same revision.' })),
+    ...TRAVELLER_FIELDS,
+  },
+  { title: 'SampleRequest', examples: [{ from: corner, minCost: 2, maxCost: 4, seed: 7 }] },
+);
+
+export const SampleAnswerSchema = Type.Object(
+  {
+    ...OUTCOME_FIELDS,
+    points: Type.Array(ReachedCellSchema, { description: 'The centres of different cells, drawn evenly.' }),
+    ...ANSWER_FIELDS,
+  },
+  { title: 'SampleAnswer', examples: [{ status: 'found', points: [{ x: 2, y: 1, cost: 3 }], ...ANSWER_EXAMPLE }] },
+);
+
 export const FlowRequestSchema = Strict(
-  { targets: Type.Array(PointSchema), ...TRAVELLER_FIELDS },
+  {
+    targets: Type.Array(PointSchema),
+    costs: Type.Optional(Type.Boolean({ description: 'Adds `costs` to the answer.' })),
+    ...TRAVELLER_FIELDS,
+  },
   { title: 'FlowRequest', examples: [{ targets: [corner] }] },
 );
 
@@ -132,6 +161,13 @@ export const FlowAnswerSchema = Type.Object(
       description:
         'A byte a cell, row by row from row 0: an index into `steps`, 253 for a link, 254 at a target, 255 for no route.',
     }),
+    costs: Type.Optional(
+      Type.String({
+        contentEncoding: 'base64',
+        description:
+          'A little-endian 32-bit float a cell, in the order of `directions`; infinite where there is no route.',
+      }),
+    ),
     links: Type.Array(FlowLinkSchema, { description: 'The link to take at each cell whose byte is 253.' }),
     unusable: UnusableSchema,
     snapped: Type.Optional(SnappedPointsSchema),

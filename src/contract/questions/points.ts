@@ -1,8 +1,8 @@
 import { Type } from '@sinclair/typebox';
 import { Nullable, Strict } from '../building-blocks.js';
 import { PointSchema } from '../geometry.js';
-import { ANSWER_EXAMPLE, ANSWER_FIELDS, SnappedPointsSchema } from './answer-fields.js';
-import { TRAVELLER_FIELDS } from './traveller.js';
+import { ANSWER_EXAMPLE, ANSWER_FIELDS, OUTCOME_FIELDS, SnappedPointsSchema } from './answer-fields.js';
+import { SeeThroughSchema, TRAVELLER_FIELDS } from './traveller.js';
 
 const west = { x: 1, y: 2 };
 
@@ -26,6 +26,39 @@ export const CheckAnswerSchema = Type.Object(
     title: 'CheckAnswer',
     examples: [{ clear: false, segment: 0, blockedAt: { x: 3, y: 2 }, blockedBy: 'terrain "wall"', ...ANSWER_EXAMPLE }],
   },
+);
+
+const SightPairSchema = Strict({ from: PointSchema, to: PointSchema }, { title: 'SightPair' });
+
+export const VisibleRequestSchema = Strict(
+  {
+    pairs: Type.Optional(Type.Array(SightPairSchema)),
+    from: Type.Optional(PointSchema),
+    range: Type.Optional(
+      Type.Number({ minimum: 0, description: 'From the centre of the cell of `from` to those seen.' }),
+    ),
+    seeThrough: Type.Optional(SeeThroughSchema),
+    ...TRAVELLER_FIELDS,
+  },
+  {
+    title: 'VisibleRequest',
+    description: 'Either `pairs`, or `from` and `range`.',
+    examples: [{ pairs: [{ from: west, to: { x: 6, y: 2 } }] }, { from: west, range: 2 }],
+  },
+);
+
+export const VisibleAnswerSchema = Type.Object(
+  {
+    visible: Type.Optional(Type.Array(Type.Boolean(), { description: 'For each of the `pairs`.' })),
+    status: Type.Optional(OUTCOME_FIELDS.status),
+    message: OUTCOME_FIELDS.message,
+    count: Type.Optional(Type.Integer()),
+    cells: Type.Optional(
+      Type.Array(PointSchema, { description: 'The centres of all in sight of `from`, its own first.' }),
+    ),
+    ...ANSWER_FIELDS,
+  },
+  { title: 'VisibleAnswer', examples: [{ visible: [false], ...ANSWER_EXAMPLE }] },
 );
 
 export const LocateRequestSchema = Strict(

@@ -1,8 +1,15 @@
 import { type Static, type TObject, Type } from '@sinclair/typebox';
 import { Choice, Nullable, Strict } from '../building-blocks.js';
 import { PointSchema } from '../geometry.js';
-import { AlgorithmSchema, ANSWER_EXAMPLE, ANSWER_FIELDS, OUTCOME_FIELDS, UnusableSchema } from './answer-fields.js';
-import { TRAVELLER_FIELDS } from './traveller.js';
+import {
+  AlgorithmSchema,
+  ANSWER_EXAMPLE,
+  ANSWER_FIELDS,
+  ExactSchema,
+  OUTCOME_FIELDS,
+  UnusableSchema,
+} from './answer-fields.js';
+import { SeeThroughSchema, TRAVELLER_FIELDS } from './traveller.js';
 
 export const PathStyleSchema = Choice(['turns', 'cells', 'none', 'smooth'], {
   title: 'PathStyle',
@@ -10,8 +17,19 @@ export const PathStyleSchema = Choice(['turns', 'cells', 'none', 'smooth'], {
     '`turns` (the default) lists the ends and each change of direction, `cells` every cell, and `none` nothing. `smooth` takes straight shortcuts that are clear and cost no more; square grids only. `via` points and link ends are always listed.',
 });
 
-const ROUTE_OPTIONS = {
+const PATH_OPTIONS = {
   pathStyle: Type.Optional(PathStyleSchema),
+  spacing: Type.Optional(
+    Type.Number({
+      exclusiveMinimum: 0,
+      description: 'Cuts each segment but a link into the fewest equal parts that are no longer than this.',
+    }),
+  ),
+  headings: Type.Optional(Type.Boolean({ description: 'Gives each point of the path a `yaw`.' })),
+};
+
+const ROUTE_OPTIONS = {
+  ...PATH_OPTIONS,
   via: Type.Optional(Type.Array(PointSchema, { description: 'Points to pass on the way.' })),
   viaOrder: Type.Optional(
     Choice(['given', 'best'], {
@@ -26,6 +44,8 @@ const ROUTE_OPTIONS = {
         "End at the cheapest cell whose centre is within this straight distance of the goal, which may be blocked. The goal's own cell always counts.",
     }),
   ),
+  inSight: Type.Optional(Type.Boolean({ description: 'With `within`: end only where the goal is also in sight.' })),
+  seeThrough: Type.Optional(SeeThroughSchema),
   partial: Type.Optional(
     Type.Boolean({
       description:
@@ -67,15 +87,30 @@ const LinkUseSchema = Type.Object(
   { title: 'LinkUse' },
 );
 
+const PathPointSchema = Type.Object(
+  {
+    ...PointSchema.properties,
+    yaw: Type.Optional(
+      Type.Number({
+        description: 'With `headings`: `atan2(dy, dx)` of the segment that leaves it, or else of the last.',
+      }),
+    ),
+  },
+  { title: 'PathPoint' },
+);
+
 const ROUTE_FIELDS = {
   ...OUTCOME_FIELDS,
-  cost: Nullable(Type.Number({ description: 'The cost of the cell route, centre to centre.' })),
+  cost: Nullable(
+    Type.Number({ description: 'The cost of the cell route, centre to centre; with `any`, that of the line.' }),
+  ),
   length: Nullable(
     Type.Number({ description: 'The length of the line in `path`. With `pathStyle=none`, that of the `turns` line.' }),
   ),
   ...ANSWER_FIELDS,
   algorithm: AlgorithmSchema,
-  path: Type.Array(PointSchema, {
+  exact: Type.Optional(ExactSchema),
+  path: Type.Array(PathPointSchema, {
     description: "In world units it starts and ends at the caller's own points, and the rest are cell centres.",
   }),
   linksUsed: Type.Optional(Type.Array(LinkUseSchema, { description: 'The links that the route takes, in order.' })),
@@ -101,6 +136,7 @@ export const RouteRequestSchema = Strict(
     examples: [
       { from, to },
       { from: { x: 0, y: 2 }, to: { x: 6, y: 2 }, moves: 8, pathStyle: 'smooth' },
+      { from: { x: 0, y: 2 }, to: { x: 6, y: 2 }, moves: 'any', radius: 0.3, spacing: 1, headings: true },
       { from, to: { x: 3, y: 2 }, partial: true, avoid: [{ type: 'circle', center: { x: 1, y: 2 }, radius: 0.5 }] },
     ],
   },
@@ -133,7 +169,7 @@ export const NearestRequestSchema = Strict(
     from: PointSchema,
     targets: Type.Array(PointSchema),
     count: Type.Optional(Type.Integer({ minimum: 1, description: 'The most routes to return; 1 by default.' })),
-    pathStyle: ROUTE_OPTIONS.pathStyle,
+    ...PATH_OPTIONS,
     ...TRAVELLER_FIELDS,
   },
   { title: 'NearestRequest', examples: [{ from, targets: [{ x: 4, y: 3 }, to] }] },
@@ -151,6 +187,7 @@ export const NearestAnswerSchema = Type.Object(
     unusable: UnusableSchema,
     ...ANSWER_FIELDS,
     algorithm: AlgorithmSchema,
+    exact: Type.Optional(ExactSchema),
   },
   {
     title: 'NearestAnswer',
@@ -170,3 +207,4 @@ export type PathStyle = Static<typeof PathStyleSchema>;
 export type RouteOptions = Static<TObject<typeof ROUTE_OPTIONS>>;
 export type RouteAnswer = Static<typeof RouteAnswerSchema>;
 export type LinkUse = Static<typeof LinkUseSchema>;
+export type PathPoint = Static<typeof PathPointSchema>;

@@ -1,6 +1,8 @@
 import { type Static, type TObject, type TSchema, type TUnsafe, Type } from '@sinclair/typebox';
+import type { Block } from '../../grid/features.js';
+import { MOVES, type Moves } from '../../grid/grid-map.js';
 import { Described, Strict } from '../building-blocks.js';
-import { CornersSchema, CostSchema, MovesSchema, NameSchema, ShapeSchema, UnitsSchema } from '../geometry.js';
+import { CornersSchema, CostSchema, NameSchema, ShapeSchema, UnitsSchema } from '../geometry.js';
 
 export function ByName<Value extends TSchema>(
   value: Value,
@@ -19,18 +21,54 @@ export const TerrainOverrideSchema = Strict(
   { title: 'TerrainOverride', description: 'A `cost`, or `blocked`.' },
 );
 
+export const TravellerMovesSchema = Type.Unsafe<Moves | 'any'>({
+  type: ['integer', 'string'],
+  enum: [...MOVES, 'any'],
+  title: 'TravellerMoves',
+  description:
+    'The neighbours of a cell: 4 or 8 on square grids, 6 on hex grids. With `any`, on square grids, a route is a line at any angle between the very points given.',
+});
+
+const SIDE = { minimum: 1, maximum: 32_767 };
+
+const SizeSchema = Type.Unsafe<number | Block>({
+  ...Strict({ width: Type.Integer(SIDE), height: Type.Integer(SIDE) }),
+  ...SIDE,
+  type: ['integer', 'object'],
+  title: 'Size',
+  description:
+    "The block of cells that the traveller covers, as one side or as both. Its position is the block's cell of least x and y, and costs as its dearest cell.",
+});
+
+const KeepAwaySchema = Strict(
+  {
+    distance: Type.Number({ exclusiveMinimum: 0, description: 'How far beyond the `radius` walls are felt.' }),
+    cost: Type.Number({
+      minimum: 1,
+      maximum: 1000,
+      description: 'What costs are multiplied by where it touches a wall.',
+    }),
+  },
+  {
+    title: 'KeepAway',
+    description: 'Makes cells near walls dearer, so that routes keep to the middle. It closes nothing.',
+  },
+);
+
 /** What a profile keeps. */
 export const PROFILE_FIELDS = {
   units: Type.Optional(UnitsSchema),
-  moves: Type.Optional(MovesSchema),
+  moves: Type.Optional(TravellerMovesSchema),
   corners: Type.Optional(CornersSchema),
   radius: Type.Optional(
     Type.Number({
       minimum: 0,
       description:
-        "A cell is usable when its centre is at least this far from every blocked cell's square and the map's edge. Square grids only.",
+        "A cell is usable when its centre is at least this far from every blocked cell's square and the map's edge. With `any`, the whole line keeps it. Square grids only.",
     }),
   ),
+  size: Type.Optional(SizeSchema),
+  keepAway: Type.Optional(KeepAwaySchema),
   terrain: Type.Optional(ByName(TerrainOverrideSchema, 'Other costs for terrains, by name.')),
   zones: Type.Optional(
     ByName(
@@ -67,3 +105,7 @@ export const TRAVELLER_FIELDS = {
 
 export type TravellerRequest = Static<TObject<typeof TRAVELLER_FIELDS>>;
 export type TerrainOverride = Static<typeof TerrainOverrideSchema>;
+
+export const SeeThroughSchema = Type.Array(Type.String(), {
+  description: 'Blocked terrains and zones that do not stop sight, by name.',
+});

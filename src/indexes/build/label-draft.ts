@@ -1,7 +1,7 @@
 import { doubled } from '../doubled.js';
-import type { Geometry, Labels } from '../index-format.js';
-import { type Axes, BEARINGS } from '../subgoals/axes.js';
-import { type Entries, NO_PARENT, placesInTrees, plantTrees } from './plant-trees.js';
+import type { Labels } from '../index-format.js';
+import { BEARINGS } from '../subgoals/axes.js';
+import { type Entries, NO_PARENT, type Planter, placesInTrees } from './plant-trees.js';
 import { PooledLists } from './pooled-lists.js';
 
 /** The labels of one direction while they grow. */
@@ -40,7 +40,7 @@ export class LabelDraft extends PooledLists implements Entries {
     return entry;
   }
 
-  finish(axes: Axes, geometry: Geometry): Labels {
+  finish(plantTrees: Planter): Labels {
     const { count, nodes, bearings, parents } = this;
     const nodeCount = this.starts.length;
     const places = placesInTrees(this);
@@ -52,7 +52,7 @@ export class LabelDraft extends PooledLists implements Entries {
       costs: new Float64Array(count - nodeCount),
       twigs: new Uint16Array(count - nodeCount),
       roots: new Int32Array(nodeCount),
-      trees: plantTrees(this, places, axes, geometry),
+      trees: plantTrees(this, places),
     };
     const nextInSector = sectors.slice();
     const nextInLabel = this.starts.slice();

@@ -2,10 +2,10 @@ import type { Meter } from '../../base/meter.js';
 import { type Arcs, farBearing, ROUNDING } from '../graph/arcs.js';
 import { NO_NODE } from '../graph/node-costs.js';
 import { TautSearch } from '../graph/taut-search.js';
-import type { Geometry, Labels } from '../index-format.js';
-import type { Axes } from '../subgoals/axes.js';
+import type { Labels } from '../index-format.js';
 import { ALL_BEARINGS, type Turns } from '../subgoals/turns.js';
 import { LabelDraft } from './label-draft.js';
+import type { Planter } from './plant-trees.js';
 import { SampleForest } from './sample-forest.js';
 
 const WORK_PER_UNIT = 20;
@@ -16,8 +16,7 @@ export interface Core {
   readonly forward: Arcs;
   readonly backward: Arcs;
   readonly turns: Turns;
-  readonly axes: Axes;
-  readonly geometry: Geometry;
+  readonly plantTrees: Planter;
 }
 
 /** The labels toward hubs and, unless they are the same, those from hubs; or about how many entries they would take. */
@@ -41,7 +40,7 @@ export function labelCore(core: Core, mostEntries: number, meter: Meter): Labell
     const entriesNeeded = forecast(labelling.entries, tree / firstTree);
     if ((isSampled && hubs > 0 ? entriesNeeded : labelling.entries) > mostEntries) return { entriesNeeded };
   }
-  return { labels: labelling.drafts.map((draft) => draft.finish(core.axes, core.geometry)) };
+  return { labels: labelling.drafts.map((draft) => draft.finish(core.plantTrees)) };
 }
 
 /**

@@ -40,10 +40,27 @@ export function placesInTrees({ count, parents }: Entries): Uint16Array {
   return places;
 }
 
-/** The trees as `hub-trees.ts` describes them. A step passes over every node at which its way goes straight on. */
+/** Writes the ways to the hubs, given each entry's place in its hub's tree. */
+export type Planter = (entries: Entries, places: Uint16Array) => Int32Array;
+
+/** The trees as `hub-trees.ts` describes them, with a step for each arc. */
+export function plantPlainTrees({ count, nodes, parents, middles }: Entries, places: Uint16Array): Int32Array {
+  const trees = new Int32Array(2 * count);
+  for (let entry = 0, root = 0; entry < count; entry++) {
+    const parent = parents[entry];
+    if (parent === NO_PARENT) root = entry;
+    else {
+      trees[2 * (root + places[entry])] = linkTo(nodes[parent], places[parent]);
+      trees[2 * (root + places[entry]) + 1] = middles[entry];
+    }
+  }
+  return trees;
+}
+
+/** The same for moves between cells. A step passes over every node at which its way goes straight on. */
 export function plantTrees(entries: Entries, places: Uint16Array, axes: Axes, geometry: Geometry): Int32Array {
   const { count, nodes, parents, middles } = entries;
-  const trees = new Int32Array(2 * count);
+  const trees = plantPlainTrees(entries, places);
   // By entry: the number of the direction along which its way sets out, where the build knows it.
   const headings = new Int8Array(count).fill(NO_DIRECTION);
   const leg = new Leg(axes, geometry);
@@ -54,8 +71,6 @@ export function plantTrees(entries: Entries, places: Uint16Array, axes: Axes, ge
       continue;
     }
     const step = 2 * (root + places[entry]);
-    trees[step] = linkTo(nodes[parent], places[parent]);
-    trees[step + 1] = middles[entry];
     if (middles[entry] !== IN_SIGHT) continue;
     leg.lay(nodes[entry], nodes[parent], headings[parent]);
     headings[entry] = leg.first;

@@ -4,6 +4,7 @@ import type { Axes } from '../subgoals/axes.js';
 import type { Contraction } from './contraction.js';
 import type { Nodes } from './find-nodes.js';
 import type { Core } from './labelling.js';
+import { plantTrees } from './plant-trees.js';
 import type { SubgoalGraph } from './subgoal-graph.js';
 
 export interface Renumbered {
@@ -50,7 +51,13 @@ export function renumber(
   };
   return {
     parts: { geometry, forwardArcs, backwardArcs },
-    core: { size: coreSize, forward, backward, turns: { shapes, taut: graph.turns.taut }, axes, geometry },
+    core: {
+      size: coreSize,
+      forward,
+      backward,
+      turns: { shapes, taut: graph.turns.taut },
+      plantTrees: (entries, twigs) => plantTrees(entries, twigs, axes, geometry),
+    },
   };
 }
 

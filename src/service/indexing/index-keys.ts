@@ -26,7 +26,9 @@ const checksums = new WeakMap<Zone | Link, number>();
 
 /** Those that are always built and stored: with the doors open, so that a door changes none of them. */
 export function owedIndexes(map: MapOutline): WantedIndex[] {
-  const profiles = map.profiles.map((profile) => [profile.name, traitsOf(map, profile, profile.units)] as const);
+  const profiles = map.profiles.map(
+    (profile) => [profile.name, traitsOf(map, profile, profile.units, UNMETERED)] as const,
+  );
   return [[OWN_SLOT, {}] as const, ...profiles].map(([slot, traits]) =>
     wantedIndex(map, { ...traits, doorsOpen: true }, slot),
   );

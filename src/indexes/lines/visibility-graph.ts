@@ -1,0 +1,155 @@
+import type { Meter } from '../../base/meter.js';
+import { distanceBetween, type Point } from '../../grid/point.js';
+import type { LineRoute } from '../../lines/line-route.js';
+import { ROUNDING } from '../graph/arcs.js';
+import { MinHeap } from '../graph/min-heap.js';
+import { ALL_BEARINGS } from '../subgoals/turns.js';
+import { type Bends, SECTORS, TAUT } from './bends.js';
+import { routeOver } from './way.js';
+
+/** An arc is its head, its length, the bearing on which it sets out as a set, and the bearings that may follow. */
+const ARC = 4;
+const BYTES_A_LIST = 64;
+const BYTES_A_VISIT = 96;
+
+interface Visit {
+  readonly node: number;
+  cost: number;
+  onward: number;
+  before: Visit | undefined;
+  byHop: boolean;
+}
+
+/** The last leg of a line: to which goal, and how long. */
+type Finish = readonly [goal: number, length: number];
+
+/** The bends of a surface and the lines between them, each found when a search first needs it. Nothing is built. */
+export class VisibilityGraph {
+  /** By twice the node, plus its side. */
+  private readonly arcs = new Map<number, number[]>();
+  private arcBytes = 0;
+  /** No line costs less for each unit of distance between its ends. */
+  private readonly leastRate: number;
+
+  /** `rate` is the cost of every usable cell. */
+  constructor(
+    readonly bends: Bends,
+    private readonly rate: number,
+  ) {
+    const { lattice, hops } = bends.surface;
+    this.leastRate = hops.all.reduce(
+      (least, { from, to, cost }) =>
+        Math.min(least, cost / distanceBetween(lattice.centerOfCell(from), lattice.centerOfCell(to))),
+      rate,
+    );
+  }
+
+  get bytes(): number {
+    return this.bends.bytes + this.arcBytes;
+  }
+
+  route(from: Point, to: Point, meter: Meter): LineRoute | undefined {
+    const { bends, rate } = this;
+    const direct = this.directCost(from, to, meter);
+    const isShortest = direct < Infinity && this.leastRate === rate;
+    const costs = Float64Array.of(direct);
+    const last = isShortest ? undefined : this.search(from, this.finishesOf([to], meter), costs, to, meter);
+    if (costs[0] === Infinity) return undefined;
+    const way: number[] = [];
+    for (let visit = last; visit; visit = visit.before) way.push(2 * visit.node + +visit.byHop);
+    return routeOver(way.reverse(), from, to, costs[0], bends, bends.surface.hops);
+  }
+
+  costs(sources: readonly Point[], targets: readonly Point[], meter: Meter): Float64Array {
+    const matrix = new Float64Array(sources.length * targets.length);
+    const finishes = this.finishesOf(targets, meter);
+    for (const [row, source] of sources.entries()) {
+      const costs = Float64Array.from(targets, (target) => this.directCost(source, target, meter));
+      this.search(source, finishes, costs, targets.length === 1 ? targets[0] : undefined, meter);
+      matrix.set(costs, row * targets.length);
+    }
+    return matrix;
+  }
+
+  private directCost(from: Point, to: Point, meter: Meter): number {
+    return this.bends.isClear(from, to, meter) ? this.rate * distanceBetween(from, to) : Infinity;
+  }
+
+  private finishesOf(goals: readonly Point[], meter: Meter): Map<number, Finish[]> {
+    const finishes = new Map<number, Finish[]>();
+    let count = 0;
+    for (const [goal, point] of goals.entries()) {
+      const { nodes, distances, count: seen } = this.bends.lookFrom(point, meter);
+      count += seen;
+      meter.reserve(count * BYTES_A_LIST);
+      for (let at = 0; at < seen; at++) {
+        if (!finishes.has(nodes[at])) finishes.set(nodes[at], []);
+        finishes.get(nodes[at])?.push([goal, distances[at]]);
+      }
+    }
+    return finishes;
+  }
+
+  /** Lowers the goals' costs to the least, by A* toward `aim` or else by Dijkstra's algorithm. Gives the last gain's node. */
+  private search(
+    from: Point,
+    finishes: ReadonlyMap<number, readonly Finish[]>,
+    costs: Float64Array,
+    aim: Point | undefined,
+    meter: Meter,
+  ): Visit | undefined {
+    const { bends, rate, leastRate } = this;
+    const visits = new Map<number, Visit>();
+    const queue = new MinHeap();
+    const reach = (node: number, cost: number, onward: number, before?: Visit, byHop = false): void => {
+      if (cost * ROUNDING >= (visits.get(node)?.cost ?? Infinity)) return;
+      visits.set(node, { node, cost, onward, before, byHop });
+      queue.push(aim ? cost + leastRate * bends.distance(node, aim) : cost, node);
+    };
+    const start = bends.lookFrom(from, meter);
+    for (let at = 0; at < start.count; at++)
+      reach(start.nodes[at], rate * start.distances[at], TAUT[start.bearings[at]]);
+
+    let last: Visit | undefined;
+    const dearest = (): number => costs.reduce((most, cost) => Math.max(most, cost), 0);
+    for (let horizon = dearest(), turn = 1; queue.size > 0 && queue.leastKey < horizon; turn++) {
+      const visit = visits.get(queue.pop()) as Visit;
+      const { node, cost, onward } = visit;
+      if (onward === 0) continue;
+      visit.onward = 0;
+      for (const [goal, length] of finishes.get(node) ?? []) {
+        if (cost + rate * length >= costs[goal]) continue;
+        costs[goal] = cost + rate * length;
+        last = visit;
+      }
+      if (turn % costs.length === 0) horizon = dearest();
+      for (let side = 0; side < 2; side++) {
+        if (((onward >> (side * SECTORS)) & (2 ** SECTORS - 1)) === 0) continue;
+        const arcs = this.arcsOf(node, side, meter);
+        meter.spend(2 + arcs.length / (2 * ARC));
+        for (let arc = 0; arc < arcs.length; arc += ARC) {
+          if (arcs[arc + 2] & onward) reach(arcs[arc], cost + rate * arcs[arc + 1], arcs[arc + 3], visit);
+        }
+      }
+      for (const hop of node < bends.hopEnds.length ? bends.surface.hops.from(bends.hopEnds[node]) : []) {
+        const exit = bends.nodeAtHopEnd(hop.to);
+        if (exit >= 0) reach(exit, cost + hop.cost, ALL_BEARINGS, visit, true);
+      }
+      meter.reserve(this.arcBytes + visits.size * BYTES_A_VISIT);
+    }
+    return last;
+  }
+
+  private arcsOf(node: number, side: number, meter: Meter): readonly number[] {
+    let arcs = this.arcs.get(2 * node + side);
+    if (arcs === undefined) {
+      const { nodes, distances, bearings, ownBearings, count } = this.bends.lookOnward(node, side, meter);
+      arcs = [];
+      for (let at = 0; at < count; at++)
+        arcs.push(nodes[at], distances[at], 1 << (ownBearings[at] % (2 * SECTORS)), TAUT[bearings[at]]);
+      this.arcs.set(2 * node + side, arcs);
+      this.arcBytes += BYTES_A_LIST + 8 * arcs.length;
+    }
+    return arcs;
+  }
+}

@@ -1,0 +1,114 @@
+// Where a route at any angle ends with `within` or `partial`: as with moves, at the centre of a cell.
+import { NO_CELL } from '../grid/lattice.js';
+import { distanceBetween, type Point, TOUCH } from '../grid/point.js';
+import type { LineRoute } from '../lines/line-route.js';
+import { cellTouching } from '../lines/trace.js';
+import { Ground } from '../movement/ground.js';
+import { findRegions, regionOf } from '../movement/regions.js';
+import { traitsOf } from '../movement/rules.js';
+import { type CellTest, Disc } from '../search/disc.js';
+import { goalAt } from './destination.js';
+import type { LineRouter } from './line-router.js';
+import { hasUsableCenter, onPlane, type Place } from './place.js';
+import type { Traveller } from './traveller.js';
+
+/** A line into a disc passes cheaper centres before it is this deep, unless it comes by a link or must see the goal. */
+const RIM = 3;
+/** From a centre to the farthest point of its cell. */
+const HALF_DIAGONAL = Math.SQRT1_2;
+
+export interface Ending {
+  readonly route: LineRoute | undefined;
+  /** False when it only comes as near as it can. */
+  readonly hasArrived: boolean;
+}
+
+export function lineToGoal(router: LineRouter, start: Point, to: Place): Ending {
+  const { traveller, rules } = router;
+  const goal = onPlane(traveller.ruler, to.point);
+  const ends = [...(to.fault === undefined ? [goal] : []), ...endsWithin(router, start, to)];
+  const route = cheapestLine(router, start, ends);
+  if (route !== undefined || !rules.partial) return { route, hasArrived: true };
+  return { route: lineToward(router, start, goal), hasArrived: false };
+}
+
+/** The routes to those of some points that can be reached, cheapest first, each with its place among them. */
+export function* nearestLines(
+  { planner }: LineRouter,
+  start: Point,
+  ends: readonly Point[],
+): Generator<[LineRoute, number]> {
+  const costs = ends.length <= 1 ? [0] : planner.costs([start], ends);
+  const ranked = [...ends.keys()].filter((at) => costs[at] < Infinity).sort((one, other) => costs[one] - costs[other]);
+  for (const at of ranked) {
+    const route = planner.route(start, ends[at]);
+    if (route) yield [route, at];
+  }
+}
+
+function cheapestLine(router: LineRouter, start: Point, ends: readonly Point[]): LineRoute | undefined {
+  if (ends.length === 1) return router.planner.route(start, ends[0]);
+  const [cheapest] = nearestLines(router, start, ends);
+  return cheapest?.[0];
+}
+
+function endsWithin({ traveller, rules }: LineRouter, start: Point, to: Place): Point[] {
+  const { disc } = goalAt(traveller, to, rules);
+  if (disc === undefined) return [];
+  const { surface, meter } = traveller;
+  const isSeen = rules.visibility?.between(cellTouching(surface, start), to.cell) ?? true;
+  if (isSeen && distanceBetween(start, disc.center) <= disc.radius + TOUCH) return [start];
+  const mayBeFirst = (cell: number): boolean =>
+    rules.visibility !== undefined || disc.distanceTo(cell) > disc.radius - RIM || surface.hops.endAt(cell);
+  return centersOf(
+    traveller,
+    disc.select((cell) => mayBeFirst(cell) && hasUsableCenter(traveller, cell), Infinity, meter),
+  );
+}
+
+/** To the centre nearest the goal that can be reached, and of those the cheapest. Rings round the goal are tried in turn. */
+function lineToward(router: LineRouter, start: Point, goal: Point): LineRoute | undefined {
+  const { traveller, planner } = router;
+  const { surface, meter } = traveller;
+  const { lattice } = surface;
+  const inRegion = regionRound(traveller, start);
+  const everywhere = new Disc(lattice, goal, Infinity);
+  const nearest = everywhere.nearest(inRegion, meter);
+  // The start itself will do, so nothing farther off is tried.
+  const farthest = distanceBetween(start, goal);
+  for (let done = -Infinity, depth = 0; nearest !== NO_CELL && done < farthest; depth = 2 * depth + 1) {
+    const ring = new Disc(lattice, goal, Math.min(everywhere.distanceTo(nearest) + depth, farthest));
+    const isNew = (cell: number): boolean =>
+      inRegion(cell) && ring.distanceTo(cell) > done && hasUsableCenter(traveller, cell);
+    const ends = centersOf(traveller, ring.select(isNew, Infinity, meter));
+    const costs = planner.costs([start], ends);
+    const reached = ends.filter((_, at) => costs[at] < Infinity);
+    const least = reached.reduce((distance, end) => Math.min(distance, distanceBetween(end, goal)), Infinity);
+    if (reached.length > 0)
+      return cheapestLine(
+        router,
+        start,
+        reached.filter((end) => distanceBetween(end, goal) <= least + TOUCH),
+      );
+    done = ring.radius;
+  }
+  return planner.route(start, start);
+}
+
+/** The cells that a line from a point may reach, and not many more. */
+function regionRound(traveller: Traveller, start: Point): CellTest {
+  const { map, ground, avoided, meter, context } = traveller;
+  const { lines, terrain, zones, links } = ground.traits;
+  // Each cell that the middle of a disc passes has nearly its clearance.
+  const fields = { moves: 4, radius: (lines?.radius ?? 0) - HALF_DIAGONAL - TOUCH, terrain, zones, links } as const;
+  const loose =
+    fields.radius > 0 ? Ground.of(map, traitsOf(map, fields, 'cells', meter), context.cache, meter) : ground;
+  const surface = avoided ? loose.avoiding(avoided, meter) : loose.surface;
+  const regions = avoided ? findRegions(surface, meter) : loose.regions(meter);
+  const own = regionOf(regions, cellTouching(surface, start));
+  return (cell) => surface.isUsable(cell) && regionOf(regions, cell) === own;
+}
+
+function centersOf({ surface }: Traveller, cells: readonly number[]): Point[] {
+  return cells.map((cell) => surface.lattice.centerOfCell(cell));
+}

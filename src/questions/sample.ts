@@ -1,0 +1,63 @@
+import { randomInt } from 'node:crypto';
+import { invalid } from '../base/refusal.js';
+import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
+import type { LiveMap } from '../grid/live-map.js';
+import { exceeds } from '../search/budget.js';
+import { messageFor, startFailure } from './outcome.js';
+import { place } from './place.js';
+import { snappedEnds } from './present-route.js';
+import { spread } from './reach.js';
+import { type AskContext, Traveller } from './traveller.js';
+
+const WORD = 2 ** 32;
+
+export function sample(
+  map: LiveMap,
+  request: QuestionRequests['sample'],
+  context: AskContext,
+): QuestionAnswers['sample'] {
+  const { count = 1, minCost = 0, maxCost = Infinity, seed = randomInt(WORD) } = request;
+  if (minCost > maxCost)
+    throw invalid(`\`minCost\` is ${minCost}, which is more than \`maxCost\`, so no cell could be drawn.`);
+  const traveller = new Traveller(map, request, context);
+  traveller.ensureMovesByCells('`sample`');
+  const { ruler } = traveller;
+  const from = place(traveller, request.from, 'from');
+  const below = diceOf(seed);
+
+  // A reservoir that is shuffled as it fills, so that memory goes by `count` and any part of the list is a fair sample.
+  const drawn: { cell: number; cost: number }[] = [];
+  let candidates = 0;
+  spread(traveller, from, maxCost / ruler.scale, (cell, cost) => {
+    if (exceeds(minCost / ruler.scale, cost)) return;
+    const slot = below(++candidates);
+    if (candidates <= count) {
+      traveller.list(1);
+      drawn.push(drawn[slot]);
+    }
+    if (slot < count) drawn[slot] = { cell, cost };
+  });
+  const failure = startFailure(from);
+  return {
+    status: failure ?? 'found',
+    ...(failure && { message: messageFor(failure, traveller, from) }),
+    ...snappedEnds(from),
+    points: drawn.map(({ cell, cost }) => ({ ...ruler.pointOf(cell), cost: cost * ruler.scale })),
+    units: traveller.units,
+    revision: map.revision,
+  };
+}
+
+/** Whole numbers below a bound, by hashing a counter with MurmurHash3's finaliser. */
+function diceOf(seed: number): (bound: number) => number {
+  const mixed = (word: number): number => {
+    const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
+    const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+    return (twice ^ (twice >>> 16)) >>> 0;
+  };
+  let state = mixed(mixed(seed / WORD) ^ seed);
+  return (bound) => {
+    state = (state + 0x9e3779b9) | 0;
+    return Math.floor((mixed(state) / WORD) * bound);
+  };
+}
