@@ -8,6 +8,7 @@ import { eightMoves } from './engine/eight-moves.js';
 import { door, manyFeatures } from './engine/features.js';
 import { fourMoves } from './engine/four-moves.js';
 import { kinds } from './engine/kinds.js';
+import { bodies, lines } from './engine/lines.js';
 import { matrix } from './engine/matrix.js';
 import { pictures } from './import/pictures.js';
 import { gatherMaps } from './maps/gather-maps.js';
@@ -33,6 +34,8 @@ const SECTIONS: readonly Section[] = [
   door,
   manyFeatures,
   matrix,
+  lines,
+  bodies,
   wire,
   batch,
   coldMap,

@@ -17,6 +17,7 @@ import { type AskContext, ask } from '#src/questions/ask.js';
 import { Traveller } from '#src/questions/traveller.js';
 import { Tally } from '#src/search/tally.js';
 import { patched, type SurveyedMap } from '#src/workers/map-tasks.js';
+import { timed } from '../measure.js';
 import { routeBy } from './trial.js';
 
 /**
@@ -25,6 +26,8 @@ import { routeBy } from './trial.js';
  */
 export class ChangingMap {
   folds = 0;
+  /** Of its latest index. Lines do without one where it does not fit. */
+  built = { seconds: 0, bytes: 0 };
 
   private readonly context: AskContext = { meter: UNMETERED, limits: STANDARD_LIMITS, cache: new Cache() };
   private map: SurveyedMap;
@@ -65,8 +68,12 @@ export class ChangingMap {
   }
 
   private index(withLabels: boolean): void {
-    const { surface } = this.traveller().ground.doorsOpen(UNMETERED);
-    const { buffer, reason } = buildIndex(surface, { maxBytes: STANDARD_LIMITS.indexBytes, withLabels }, UNMETERED);
+    const { surface, rules } = this.traveller().ground.doorsOpen(UNMETERED);
+    const options = { maxBytes: STANDARD_LIMITS.indexBytes, withLabels, lines: rules.lines };
+    const { ms, result } = timed(() => buildIndex(surface, options, UNMETERED));
+    const { buffer, reason } = result;
+    this.built = { seconds: ms / 1000, bytes: buffer?.byteLength ?? 0 };
+    if (buffer === undefined && rules.lines) return;
     if (buffer === undefined) throw new Error(`This map gets no index to measure: ${reason}.`);
     const index = { key: `${this.map.revision}`, family: surface.family, buffer };
     holdIndexes(this.context.cache, this.map.id, new Map([['', index]]));

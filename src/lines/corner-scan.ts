@@ -71,6 +71,14 @@ export class CornerScan {
       // Runs are cut off a little outside the beam.
       const leftmost = Math.max(Math.floor(low < 0 ? x + low * far : from) - 1, -1) | 0;
       const rightmost = Math.min(Math.ceil(high > 0 ? x + high * far : to) + 1, width + 1) | 0;
+      // Most rows have no wall near a beam.
+      const isInTheOpen = lastLeft < from - TOUCH && lastRight > to + TOUCH && this.marks.length === 0;
+      if (isInTheOpen && walls.next(origin + leftmost, 1, origin + rightmost) === origin + rightmost) {
+        row += way;
+        lastLeft = leftmost;
+        lastRight = rightmost;
+        continue;
+      }
       const end = origin + ((to + TOUCH) | 0) + 1;
       const corners = way > 0 ? origin : origin + stride;
 

@@ -1,7 +1,9 @@
 import type { Cache } from '../base/cache.js';
 import { CELLS_PER_UNIT, type Meter } from '../base/meter.js';
 import { sharedArray } from '../base/shared-memory.js';
+import { baseKey } from '../grid/cached-maps.js';
 import { type Lattice, NO_CELL } from '../grid/lattice.js';
+import type { Base } from '../grid/live-map.js';
 import type { Point } from '../grid/point.js';
 import { forEachSpan } from '../grid/spans.js';
 import type { Surface } from '../movement/surface.js';
@@ -13,11 +15,15 @@ export class WallBits {
     private readonly words: Int32Array,
   ) {}
 
-  /** Those of the surface's bedrock are cached for as long as the entry that they `need`. */
-  static of(surface: Surface, meter: Meter, kept?: { cache: Cache; needs: string }): WallBits {
+  /** Those of its bedrock are cached with the base, if there is a cache. */
+  static of(surface: Surface, meter: Meter, kept?: { cache: Cache; base: Base }): WallBits {
     const make = (): Int32Array => bareWordsOf(surface, meter);
-    const terms = ({ byteLength }: Int32Array) => ({ bytes: byteLength, needs: [kept?.needs ?? ''], isShared: true });
-    const bare = kept ? kept.cache.memo(`bits ${surface.family}`, make, terms) : make();
+    const bare =
+      kept?.cache.memo(`bits ${surface.family}`, make, ({ byteLength }) => ({
+        bytes: byteLength,
+        needs: [baseKey(kept.base)],
+        isShared: true,
+      })) ?? make();
     if (surface.patch.costs.length === 0) return new WallBits(surface.lattice, bare);
     meter.spend(bare.length / 128);
     const words = new Int32Array(bare);

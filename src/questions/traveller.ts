@@ -2,7 +2,7 @@ import type { Cache } from '../base/cache.js';
 import { ensureWithin, type Limits } from '../base/limits.js';
 import type { Meter } from '../base/meter.js';
 import type { TravellerRequest } from '../contract/questions/traveller.js';
-import { baseKey, mapKey } from '../grid/cached-maps.js';
+import { mapKey } from '../grid/cached-maps.js';
 import { cellsOf } from '../grid/cover.js';
 import { type Ruler, rulersOf, type Units } from '../grid/frame.js';
 import type { LiveMap } from '../grid/live-map.js';
@@ -73,7 +73,7 @@ export class Traveller {
   /** The travellers of one request share `listed`, the count of the cells in its answer. */
   constructor(
     readonly map: LiveMap,
-    readonly request: TravellerRequest,
+    request: TravellerRequest,
     readonly context: AskContext,
     readonly listed = { cells: 0 },
   ) {
@@ -125,7 +125,7 @@ export class Traveller {
     const held = [...indexesOf(cache, this.map.id, surface.family).values()];
     return chooseLinePlanner({
       surface,
-      indexes: held.map((index) => LineIndex.open(index, surface, lines, cache, meter)),
+      indexes: held.map((index) => LineIndex.open(index, this.ground, cache, meter)),
       meter,
       graph: () => this.visibilityGraph(),
       graphMeter: () => this.missing(held.length > 0),
@@ -141,7 +141,7 @@ export class Traveller {
     const cached = this.graph ?? cache.get<VisibilityGraph>(key);
     if (cached?.bends.surface === surface) this.graph = cached;
     else {
-      const walls = WallBits.of(surface, meter, { cache, needs: baseKey(map.base) });
+      const walls = WallBits.of(surface, meter, { cache, base: map.base });
       this.graph = new VisibilityGraph(new Bends(surface, walls, radius, meter), cost);
     }
     const { bytes } = this.graph;

@@ -1,8 +1,12 @@
 // The slower properties, with all their runs.
+import t from 'tap';
+
+t.setTimeout(600_000);
 process.env.THOROUGH = 'yes';
 await import('../grid/cover.test.js');
 await import('../import/fuzz.test.js');
 await import('../indexes/changes.test.js');
 await import('../indexes/exactness.test.js');
 await import('../movement/surface.test.js');
+await import('../questions/line-properties.test.js');
 await import('../questions/properties.test.js');

@@ -3,9 +3,9 @@ import type { Meter } from '../../base/meter.js';
 import { distanceBetween, type Point } from '../../grid/point.js';
 import type { LineRoute } from '../../lines/line-route.js';
 import { WallBits } from '../../lines/wall-bits.js';
+import type { Ground } from '../../movement/ground.js';
 import type { Hops } from '../../movement/hops.js';
 import type { Lines } from '../../movement/rules.js';
-import type { Surface } from '../../movement/surface.js';
 import { type BuiltIndex, indexKey } from '../cached-indexes.js';
 import { HOP } from '../graph/arcs.js';
 import { NO_NODE, NodeCosts } from '../graph/node-costs.js';
@@ -44,21 +44,27 @@ export class LineIndex {
   private readonly backward: Labels;
   private readonly rate: number;
 
-  private constructor({ key, buffer }: BuiltIndex, relative: Surface, lines: Lines, cache: Cache, meter: Meter) {
+  private constructor(
+    buffer: SharedArrayBuffer,
+    { map, surface: relative, rules }: Ground,
+    cache: Cache,
+    meter: Meter,
+  ) {
     const { surface, bends, forwardLabels, backwardLabels } = unpackIndex(buffer);
+    const lines = rules.lines as Lines;
     this.origin = new Origin(surface, relative, meter);
-    const walls = WallBits.of(this.origin.surface, meter, { cache, needs: indexKey(key) });
+    const walls = WallBits.of(this.origin.surface, meter, { cache, base: map.base });
     this.bends = new Bends(this.origin.surface, walls, lines.radius, meter, bends);
     this.forward = forwardLabels;
     this.backward = backwardLabels.sectors.length > 0 ? backwardLabels : forwardLabels;
     this.rate = lines.cost;
   }
 
-  /** `relative` is any surface of its family. */
-  static open(index: BuiltIndex, relative: Surface, lines: Lines, cache: Cache, meter: Meter): LineIndex {
+  /** For any ground of its family. */
+  static open(index: BuiltIndex, ground: Ground, cache: Cache, meter: Meter): LineIndex {
     return cache.memo(
       `open ${index.key}`,
-      () => new LineIndex(index, relative, lines, cache, meter),
+      () => new LineIndex(index.buffer, ground, cache, meter),
       ({ origin, bends }) => ({ bytes: origin.surface.bytes + bends.bytes, needs: [indexKey(index.key)] }),
     );
   }

@@ -1,0 +1,159 @@
+import t from 'tap';
+import { answerJson } from '#src/questions/answer-json.js';
+import { Asker } from '../support/asking.js';
+import { at, rect } from '../support/calls.js';
+import { drawnMap } from '../support/drawn-map.js';
+
+const ANY = { moves: 'any' };
+const askerOf = (picture, fields) => new Asker(drawnMap(picture.split('/'), fields));
+const link = (from, to, cost) => ({ name: 'lift', from, to, cost, oneWay: true, active: true, units: 'cells' });
+
+t.test('a line grazes a row of corners, and lists only its bends', async (t) => {
+  const asker = askerOf('......./.#.#.#./.......');
+  const request = { from: at(0, 1), to: at(6, 1), avoid: [rect(0, 2, 6, 2)], ...ANY };
+  t.same(asker.ask('route', request).path, [at(0, 1), at(0.5, 0.5), at(5.5, 0.5), at(6, 1)]);
+});
+
+t.test('a line far from the origin is as at the origin, and passes `check` with its spacing', async (t) => {
+  const frame = { cellSize: 0.05, origin: at(500_000, 5_400_000), yaw: 0.3, yAxis: 'down' };
+  const asker = askerOf('..#.../..#.../......', { frame });
+  const [from, to] = asker.ask('locate', { points: [at(0, 0), at(5, 0)] }).points.map(({ world }) => world);
+  for (const radius of [undefined, 0.02]) {
+    const traveller = { ...ANY, units: 'world', radius };
+    const { cost, path } = asker.ask('route', { from, to, spacing: 0.01, ...traveller });
+    const inCells = asker.ask('route', { from: at(0, 0), to: at(5, 0), ...ANY, radius: radius && radius / 0.05 });
+    t.ok(Math.abs(cost / 0.05 - inCells.cost) < 1e-6);
+    t.match(asker.ask('check', { points: path, ...traveller }), { clear: true });
+  }
+});
+
+t.test('a disc passes a slanting gap that is only just wide enough', async (t) => {
+  const asker = askerOf('###..../###..../......./....###/....###/....###');
+  const wide = new Asker(
+    drawnMap([
+      '####.......',
+      '####.......',
+      '####.......',
+      '####.......',
+      '...........',
+      '...........',
+      '.....######',
+      '.....######',
+      '.....######',
+      '.....######',
+    ]),
+  );
+  const statusFor = (radius) => wide.ask('route', { from: at(8, 2), to: at(2, 7), radius, ...ANY }).status;
+  t.same([Math.sqrt(5) / 2 - 1e-6, Math.sqrt(5) / 2 + 1e-6].map(statusFor), ['found', 'unreachable']);
+  t.match(asker.ask('route', { from: at(3, 0), to: at(5, 1), radius: 0.6, ...ANY }), {
+    status: 'start_blocked',
+    message: /radius/,
+  });
+});
+
+t.test('a bend may not slip between two walls that touch, even on a line from before a door closed', async (t) => {
+  const asker = askerOf('.../#../#..');
+  const request = { from: at(0, 0), to: at(1, 2), ...ANY };
+  const { path } = asker.ask('route', request);
+  asker.index().change({ zones: { door: { shape: rect(1, 0), blocked: true } } });
+  t.match(asker.ask('route', request), { status: 'unreachable' });
+  t.match(asker.ask('check', { points: path, ...ANY }), { clear: false, segment: 1 });
+});
+
+t.test('the best order, the nearest target and a pair of a batch at any angle', async (t) => {
+  const asker = askerOf('........./........./.........');
+  const via = [at(6, 0), at(3, 0.5)];
+  t.match(asker.ask('route', { from: at(0, 0), to: at(8, 0), via, viaOrder: 'best', ...ANY }), { order: [1, 0] });
+  const nearest = asker.ask('nearest', { from: at(0, 0), targets: [at(9, 0), ...via], count: 5, ...ANY });
+  t.match(nearest, { exact: true, routes: [{ target: 2 }, { target: 1, cost: 6 }], unusable: [{ index: 0 }] });
+  const pairs = [
+    { from: at(0, 0), to: at(2, 1.5), ...ANY },
+    { from: at(0, 0), to: at(2, 1) },
+  ];
+  t.match(asker.ask('routes', { pairs, pathStyle: 'none' }).routes, [{ cost: 2.5, path: [] }, { cost: 3 }]);
+});
+
+t.test('spacing leaves links alone, and headings follow the path', async (t) => {
+  const asker = askerOf('....#./####..', { links: [link(at(3, 0), at(5, 0), 1)] });
+  const answer = asker.ask('route', { from: at(0, 0), to: at(5, 1), spacing: 1.5, headings: true });
+  const expected = [
+    [0, 0, 0],
+    [1.5, 0, 0],
+    [3, 0, 0],
+    [5, 0, Math.PI / 2],
+    [5, 1, Math.PI / 2],
+  ];
+  t.same(answer.path.map(Object.values), expected);
+  t.same(answer.linksUsed, [{ name: 'lift', pathIndex: 2 }]);
+  const lone = asker.ask('route', { from: at(0, 0), to: at(0, 0), headings: true });
+  t.same(JSON.parse(answerJson('route', lone)).path, [{ x: 0, y: 0, yaw: 0 }]);
+  t.throws(() => asker.ask('route', { from: at(0, 0), to: at(3, 0), spacing: 1e-12 }), { code: 'LIMIT_EXCEEDED' });
+});
+
+t.test('`inSight` ends where the goal can be seen', async (t) => {
+  const asker = askerOf('.w./.w./...', { symbols: { w: { name: 'water', cost: null } } });
+  const costOf = (more) => asker.ask('route', { from: at(0, 0), to: at(2, 0), within: 2, inSight: true, ...more }).cost;
+  t.same([costOf(), costOf({ seeThrough: ['water'] }), costOf({ ...ANY, seeThrough: ['water'] })], [4, 0, 0]);
+  t.ok(Math.abs(costOf(ANY) - 2 * Math.hypot(0.5, 1.5)) < 1e-9);
+});
+
+t.test('samples are drawn evenly, and a flow has its costs', async (t) => {
+  const asker = askerOf('.......#.');
+  const counts = Array(9).fill(0);
+  for (let seed = 0; seed < 1000; seed++)
+    for (const { x } of asker.ask('sample', { from: at(0, 0), minCost: 2, maxCost: 6, count: 2, seed }).points)
+      counts[x]++;
+  t.same(
+    counts.map((count) => Math.round(count / 100)),
+    [0, 0, 4, 4, 4, 4, 4, 0, 0],
+  );
+  const costs = Buffer.from(asker.ask('flow', { targets: [at(1, 0)], costs: true }).costs, 'base64');
+  t.same(
+    [0, 6, 7, 8].map((x) => costs.readFloatLE(4 * x)),
+    [1, 5, Infinity, Infinity],
+  );
+});
+
+t.test('a profile has its body in its own units', async (t) => {
+  const frame = { cellSize: 0.5, origin: at(0, 0), yaw: 0, yAxis: 'down' };
+  const profiles = [{ name: 'robot', units: 'world', keepAway: { distance: 1, cost: 3 }, corners: 'cut' }];
+  const asker = askerOf('.../.../...', { frame, profiles });
+  const request = { from: at(0, 0), to: at(1, 0), profile: 'robot' };
+  t.match(asker.ask('route', request), { cost: 2.5 });
+  t.match(asker.ask('route', { ...request, ...ANY }), { cost: 2.5, exact: false });
+  t.throws(() => asker.ask('route', { ...request, size: 2 }), /`size` does not go with `keepAway`/);
+});
+
+t.test('what has no meaning is refused, by name', async (t) => {
+  const [squares, hexes] = [askerOf('.../...'), askerOf('.../...', { kind: 'hex-odd-r' })];
+  const ends = { from: at(0, 0), to: at(1, 0) };
+  const keepAway = { distance: 1, cost: 2 };
+  const cases = [
+    ...[
+      { turnCost: 0 },
+      { corners: 'cut' },
+      { trace: true },
+      { maxExpanded: 9 },
+      { algorithm: 'astar' },
+      { pathStyle: 'cells' },
+      { size: 2 },
+    ].map((field) => [squares, 'route', { ...ends, ...ANY, ...field }, Object.keys(field)[0]]),
+    [squares, 'reach', { from: at(0, 0), maxCost: 1, ...ANY }, 'reach'],
+    [squares, 'flow', { targets: [], ...ANY }, 'flow'],
+    [squares, 'sample', { from: at(0, 0), ...ANY }, 'sample'],
+    [squares, 'sample', { from: at(0, 0), minCost: 2, maxCost: 1 }, 'minCost'],
+    [squares, 'route', { ...ends, size: 2, radius: 1 }, 'radius'],
+    [squares, 'route', { ...ends, size: 2, keepAway }, 'keepAway'],
+    [squares, 'route', { ...ends, inSight: true }, 'within'],
+    [squares, 'route', { ...ends, seeThrough: ['wall'] }, 'inSight'],
+    [squares, 'visible', { from: at(0, 0) }, 'range'],
+    [squares, 'visible', { pairs: [], range: 1 }, 'either'],
+    [squares, 'visible', { pairs: [], seeThrough: ['wal'] }, 'Did you mean "wall"'],
+    [squares, 'visible', { pairs: [{ from: at(0.5, 0), to: at(0, 0) }] }, 'pairs[0].from'],
+    ...[ANY, { size: 2 }, { keepAway }].map((field) => [hexes, 'route', { ...ends, ...field }, Object.keys(field)[0]]),
+  ];
+  for (const [asker, kind, request, word] of cases)
+    t.throws(() => asker.ask(kind, request), { code: 'INVALID_REQUEST', message: word }, word);
+  t.match(squares.ask('visible', { from: at(9, 9), range: 3 }), { status: 'start_outside', count: 0 });
+  t.same(squares.ask('visible', { pairs: [{ from: at(9, 9), to: at(0, 0) }] }).visible, [false]);
+});
