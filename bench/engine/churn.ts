@@ -85,7 +85,7 @@ function buildAndDig(map: ChangingMap, scenario: readonly Pair[], walls = map.su
     pairs: pairsLike(scenario, map.surface, dice),
     changeAt: (turn, last) =>
       last && turn % 2 === 1
-        ? editAt(pointOf(walls, anyCellOf(walls, last, dice)), 'wall')
+        ? editAt(pointOf(walls, anyCellOf(map.surface, last, dice)), 'wall')
         : editAt(pointOf(walls, anyWallFace(walls, dice)), 'open'),
   });
 }

@@ -15,8 +15,8 @@ import { type AskContext, Traveller } from './traveller.js';
 /** What a picture of the map shows of a traveller and a route. */
 export function sketch(map: LiveMap, request: ImageRequest, given: AskContext): Sketch {
   const { pathStyle, spacing, view, explored } = request;
-  // Explored cells are drawn and not listed, so only the map bounds them.
-  const listedCells = given.limits.listedCells + (explored ? map.width * map.height : 0);
+  // Points are drawn and not listed, so only the map bounds them, unless `spacing` makes more.
+  const listedCells = spacing === undefined ? Infinity : given.limits.listedCells;
   const traveller = new Traveller(map, request, { ...given, limits: { ...given.limits, listedCells } });
   const { ground, ruler, isAnyAngle } = traveller;
   if (request.from === undefined || request.to === undefined) return { ground, view };
@@ -41,7 +41,14 @@ export function sketch(map: LiveMap, request: ImageRequest, given: AskContext): 
       hopEntries: new Set(linksUsed.map(({ pathIndex }) => pathIndex)),
       marksPoints: spacing !== undefined,
     };
-    return { ground, view, route, start: markOf(from), goal: markOf(to), explored: router.tally.explored };
+    return {
+      ground,
+      view,
+      route: path.length > 0 ? route : undefined,
+      start: markOf(from),
+      goal: markOf(to),
+      explored: router.tally.explored,
+    };
   } finally {
     trimScratch();
   }

@@ -117,11 +117,11 @@ t.test('a sketch has the route and the explored cells, however many', async (t) 
   const context = { meter: UNMETERED, cache, limits: { ...STANDARD_LIMITS, listedCells: 1 } };
   const cells = [0, 1, 2, 3].map((x) => new Lattice(map).cellAt(x, 0));
   const drawn = sketch(map, { from: P(0, 0), to: P(2, 0), explored: true }, context);
-  t.same([drawn.route.waypoints, drawn.explored], [[cells[0], cells[2]], cells.slice(0, 3)]);
+  t.same([drawn.route.points, drawn.explored], [[P(0, 0), P(2, 0)], cells.slice(0, 3)]);
   t.match(sketch(map, { from: P(0, 0), to: P(3, 0) }, context), {
     route: undefined,
-    start: cells[0],
-    goal: cells[3],
+    start: P(0, 0),
+    goal: P(3, 0),
   });
   t.notOk(sketch(map, { radius: 1 }, context).ground.surface.isUsable(cells[0]));
 });
@@ -129,7 +129,7 @@ t.test('a sketch has the route and the explored cells, however many', async (t) 
 t.test('a sketch snaps and smooths as a route does', async (t) => {
   const { map, cache } = asking('#... .... ....');
   const request = { from: P(-1, 1), to: P(3, 2), snap: 1, pathStyle: 'smooth' };
-  const { start, route } = sketch(map, request, { meter: UNMETERED, cache, limits: STANDARD_LIMITS });
-  const ends = [new Lattice(map).cellAt(0, 1), new Lattice(map).cellAt(3, 2)];
-  t.same([start, route.waypoints], [ends[0], ends]);
+  const drawn = (more) => sketch(map, { ...request, ...more }, { meter: UNMETERED, cache, limits: STANDARD_LIMITS });
+  t.match(drawn(), { start: P(0, 1), route: { points: [P(0, 1), P(3, 2)] } });
+  t.same(drawn({ moves: 'any', from: P(0, 0.75), to: P(1, 0) }).route.points, [P(0, 0.75), P(0.5, 0.5), P(1, 0)]);
 });

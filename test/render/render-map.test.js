@@ -42,7 +42,7 @@ t.test('each cell is a square of `scale` pixels', async (t) => {
 t.test('with yAxis up, row 0 is at the bottom, and so is what is drawn on it', async (t) => {
   const map = drawnMap(YARD, { frame: { ...PLAIN_FRAME, yAxis: 'up' } });
   t.same(readBack((await render(map)).at), YARD.toReversed());
-  t.equal((await render(map, { sketch: (cell) => ({ goal: cell(6, 0) }) })).at(6, 4), COLORS.route);
+  t.equal((await render(map, { sketch: () => ({ goal: { x: 6, y: 0 } }) })).at(6, 4), COLORS.route);
 });
 
 for (const kind of ['hex-odd-r', 'hex-even-r', 'hex-odd-q', 'hex-even-q']) {
@@ -66,10 +66,16 @@ for (const kind of ['hex-odd-r', 'hex-even-r', 'hex-odd-q', 'hex-even-q']) {
 }
 
 t.test('a route is a line from a ring to a dot, over the explored cells', async (t) => {
+  const points = [
+    [1, 2],
+    [1, 4],
+    [5, 4],
+    [5, 2],
+  ].map(([x, y]) => ({ x, y }));
   const sketch = (cell) => ({
-    route: { cost: 8, waypoints: [cell(1, 2), cell(1, 4), cell(5, 4), cell(5, 2)], hops: [] },
-    start: cell(1, 2),
-    goal: cell(5, 2),
+    route: { points, hopEntries: new Set() },
+    start: points[0],
+    goal: points[3],
     explored: [cell(2, 1), cell(1, 3)],
   });
   const { at } = await render(drawnMap(YARD), { sketch });

@@ -132,7 +132,7 @@ export const SampleAnswerSchema = Type.Object(
     points: Type.Array(ReachedCellSchema, { description: 'The centres of different cells, drawn evenly.' }),
     ...ANSWER_FIELDS,
   },
-  { title: 'SampleAnswer', examples: [{ status: 'found', points: [{ x: 2, y: 1, cost: 3 }], ...ANSWER_EXAMPLE }] },
+  { title: 'SampleAnswer', examples: [{ status: 'found', points: [{ x: 2, y: 0, cost: 2 }], ...ANSWER_EXAMPLE }] },
 );
 
 export const FlowRequestSchema = Strict(
