@@ -3,7 +3,7 @@ import { type BenchMap, surfaceOf } from '../maps/bench-map.js';
 import type { Row, Section, Setup, Target } from '../section.js';
 import { checkCost, checkRoute, roundingIn } from './check.js';
 import { PATHFINDING_JS, pathFindingJs } from './pathfinding-js.js';
-import { entrantsOn, hasIndex, leadOver, ONLINE_JPS, PLAIN_ASTAR, SUBGOAL_HIERARCHY } from './peers.js';
+import { entrantsOn, hasIndex, leadOver, PLAIN_ASTAR, SUBGOAL_HIERARCHY } from './peers.js';
 import { ratio, targetOver } from './targets.js';
 import { type Built, cellsOf, columnsOf, routeBy, runTrial } from './trial.js';
 
@@ -32,7 +32,7 @@ export const eightMoves: Section = {
 
 async function contest(benchMap: BenchMap, setup: Setup): Promise<Result> {
   const { name, map, pairs } = benchMap;
-  const entrants = await entrantsOn(benchMap, setup, (peer) => !ONLINE_JPS.test(peer.name));
+  const entrants = await entrantsOn(benchMap, setup, (peer) => hasIndex(peer) || PLAIN_ASTAR.test(peer.name));
   setup.progress(`${name}: 8 moves`);
   const surface = surfaceOf(map);
   const trial = await runTrial(surface, pairs, [pathFindingJs(surface), ...entrants]);

@@ -3,56 +3,98 @@ import type { TravellerRequest } from '#src/contract/questions/traveller.js';
 import type { QuestionRequests } from '#src/contract/questions.js';
 import { rulersOf } from '#src/grid/frame.js';
 import { liveMapOf } from '#src/grid/live-map.js';
+import type { Point } from '#src/grid/point.js';
 import { type BenchMap, type Pair, randomPairs } from '../maps/bench-map.js';
 import { anyWallFace, diceOf, editAt, pointOf } from '../maps/changes.js';
 import { mapsNamed } from '../maps/gather-maps.js';
 import { usableRows } from '../maps/moving-ai.js';
-import type { Row, Section } from '../section.js';
+import type { Row, Section, Setup } from '../section.js';
 import { ChangingMap } from './changing-map.js';
+import { ANY_ANGLE, entrantsOn } from './peers.js';
 import { type Finish, layCourse, type Runner, race, runnerOf } from './race.js';
-import { targetOver } from './targets.js';
+import { ratio, targetOver } from './targets.js';
 
 const LINE_MAPS = ['den520d', 'AR0011SR', 'brc202d', 'Paris_0_512', 'maze512-8-0', 'TheFrozenSea', '8room_000'];
 const PAIRS = 100;
 const ANY = { moves: 'any' } as const;
 const ASTAR = { moves: 8, algorithm: 'astar' } as const;
 const RANGE = 8;
+const TO_CORNER = -0.5;
+const LEADS = [
+  [/polyanya/i, 10],
+  [/eps/i, 2],
+] as const;
 
 type Fields = Partial<QuestionRequests['route']>;
 
 export const lines: Section = {
   name: 'lines',
   title: 'Shortest lines',
-  async run({ maps, progress }) {
+  async run(setup) {
     const results = [];
-    for (const { name, map, pairs } of mapsNamed(maps, LINE_MAPS)) {
-      progress(`${name}: lines`);
-      const [indexed, moves, edited] = [ANY, { moves: 8 } as const, ANY].map((fields) => new ChangingMap(map, fields));
-      const runners = [asking(indexed, ANY), asking(moves, { moves: 8 }), asking(moves, ASTAR), afterAnEdit(edited)];
-      const [line, route, astar, fresh] = (await race(runners, layCourse(pairs, PAIRS))) as Finish[];
-      ensureNoLonger(line, astar);
-      results.push({ name, built: indexed.built, line, route, astar, fresh });
-    }
-    const rows = results.map(
-      ({ name, built, line, route, astar, fresh }): Row => ({
-        Map: name,
-        'Line, µs': line.microseconds,
-        '8 moves, µs': route.microseconds,
-        'Line after an edit, µs': fresh.microseconds,
-        'A*, µs': astar.microseconds,
-        'Build, s': built.seconds,
-        MB: built.bytes === 0 ? null : built.bytes / 1e6,
-      }),
-    );
-    const slower = results.map(({ line, route }) => line.microseconds / route.microseconds);
-    const faster = results.map(({ fresh, astar }) => astar.microseconds / fresh.microseconds);
+    for (const benchMap of mapsNamed(setup.maps, LINE_MAPS)) results.push(await raceLines(benchMap, setup));
+    const slower = results.map(({ line, route }) => line / route);
+    const faster = results.map(({ fresh, astar }) => astar / fresh);
+    const overPeers = setup.peers.flatMap(({ name }) => {
+      const [, atLeast] = LEADS.find(([kind]) => kind.test(name)) ?? [];
+      const leads = results.map(({ line, peers }) => ratio(peers.get(name), line));
+      if (atLeast === undefined) return [];
+      return targetOver(leads, 'geometric mean', `Times as fast as ${name}`, { atLeast });
+    });
     const targets = [
+      ...overPeers,
       ...targetOver(slower, 'geometric mean', 'Times as long as a route of 8 moves', { atMost: 3 }),
       ...targetOver(faster, 'geometric mean', 'After an edit: times as fast as our A*', { atLeast: 3 }),
     ];
-    return { rows, targets };
+    return { rows: results.map(({ row }) => row), targets };
   },
 };
+
+async function raceLines(benchMap: BenchMap, setup: Setup) {
+  const { name, map, pairs } = benchMap;
+  const entrants = await entrantsOn(benchMap, setup, (peer) => ANY_ANGLE.test(peer.name));
+  setup.progress(`${name}: lines`);
+  const [indexed, moves, edited] = [ANY, { moves: 8 } as const, ANY].map((fields) => new ChangingMap(map, fields));
+  const { lattice } = moves.surface;
+  // Peers differ on what it means to start where two walls touch.
+  const isPinched = ({ x, y }: Point): boolean =>
+    !moves.surface.isUsable(lattice.cellAt(x - 1, y)) && !moves.surface.isUsable(lattice.cellAt(x, y - 1));
+  const course = layCourse(
+    pairs.filter(({ from, to }) => !isPinched(from) && !isPinched(to)),
+    PAIRS,
+  );
+  const ours = [
+    asking(indexed, ANY, TO_CORNER),
+    asking(moves, { moves: 8 }),
+    asking(moves, ASTAR),
+    afterAnEdit(edited),
+  ];
+  const finishes = await race([...ours, ...entrants.map(({ runner }) => runner)], course);
+  const [line, route, astar, fresh] = finishes as Finish[];
+  const peers = new Map(entrants.map((peer, lane) => [peer.name, finishes[ours.length + lane]]));
+  ensureAgrees(line, astar, 'A*', (cost, theirs) => cost <= theirs + 2 * Math.SQRT2 && cost >= theirs / 2 - 2);
+  for (const [peer, finish] of peers)
+    ensureAgrees(line, finish, peer, (cost, theirs) => Math.abs(cost - theirs) < 1e-4);
+  const times = new Map([...peers].map(([peer, finish]) => [peer, finish?.microseconds ?? null]));
+  const row: Row = {
+    Map: name,
+    'Line, µs': line.microseconds,
+    '8 moves, µs': route.microseconds,
+    'Line after an edit, µs': fresh.microseconds,
+    'A*, µs': astar.microseconds,
+    'Build, s': indexed.built.seconds,
+    MB: indexed.built.bytes / 1e6 || null,
+    ...Object.fromEntries([...times].map(([peer, time]) => [`${peer}, µs`, time])),
+  };
+  return {
+    row,
+    line: line.microseconds,
+    route: route.microseconds,
+    astar: astar.microseconds,
+    fresh: fresh.microseconds,
+    peers: times,
+  };
+}
 
 export const bodies: Section = {
   name: 'bodies',
@@ -111,9 +153,10 @@ export const bodies: Section = {
 };
 
 /** The whole question, with its path. */
-function asking(map: ChangingMap, fields: Fields, before = (): void => {}): Runner {
+function asking(map: ChangingMap, fields: Fields, offset = 0, before = (): void => {}): Runner {
   return runnerOf({
-    prepare({ from, to }: Pair) {
+    prepare(pair: Pair) {
+      const [from, to] = [pair.from, pair.to].map(({ x, y }) => ({ x: x + offset, y: y + offset }));
       before();
       return () => map.ask('route', { from, to, ...fields });
     },
@@ -127,14 +170,22 @@ function afterAnEdit(map: ChangingMap): Runner {
   map.change(editAt(pointOf(surface, anyWallFace(surface, dice)), 'open'));
   const shape = { type: 'cells', points: [pointOf(surface, anyWallFace(surface, dice))] } as const;
   let turn = 0;
-  return asking(map, ANY, () => map.change({ edits: [{ shape, terrain: turn++ % 2 === 0 ? 'open' : 'wall' }] }));
+  return asking(map, ANY, TO_CORNER, () =>
+    map.change({ edits: [{ shape, terrain: turn++ % 2 === 0 ? 'open' : 'wall' }] }),
+  );
 }
 
-function ensureNoLonger(line: Finish, route: Finish): void {
-  const wrong = line.laps.find(
-    ({ cost }, lap) => !(cost <= route.laps[lap].cost + 1e-6 && cost >= route.laps[lap].cost / 2),
-  );
-  if (wrong) throw new Error(`The line for ${JSON.stringify(wrong.pair)} costs ${wrong.cost}, which its route belies.`);
+function ensureAgrees(
+  line: Finish,
+  other: Finish | undefined,
+  who: string,
+  agree: (cost: number, theirs: number) => boolean,
+): void {
+  for (const [lap, { pair, cost }] of other?.laps.entries() ?? []) {
+    const own = line.laps[lap].cost;
+    if (!agree(own, cost))
+      throw new Error(`The line for ${JSON.stringify(pair)} costs ${own}, and that of ${who} ${cost}.`);
+  }
 }
 
 function raceSight({ map, pairs }: BenchMap): Promise<(Finish | undefined)[]> {

@@ -17,6 +17,8 @@ import { cellsOf, type Rival, type Trial } from './trial.js';
 export const PLAIN_ASTAR = /astar/i;
 export const ONLINE_JPS = /online/i;
 export const SUBGOAL_HIERARCHY = /sgch/i;
+/** These find lines, and take a point for the corner of a cell at its least x and y. */
+export const ANY_ANGLE = /polyanya|eps|ehl/i;
 
 const PATIENCE_MS = 60_000;
 
@@ -47,7 +49,7 @@ export async function entrantsOn(
 }
 
 export function hasIndex({ name }: Pick<Peer, 'name'>): boolean {
-  return !PLAIN_ASTAR.test(name) && !ONLINE_JPS.test(name);
+  return ![PLAIN_ASTAR, ONLINE_JPS, ANY_ANGLE].some((kind) => kind.test(name));
 }
 
 /**
@@ -89,7 +91,7 @@ async function enter({ name, program }: Peer, surface: Surface, cwd: string): Pr
     if (allLaps === undefined) return undefined;
     pace = microsecondsALap(allLaps);
     const laps = allLaps.slice(length);
-    for (const lap of laps) checkLap(name, surface, lap);
+    for (const lap of ANY_ANGLE.test(name) ? [] : laps) checkLap(name, surface, lap);
     return laps;
   };
   return { name, runner, checksItself: true, preparingSeconds };
