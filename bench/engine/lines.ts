@@ -31,7 +31,7 @@ export const lines: Section = {
   name: 'lines',
   title: 'Shortest lines',
   async run(setup) {
-    const results = [];
+    const results: Awaited<ReturnType<typeof raceLines>>[] = [];
     for (const benchMap of mapsNamed(setup.maps, LINE_MAPS)) results.push(await raceLines(benchMap, setup));
     const slower = results.map(({ line, route }) => line / route);
     const faster = results.map(({ fresh, astar }) => astar / fresh);

@@ -22,11 +22,12 @@ export class LineWriter {
     this.points = [start];
   }
 
-  lineTo(point: Point): void {
+  /** Unless it `mayMerge`, the point before stays even where the line goes straight on. */
+  lineTo(point: Point, mayMerge = true): void {
     const { points } = this;
     const last = points.length - 1;
     if (distanceBetween(points[last], point) <= TOUCH) return;
-    if (last > this.fixed && liesBetween(points[last - 1], points[last], point)) points[last] = point;
+    if (mayMerge && last > this.fixed && liesBetween(points[last - 1], points[last], point)) points[last] = point;
     else points.push(point);
   }
 

@@ -42,6 +42,9 @@ export function verticesAt(walls: WallBits, corner: number, radius: number, mete
       },
     ];
 
+  if (2 * (radius - TOUCH) > Math.min(lattice.width, lattice.height)) return [];
+  meter.spend(radius + radius ** 2 / 32);
+
   const outward = (along: number, aside: number): Point => ({ x: -wallward.x * along, y: -wallward.y * aside });
   const normals = normalsAt(walls, corner, radius, outward);
   return normals.slice(1).flatMap((after, at): Vertex[] => {

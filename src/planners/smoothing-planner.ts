@@ -41,7 +41,7 @@ export class SmoothingPlanner implements LinePlanner {
       const points = this.tightened([...(walk === 0 ? [from] : []), ...centers, ...(walk === hops.length ? [to] : [])]);
       for (let at = 1; at < points.length; at++) {
         cost += this.priceOf(points[at - 1], points[at]);
-        line.lineTo(points[at]);
+        line.lineTo(points[at], false);
       }
       if (walk === hops.length) break;
       line.hopTo(lattice.centerOfCell(hops[walk].hop.to), hops[walk].hop);

@@ -1,8 +1,9 @@
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
 import { NO_CELL } from '../grid/lattice.js';
 import type { LiveMap } from '../grid/live-map.js';
-import { type Point, TOUCH } from '../grid/point.js';
+import { distanceBetween, type Point, TOUCH } from '../grid/point.js';
 import { pinchAt } from '../lines/trace.js';
+import type { Surface } from '../movement/surface.js';
 import { isLegalRun } from '../search/waypoints.js';
 import { obstacleAt } from './obstacle.js';
 import { bounded, onPlane, type Place, placeAll, snappedAmong } from './place.js';
@@ -12,14 +13,12 @@ export function check(map: LiveMap, request: QuestionRequests['check'], context:
   const traveller = new Traveller(map, request, context);
   const points = placeAll(traveller, request.points, 'points');
   const rest = { ...snappedAmong({ points }), units: traveller.units, revision: map.revision };
+  let before: Place | undefined;
   // One point alone is a segment to itself.
   for (let segment = 0; segment < Math.max(points.length - 1, 1); segment++) {
-    const obstacle = obstacleBetween(
-      traveller,
-      points[segment],
-      points[segment + 1] ?? points[segment],
-      points[segment - 1],
-    );
+    const [from, to = from] = [points[segment], points.at(segment + 1)];
+    const obstacle = obstacleBetween(traveller, from, to, before);
+    if (distanceBetween(from.point, to.point) > 0) before = from;
     if (obstacle !== undefined) return { clear: false, segment, ...obstacle, ...rest };
   }
   return { clear: true, ...rest };
@@ -57,7 +56,9 @@ function stopOfLine(traveller: Traveller, from: Place, to: Place, before: Place 
   const { ruler, surface, meter } = traveller;
   const { lines } = traveller.ground.rules;
   const [start, end, earlier] = [from, to, before ?? from].map(({ point }) => onPlane(ruler, point));
-  const isLink = surface.hopsFrom(from.cell).some((hop) => hop.to === to.cell);
+  const isLink =
+    areCenters(surface, [from.cell, to.cell], [start, end]) &&
+    surface.hopsFrom(from.cell).some((hop) => hop.to === to.cell);
   meter.spend(2 + surface.hops.from(from.cell).length / 8);
   if (to.fault === undefined && (isLink || (from.cell === to.cell && lines === undefined))) return NO_CELL;
   const tolerance = TOUCH + ruler.noise;
@@ -68,13 +69,12 @@ function stopOfLine(traveller: Traveller, from: Place, to: Place, before: Place 
 
 /** Whether a segment is inside one cell, a link, or a run of legal moves from centre to centre. */
 function isTravelled({ surface, meter }: Traveller, from: number, to: number, ends: readonly Point[]): boolean {
-  const { lattice } = surface;
   const hops = surface.hopsFrom(from);
   meter.spend(2 + hops.length / 8);
   if (from === to || hops.some((hop) => hop.to === to)) return true;
-  const areCenters = [from, to].every((cell, end) => {
-    const { x, y } = lattice.centerOfCell(cell);
-    return x === ends[end].x && y === ends[end].y;
-  });
-  return areCenters && isLegalRun(surface, from, to, meter);
+  return areCenters(surface, [from, to], ends) && isLegalRun(surface, from, to, meter);
+}
+
+function areCenters({ lattice }: Surface, cells: readonly number[], points: readonly Point[]): boolean {
+  return cells.every((cell, at) => distanceBetween(lattice.centerOfCell(cell), points[at]) === 0);
 }

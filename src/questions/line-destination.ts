@@ -1,4 +1,5 @@
 // Where a route at any angle ends with `within` or `partial`: as with moves, at the centre of a cell.
+
 import { NO_CELL } from '../grid/lattice.js';
 import { distanceBetween, type Point, TOUCH } from '../grid/point.js';
 import type { LineRoute } from '../lines/line-route.js';
@@ -6,10 +7,13 @@ import { cellTouching } from '../lines/trace.js';
 import { Ground } from '../movement/ground.js';
 import { findRegions, regionOf } from '../movement/regions.js';
 import { traitsOf } from '../movement/rules.js';
+import { setOff } from '../search/astar.js';
 import { type CellTest, Disc } from '../search/disc.js';
+import { satisfies } from '../search/goal.js';
 import { goalAt } from './destination.js';
 import type { LineRouter } from './line-router.js';
 import { hasUsableCenter, onPlane, type Place } from './place.js';
+import { Router } from './router.js';
 import type { Traveller } from './traveller.js';
 
 /** A line into a disc passes cheaper centres before it is this deep, unless it comes by a link or must see the goal. */
@@ -26,10 +30,33 @@ export interface Ending {
 export function lineToGoal(router: LineRouter, start: Point, to: Place): Ending {
   const { traveller, rules } = router;
   const goal = onPlane(traveller.ruler, to.point);
-  const ends = [...(to.fault === undefined ? [goal] : []), ...endsWithin(router, start, to)];
-  const route = cheapestLine(router, start, ends);
+  if (isWithin(router, start, to)) return { route: router.planner.route(start, start), hasArrived: true };
+  if (traveller.ground.rules.lines === undefined) return smoothedToGoal(router, start, to);
+  const route = cheapestLine(router, start, [...(to.fault === undefined ? [goal] : []), ...endsWithin(router, to)]);
   if (route !== undefined || !rules.partial) return { route, hasArrived: true };
   return { route: lineToward(router, start, goal), hasArrived: false };
+}
+
+function isWithin(
+  { traveller: { surface, ruler }, rules: { within, visibility } }: LineRouter,
+  start: Point,
+  to: Place,
+): boolean {
+  if (within === undefined || to.cell === NO_CELL || distanceBetween(start, onPlane(ruler, to.point)) > within + TOUCH)
+    return false;
+  return visibility?.between(cellTouching(surface, start), to.cell) ?? true;
+}
+
+/** Such a line is made from a route of moves, so one search for those says where it ends. */
+function smoothedToGoal({ traveller, rules, planner }: LineRouter, start: Point, to: Place): Ending {
+  const { surface, ruler } = traveller;
+  const goal = onPlane(ruler, to.point);
+  if (rules.within === undefined && !rules.partial) return { route: planner.route(start, goal), hasArrived: true };
+  const moves = new Router(traveller, rules).toGoal([setOff(cellTouching(surface, start))], to, Infinity);
+  if (typeof moves === 'string') return { route: undefined, hasArrived: false };
+  const [{ cell }] = moves;
+  const end = cell === to.cell ? goal : surface.lattice.centerOfCell(cell);
+  return { route: planner.route(start, end), hasArrived: satisfies(cell, goalAt(traveller, to, rules)) };
 }
 
 /** The routes to those of some points that can be reached, cheapest first, each with its place among them. */
@@ -52,17 +79,16 @@ function cheapestLine(router: LineRouter, start: Point, ends: readonly Point[]):
   return cheapest?.[0];
 }
 
-function endsWithin({ traveller, rules }: LineRouter, start: Point, to: Place): Point[] {
+function endsWithin({ traveller, rules }: LineRouter, to: Place): Point[] {
   const { disc } = goalAt(traveller, to, rules);
   if (disc === undefined) return [];
   const { surface, meter } = traveller;
-  const isSeen = rules.visibility?.between(cellTouching(surface, start), to.cell) ?? true;
-  if (isSeen && distanceBetween(start, disc.center) <= disc.radius + TOUCH) return [start];
+  const own = to.fault !== undefined && hasUsableCenter(traveller, to.cell) ? [to.cell] : [];
   const mayBeFirst = (cell: number): boolean =>
     rules.visibility !== undefined || disc.distanceTo(cell) > disc.radius - RIM || surface.hops.endAt(cell);
   return centersOf(
     traveller,
-    disc.select((cell) => mayBeFirst(cell) && hasUsableCenter(traveller, cell), Infinity, meter),
+    own.concat(disc.select((cell) => mayBeFirst(cell) && hasUsableCenter(traveller, cell), Infinity, meter)),
   );
 }
 

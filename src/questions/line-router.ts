@@ -1,7 +1,8 @@
 import type { RouteAnswer } from '../contract/questions/routes.js';
+import { NO_CELL } from '../grid/lattice.js';
 import { distanceBetween, type Point } from '../grid/point.js';
 import type { LineRoute } from '../lines/line-route.js';
-import { trace } from '../lines/trace.js';
+import { pinchAt, trace } from '../lines/trace.js';
 import type { LinePlanner } from '../planners/line-planners.js';
 import { exceeds } from '../search/budget.js';
 import { orderStops } from '../search/stop-order.js';
@@ -48,7 +49,7 @@ export class LineRouter {
       const { route, hasArrived } = isLast
         ? lineToGoal(this, start, to)
         : { route: planner.route(start, stop), hasArrived: true };
-      if (route === undefined) return { status: 'unreachable', leg, order };
+      if (route === undefined || this.slipsThrough(legs, route)) return { status: 'unreachable', leg, order };
       if (exceeds(spent + route.cost, maxCost)) {
         if (!isLast || !rules.partial) return { status: 'over_budget', leg, order };
         return { status: 'partial', legs: [...legs, this.affordablePart(route, Math.max(maxCost - spent, 0))], order };
@@ -64,6 +65,14 @@ export class LineRouter {
     const answer = presentJourney(this, journey, journey.legs && this.lineOf(journey.legs, from, to), from, to);
     answer.exact = this.traveller.isExact;
     return answer;
+  }
+
+  /** Whether a stop where two walls touch would take the line from one side of them to the other. */
+  private slipsThrough(legs: readonly LineRoute[], { points: [stop, after] }: LineRoute): boolean {
+    const before = legs.findLast(({ points }) => points.length > 1)?.points.at(-2);
+    return (
+      before !== undefined && after !== undefined && pinchAt(this.traveller.surface, before, stop, after) !== NO_CELL
+    );
   }
 
   private lineOf(legs: readonly LineRoute[], from: Place, to: Place): Line {

@@ -18,8 +18,8 @@ export function locate(
   const regions = exactRegions(traveller);
   const walls = traveller.walls();
   const points = places.map(({ point, cell, fault }) => {
-    const { x, y } = ruler.locate(bounded(point));
     const inside = fault !== 'outside';
+    const { x, y } = inside ? rulersOf(map).cells.pointOf(cell) : ruler.locate(bounded(point));
     return {
       cell: { x, y },
       world: rulersOf(map).world.fromPlane(ruler.lattice.centerOf(x, y)),

@@ -157,3 +157,44 @@ t.test('what has no meaning is refused, by name', async (t) => {
   t.match(squares.ask('visible', { from: at(9, 9), range: 3 }), { status: 'start_outside', count: 0 });
   t.same(squares.ask('visible', { pairs: [{ from: at(9, 9), to: at(0, 0) }] }).visible, [false]);
 });
+
+t.test('neither a stop nor a repeated point takes a line between walls that touch', async (t) => {
+  const asker = askerOf('.#/#.');
+  const [from, pinch, to] = [at(0, 0), at(0.5, 0.5), at(1, 1)];
+  t.match(asker.ask('route', { from, to, via: [pinch, pinch], ...ANY }), { status: 'unreachable', leg: 2 });
+  t.match(asker.ask('route', { from, to: from, via: [pinch], ...ANY }), { status: 'found' });
+  t.match(asker.ask('check', { points: [from, pinch, pinch, to], ...ANY }), { clear: false, segment: 2 });
+});
+
+t.test('a line that starts too near a wall first goes to the centre of its cell', async (t) => {
+  const asker = askerOf('......./......./.......');
+  const traveller = { ...ANY, radius: 0.4, keepAway: { distance: 1, cost: 2 } };
+  const { path } = asker.ask('route', { from: at(-0.3, 1), to: at(4, 1), ...traveller });
+  t.same(path.slice(0, 2), [at(-0.3, 1), at(0, 1)]);
+  t.match(asker.ask('check', { points: path, ...traveller }), { clear: true });
+});
+
+t.test('over several costs, `within` and `partial` take one search', async (t) => {
+  const aisle = { name: 'aisle', shape: rect(40, 0, 41, 79), direction: at(-1, 0), active: true, units: 'cells' };
+  const asker = new Asker(drawnMap(Array(80).fill('.'.repeat(80)), { zones: [aisle] }));
+  let units = 0;
+  const meter = {
+    spend(more) {
+      units += more;
+    },
+    reserve() {},
+  };
+  const ask = (more) => asker.ask('route', { from: at(2, 40), to: at(78, 40), ...ANY, ...more }, { meter });
+  t.match(ask({ partial: true }), { status: 'partial', path: [at(2, 40), at(39, 40)] });
+  t.match(ask({ within: 50, inSight: true }), { status: 'found', cost: 26 });
+  t.ok(units < 100 * 80 * 80, `${units} units`);
+});
+
+t.test("the goal's own cell counts, a border has one cell, and a link starts at a centre", async (t) => {
+  const asker = askerOf('...#.../...#.../......./...#.../...#...', { links: [link(at(2, 0), at(4, 0), 1)] });
+  t.match(asker.ask('route', { from: at(1, 3), to: at(1.4, 1), radius: 1.2, within: 0.1, ...ANY }), { cost: 2 });
+  t.match(asker.ask('locate', { points: [at(2.5, 0)], ...ANY }).points, [{ cell: at(2, 0), terrain: 'open' }]);
+  const isClear = (from) => asker.ask('check', { points: [from, at(4, 0)], ...ANY }).clear;
+  t.same([at(2, 0), at(1.7, 0.2)].map(isClear), [true, false]);
+  t.doesNotThrow(() => asker.index([{ lines: { radius: 1e9, cost: 1 } }]), 'a disc wider than the map has no bends');
+});

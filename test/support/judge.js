@@ -79,6 +79,6 @@ export function property(name, runs, faultsOf, rareSeeds = []) {
       Array.from(faultsOf(new RandomWorld(seed)), (fault) => fault && `seed ${seed}: ${fault}`),
     );
     t.same(verdicts.filter(Boolean).slice(0, 3), []);
-    t.ok(verdicts.length > runs, `${verdicts.length} answers were judged`);
+    t.ok(verdicts.length > seeds(runs).length, `${verdicts.length} answers were judged`);
   });
 }
