@@ -29,7 +29,8 @@ function routeJson(route: RouteAnswer): string {
   for (const _ in route) fields++;
   if (fields !== USUAL_FIELDS || !Number.isFinite(cost) || !Number.isFinite(length)) return JSON.stringify(route);
   // The words come from the contract's lists, so none needs escaping.
-  const figures = `"status":"${status}","cost":${cost},"length":${length},"units":"${units}"`;
+  const costText = `${cost}`;
+  const figures = `"status":"${status}","cost":${costText},"length":${length === cost ? costText : length},"units":"${units}"`;
   return `{${figures},"revision":${revision},"algorithm":"${algorithm}","path":${pathJson(path)}}`;
 }
 
