@@ -1,10 +1,14 @@
+import type { Suggestion } from '../../base/suggestion.js';
 import type { Warning } from '../../grid/grid-map.js';
 import { trial } from '../other-readings.js';
 import { suggest } from '../suggestions.js';
 import type { TiledMap } from './tiled-map.js';
 
-/** Of a cell. A box that was drawn by eye misses a border by less. */
-const LIKELY_OVERHANG = 0.25;
+/** Shares of a cell. A box that was drawn by eye misses a border by the first, and one round a slanting wall by the second. */
+const OVERHANGS = [
+  [0.25, 'a quarter of the way'],
+  [0.5, 'halfway'],
+] as const;
 
 /** Where objects that were not snapped to the grid close a passage by a few pixels. */
 export function overhangWarnings(
@@ -12,18 +16,21 @@ export function overhangWarnings(
   walls: Uint8Array,
   wallsWith: (overhang: number) => Uint8Array,
 ): Warning[] {
-  const fewer = objects.length > 0 ? trial(() => wallsWith(LIKELY_OVERHANG)) : undefined;
-  const opened = fewer?.reduce((count, wall, cell) => count + walls[cell] - wall, 0);
-  if (!fewer || !opened) return [];
-  const joined = largestRoom(fewer, walls, area.width) - largestRoom(walls, walls, area.width);
-  if (joined <= 0) return [];
-  return [
-    {
-      code: 'OBJECTS_CLOSE_PASSAGES',
-      message: `Objects that reach only a little way into a cell block all of it, and so cut ${joined} cells off from the rest.`,
-      suggestions: [suggest('An object must reach a quarter of the way into a cell', { overhang: LIKELY_OVERHANG })],
-    },
-  ];
+  if (objects.length === 0) return [];
+  let largest: number | undefined;
+  let joined = 0;
+  const suggestions: Suggestion[] = [];
+  for (const [overhang, words] of OVERHANGS) {
+    const fewer = trial(() => wallsWith(overhang));
+    if (fewer === undefined || Buffer.compare(fewer, walls) === 0) continue;
+    largest ??= largestRoom(walls, walls, area.width);
+    const gain = largestRoom(fewer, walls, area.width) - largest;
+    if (gain <= joined) continue;
+    joined = gain;
+    suggestions.unshift(suggest(`An object must reach ${words} into a cell`, { overhang }));
+  }
+  const message = `Objects that reach only a little way into a cell block all of it, and so cut ${joined} cells off from the rest.`;
+  return joined > 0 ? [{ code: 'OBJECTS_CLOSE_PASSAGES', message, suggestions }] : [];
 }
 
 /** The most cells that are open in `counted`, of any that `walls` leaves joined by their sides. */
