@@ -40,7 +40,7 @@ export const SETTINGS = {
   /** How long a caller may go without reading any of a large answer. */
   sendMs: setting('PATHBAKE_SEND_TIMEOUT_MS', wholeNumber(1, LONGEST_TIMER_MS), 30_000),
   /** For large JSON bodies that are not yet answered, and as much again for large answers that are not yet read. */
-  transitMib: setting('PATHBAKE_TRANSIT_MB', wholeNumber(1, 2 ** 20), 128),
+  transitMib: setting('PATHBAKE_TRANSIT_MB', wholeNumber(1, 2 ** 20), 64),
   processes: setting('PATHBAKE_PROCESSES', wholeNumber(1, 256), 1),
   /** Threads for long questions. Never fewer than four, so that a couple of worst cases leave room for others. */
   workers: setting('PATHBAKE_WORKERS', wholeNumber(1, 256), Math.max(availableParallelism(), 4)),

@@ -50,6 +50,8 @@ export interface Patched extends PlacedChange {
 
 /** Each change copies a map's edits, so they are kept to this many spans. */
 const MOST_EDITED_SPANS = 2 ** 15;
+/** A zone's points as objects, and then as the encoder's steps, one for each number. */
+const ROOM_FOR_A_JOURNAL_BYTE = 16;
 
 export async function bake({ files, options }: Upload, { limits }: AskContext): Promise<Baking> {
   // Loaded late: the threads that only answer questions start faster without the readers.
@@ -78,7 +80,7 @@ export function patched(before: SurveyedMap, request: PatchRequest, { limits, me
 }
 
 export function encode(parcel: Parcel, { meter, cache }: AskContext): Uint8Array {
-  meter.makeRoom?.(3 * parcel.base.codes.length + 2 * parcel.journal.length);
+  meter.makeRoom?.(3 * parcel.base.codes.length + ROOM_FOR_A_JOURNAL_BYTE * parcel.journal.length);
   return encodeBaked(flattened(unpack(parcel, cache)));
 }
 

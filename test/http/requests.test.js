@@ -19,7 +19,7 @@ t.test('a wrong body names its field, whether it is small or goes to a thread', 
   const cases = [
     ['route', { ...ACROSS_YARD, movse: 8 }, /no field "movse". Did you mean "moves"/],
     ['route', { ...ACROSS_YARD, movse: null }, /no field "movse"/],
-    ['route', { ...ACROSS_YARD, moves: '8' }, /"moves" must be one of 4, 6, 8, not "8"/],
+    ['route', { ...ACROSS_YARD, moves: '8' }, /"moves" must be one of 4, 6, 8, any, not "8"/],
     ['route', { from: at(0, 0) }, /"to" is missing/],
     ['route', { from: at(0, 0), to: null }, /"to" must be an object with "x" and "y", not null/],
     ['route', { form: at(0, 0), to: at(0, 0) }, /no field "form", and "from" is missing. Did you mean "from"/],
