@@ -1,6 +1,6 @@
 import type { Meter } from '../../base/meter.js';
 import { NO_CELL } from '../../grid/lattice.js';
-import { type Point, TOUCH } from '../../grid/point.js';
+import { distanceBetween, type Point, TOUCH } from '../../grid/point.js';
 import { CornerScan, LEVEL } from '../../lines/corner-scan.js';
 import { type Vertex, verticesAt } from '../../lines/rounding.js';
 import { trace } from '../../lines/trace.js';
@@ -131,6 +131,11 @@ export class Bends {
   isClear(from: Point, to: Point, meter: Meter): boolean {
     if (this.radius === 0) return trace(this.surface, from, to, meter).blockedAt === NO_CELL;
     return this.walls.near(from, to, this.radius - TOUCH, meter) === NO_CELL;
+  }
+
+  /** Infinite where a wall is in the way. */
+  directCost(from: Point, to: Point, rate: number, meter: Meter): number {
+    return this.isClear(from, to, meter) ? rate * distanceBetween(from, to) : Infinity;
   }
 
   /** Finds the nodes round which a line from a usable point can bend. */

@@ -1,6 +1,6 @@
 import type { Cache } from '../../base/cache.js';
 import type { Meter } from '../../base/meter.js';
-import { distanceBetween, type Point } from '../../grid/point.js';
+import type { Point } from '../../grid/point.js';
 import type { LineRoute } from '../../lines/line-route.js';
 import { WallBits } from '../../lines/wall-bits.js';
 import type { Ground } from '../../movement/ground.js';
@@ -72,7 +72,7 @@ export class LineIndex {
   /** `hops` are the index's own, under their names. */
   route(from: Point, to: Point, hops: Hops, meter: Meter): LineRoute | undefined {
     const { bends, forward, backward } = this;
-    let cost = this.directCost(from, to, meter);
+    let cost = this.bends.directCost(from, to, this.rate, meter);
     if (cost < Infinity && bends.hopEnds.length === 0) return routeOver([], from, to, cost, bends, hops);
     const [start, goal] = scratch.withRoom(bends.count, meter);
     this.spread(from, forward, start, meter);
@@ -108,16 +108,12 @@ export class LineIndex {
       this.spread(source, this.forward, hubs, meter);
       meter.spend(listed / ENTRIES_PER_UNIT);
       for (const [column, { nodes, costs }] of lists.entries()) {
-        let least = this.directCost(source, targets[column], meter);
+        let least = this.bends.directCost(source, targets[column], this.rate, meter);
         for (let at = 0; at < nodes.length; at++) least = Math.min(least, hubs.costs[nodes[at]] + costs[at]);
         matrix[row * targets.length + column] = least;
       }
     }
     return matrix;
-  }
-
-  private directCost(from: Point, to: Point, meter: Meter): number {
-    return this.bends.isClear(from, to, meter) ? this.rate * distanceBetween(from, to) : Infinity;
   }
 
   /** Reaches the nodes in sight of a point, and the hubs of their labels that lie behind them. */

@@ -50,7 +50,7 @@ export class VisibilityGraph {
 
   route(from: Point, to: Point, meter: Meter): LineRoute | undefined {
     const { bends, rate } = this;
-    const direct = this.directCost(from, to, meter);
+    const direct = this.bends.directCost(from, to, this.rate, meter);
     const isShortest = direct < Infinity && this.leastRate === rate;
     const costs = Float64Array.of(direct);
     const last = isShortest ? undefined : this.search(from, this.finishesOf([to], meter), costs, to, meter);
@@ -64,15 +64,11 @@ export class VisibilityGraph {
     const matrix = new Float64Array(sources.length * targets.length);
     const finishes = this.finishesOf(targets, meter);
     for (const [row, source] of sources.entries()) {
-      const costs = Float64Array.from(targets, (target) => this.directCost(source, target, meter));
+      const costs = Float64Array.from(targets, (target) => this.bends.directCost(source, target, this.rate, meter));
       this.search(source, finishes, costs, targets.length === 1 ? targets[0] : undefined, meter);
       matrix.set(costs, row * targets.length);
     }
     return matrix;
-  }
-
-  private directCost(from: Point, to: Point, meter: Meter): number {
-    return this.bends.isClear(from, to, meter) ? this.rate * distanceBetween(from, to) : Infinity;
   }
 
   private finishesOf(goals: readonly Point[], meter: Meter): Map<number, Finish[]> {
