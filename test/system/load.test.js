@@ -85,7 +85,7 @@ t.test('more maps than the cache holds all answer, from their stored indexes', a
 });
 
 t.test('downloads that nobody reads hold few files in memory, and free their places when they close', async (t) => {
-  const app = await startApp(t);
+  const app = await startApp(t, { PATHBAKE_TRANSIT_MB: '128' });
   const url = await app.listen({ host: '127.0.0.1', port: 0 });
   const picture = readFileSync(new URL('../../maps/office.png', import.meta.url));
   await callsTo(url)('PUT', 'large', Buffer.concat([picture, Buffer.alloc(2 ** 25)]));
