@@ -73,6 +73,7 @@ export function squareMap(side: number, isWall: WallRule): GridMap {
     edited: false,
     zones: [],
     links: [],
+    places: [],
     profiles: [],
   };
 }

@@ -47,6 +47,7 @@ export function fromMessage(message: MapMessage, limits: Limits): GridMap {
       .map((zone) => zoneOf(zone, limits))
       .sort(byName),
     links: named(message.links, 'link').map(linkOf).sort(byName),
+    places: [],
     profiles: named(message.profiles, 'profile').map(profileOf).sort(byName),
     codes: unpackCells(size, message.cells, terrains.length),
   };

@@ -27,6 +27,25 @@ export interface Link {
   readonly units: Units;
 }
 
+/** A named point or area. It has at least one of `at` and `shape`. */
+export interface Place {
+  readonly name: string;
+  readonly at?: Point;
+  readonly shape?: Shape;
+  /** In radians. */
+  readonly yaw?: number;
+  readonly label?: string;
+  readonly data?: unknown;
+  readonly units: Units;
+  /** It came with the map's file, and the next upload replaces it. */
+  readonly imported?: true;
+}
+
+/** In characters. */
+export const LONGEST_LABEL = 256;
+/** As JSON. */
+export const MOST_DATA_BYTES = 4096;
+
 /** In cells. */
 export interface Block {
   readonly width: number;
@@ -58,10 +77,11 @@ export interface Profile {
 export interface Features {
   readonly zones: readonly Zone[];
   readonly links: readonly Link[];
+  readonly places: readonly Place[];
   readonly profiles: readonly Profile[];
 }
 
-export const NO_FEATURES: Features = { zones: [], links: [], profiles: [] };
+export const NO_FEATURES: Features = { zones: [], links: [], places: [], profiles: [] };
 
 export type FeatureList = keyof Features;
 export type Feature = Features[FeatureList][number];
@@ -70,6 +90,10 @@ export const FEATURE_LISTS = Object.keys(NO_FEATURES) as FeatureList[];
 
 interface Named {
   readonly name: string;
+}
+
+export function byName(one: Named, other: Named): number {
+  return one.name < other.name ? -1 : 1;
 }
 
 /** Where the feature of this name is in a list, or would be. */

@@ -3,6 +3,7 @@ import { sharedArray } from '../base/shared-memory.js';
 import type { Suggestion } from '../base/suggestion.js';
 import type { Features } from './features.js';
 import type { Frame, Units, YAxis } from './frame.js';
+import type { Geo } from './globe.js';
 import { type GridKind, type GridSize, Lattice } from './lattice.js';
 import type { Point } from './point.js';
 import type { Terrain } from './terrain.js';
@@ -38,6 +39,8 @@ export interface GridMap extends GridSize, Features {
   readonly codes: Uint8Array;
   readonly terrains: readonly Terrain[];
   readonly frame: Frame;
+  /** Only on a map that is pinned to the globe. */
+  readonly geo?: Geo;
   readonly moves: Moves;
   readonly corners: Corners;
   readonly units: Units;

@@ -53,7 +53,9 @@ function groupsOf(features: readonly Feature[]): Feature[][] {
   let points = 0;
   for (const feature of features) {
     groups[groups.length - 1].push(feature);
-    points += POINTS_OF_A_FEATURE + ('shape' in feature && 'points' in feature.shape ? feature.shape.points.length : 0);
+    points +=
+      POINTS_OF_A_FEATURE +
+      ('shape' in feature && feature.shape && 'points' in feature.shape ? feature.shape.points.length : 0);
     if (points < POINTS_IN_A_TURN) continue;
     groups.push([]);
     points = 0;

@@ -42,6 +42,7 @@ export function layOut(reading: Reading, given: UploadOptions): GridMap {
     edited: false,
     zones: [],
     links: [],
+    places: [],
     profiles: [],
   };
 }

@@ -60,6 +60,7 @@ function hallOfPillars(): GridMap {
     edited: false,
     zones: [],
     links: [],
+    places: [],
     profiles: [],
   };
 }

@@ -41,9 +41,10 @@ export function drawnMap(picture, { symbols = {}, ...fields } = {}) {
     source: { format: 'drawing', rule: 'symbols' },
     warnings: [],
     edited: false,
+    places: [],
     profiles: [],
     ...fields,
-    ...Object.fromEntries(['zones', 'links'].map((list) => [list, (fields[list] ?? []).toSorted(byName)])),
+    ...Object.fromEntries(['zones', 'links', 'places'].map((list) => [list, (fields[list] ?? []).toSorted(byName)])),
   };
 }
 
