@@ -27,7 +27,9 @@ const AgentSchema = Strict(
     to: Type.Optional(
       Described(PointSchema, { description: 'Without it the agent is idle: it stays, or moves aside.' }),
     ),
-    via: Type.Optional(Type.Array(Type.Union([PointSchema, DwellSchema]), { description: 'Stops before `to`, in order.' })),
+    via: Type.Optional(
+      Type.Array(Type.Union([PointSchema, DwellSchema]), { description: 'Stops before `to`, in order.' }),
+    ),
     radius: Type.Optional(Described(RadiusSchema, { description: "In place of the request's." })),
     speed: Type.Optional(Described(SpeedSchema, { description: "In place of the request's." })),
   },
@@ -49,7 +51,8 @@ const TimedPointSchema = Strict(
     t: Type.Number({ minimum: -LATEST, maximum: LATEST, description: 'Steps, or seconds for discs.' }),
     after: Type.Optional(
       Type.Array(DependencySchema, {
-        description: 'With `robust`: do not set off toward this point until each of these agents has reached that point.',
+        description:
+          'With `robust`: do not set off toward this point until each of these agents has reached that point.',
       }),
     ),
   },
