@@ -97,7 +97,7 @@ export function byName(one: Named, other: Named): number {
 }
 
 /** Where the feature of this name is in a list, or would be. */
-export function placeOfName(list: readonly Named[], name: string): number {
+export function indexOfName(list: readonly Named[], name: string): number {
   let low = 0;
   for (let high = list.length; low < high; ) {
     const middle = (low + high) >> 1;
@@ -108,17 +108,17 @@ export function placeOfName(list: readonly Named[], name: string): number {
 }
 
 export function named<Kind extends Named>(list: readonly Kind[], name: string): Kind | undefined {
-  const feature = list.at(placeOfName(list, name));
+  const feature = list.at(indexOfName(list, name));
   return feature?.name === name ? feature : undefined;
 }
 
 /** Where a group's features are in a list, from first to end: `stairs` is itself and all that start with `stairs.`. */
-export function placesOfGroup(list: readonly Named[], group: string): [number, number][] {
-  const own = placeOfName(list, group);
+export function rangesOfGroup(list: readonly Named[], group: string): [number, number][] {
+  const own = indexOfName(list, group);
   return [
     [own, own + Number(list.at(own)?.name === group)],
     // The slash is the character after the dot.
-    [placeOfName(list, `${group}.`), placeOfName(list, `${group}/`)],
+    [indexOfName(list, `${group}.`), indexOfName(list, `${group}/`)],
   ];
 }
 

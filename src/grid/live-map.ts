@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { sharedCopy } from '../base/shared-memory.js';
-import { FEATURE_LISTS, type Feature, type FeatureList, goneAndNew, placeOfName } from './features.js';
+import { FEATURE_LISTS, type Feature, type FeatureList, goneAndNew, indexOfName } from './features.js';
 import type { GridMap } from './grid-map.js';
 import {
   differences,
@@ -83,7 +83,7 @@ export function applied<Revision extends MapOutline>(map: Revision, { fields, ce
   const lists: Partial<Record<FeatureList, Feature[]>> = {};
   for (const { list, name, feature } of features) {
     lists[list] ??= [...map[list]];
-    const at = placeOfName(lists[list], name);
+    const at = indexOfName(lists[list], name);
     lists[list].splice(at, +(lists[list].at(at)?.name === name), ...(feature ? [feature] : []));
   }
   return { ...map, ...fields, ...lists, edits: overlaid(map.edits, cells) };

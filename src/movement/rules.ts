@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Meter } from '../base/meter.js';
-import { type Block, type Link, type Profile, placesOfGroup, type Zone } from '../grid/features.js';
+import { type Block, type Link, type Profile, rangesOfGroup, type Zone } from '../grid/features.js';
 import { rulersOf, type Units } from '../grid/frame.js';
 import type { Corners, Moves } from '../grid/grid-map.js';
 import type { MapOutline } from '../grid/live-map.js';
@@ -152,7 +152,7 @@ function activeAmong<Switched extends Zone | Link>(
   // A name sorts after the groups that it is in, and so overrules them.
   for (const group of Object.keys(switches).sort()) {
     meter.spend(4);
-    for (const [first, end] of placesOfGroup(features, group)) states.fill(switches[group], first, end);
+    for (const [first, end] of rangesOfGroup(features, group)) states.fill(switches[group], first, end);
   }
   return features.filter((_, at) => states[at]);
 }

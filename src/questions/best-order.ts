@@ -2,11 +2,11 @@ import { setOff } from '../search/astar.js';
 import { NO_NODE } from '../search/open-list.js';
 import { ANY_HEADING, Search } from '../search/search.js';
 import { MOST_EXACT_STOPS, orderStops } from '../search/stop-order.js';
-import type { Place } from './place.js';
+import type { Position } from './position.js';
 import type { Router } from './router.js';
 
 /** The indexes of `stops` in the best order, or `undefined` when no order passes them all. */
-export function bestOrder(router: Router, from: number, stops: readonly number[], to: Place): number[] | undefined {
+export function bestOrder(router: Router, from: number, stops: readonly number[], to: Position): number[] | undefined {
   const { traveller, rules } = router;
   const headings = rules.turnCost > 0 && stops.length <= MOST_EXACT_STOPS ? traveller.surface.moves : 1;
   const departures = stops.flatMap((cell) =>

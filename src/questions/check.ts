@@ -6,14 +6,14 @@ import { pinchAt } from '../lines/trace.js';
 import type { Surface } from '../movement/surface.js';
 import { isLegalRun } from '../search/waypoints.js';
 import { obstacleAt } from './obstacle.js';
-import { bounded, onPlane, type Place, placeAll, snappedAmong } from './place.js';
+import { bounded, onPlane, type Position, positionsOf, snappedAmong } from './position.js';
 import { type AskContext, Traveller } from './traveller.js';
 
 export function check(map: LiveMap, request: QuestionRequests['check'], context: AskContext): QuestionAnswers['check'] {
   const traveller = new Traveller(map, request, context);
-  const points = placeAll(traveller, request.points, 'points');
+  const points = positionsOf(traveller, request.points, 'points');
   const rest = { ...snappedAmong({ points }), units: traveller.units, revision: map.revision };
-  let before: Place | undefined;
+  let before: Position | undefined;
   // One point alone is a segment to itself.
   for (let segment = 0; segment < Math.max(points.length - 1, 1); segment++) {
     const [from, to = from] = [points[segment], points.at(segment + 1)];
@@ -27,9 +27,9 @@ export function check(map: LiveMap, request: QuestionRequests['check'], context:
 /** The centre of the cell that stops a segment, if any does, and what is there. */
 function obstacleBetween(
   traveller: Traveller,
-  from: Place,
-  to: Place,
-  before: Place | undefined,
+  from: Position,
+  to: Position,
+  before: Position | undefined,
 ): { blockedAt: Point; blockedBy: string } | undefined {
   const { ruler } = traveller;
   if (from.fault !== undefined) {
@@ -45,14 +45,14 @@ function obstacleBetween(
     : { blockedAt: ruler.pointOf(blockedAt), blockedBy: obstacleAt(traveller, blockedAt) };
 }
 
-function stopOfShortcut(traveller: Traveller, from: Place, to: Place): number {
+function stopOfShortcut(traveller: Traveller, from: Position, to: Position): number {
   const [start, end] = [from, to].map(({ point }) => onPlane(traveller.ruler, point));
   if (to.fault === undefined && isTravelled(traveller, from.cell, to.cell, [start, end])) return NO_CELL;
   return traveller.lineRule().follow(start, end).blockedAt;
 }
 
 /** At any angle. `before` is where the segment before starts. */
-function stopOfLine(traveller: Traveller, from: Place, to: Place, before: Place | undefined): number {
+function stopOfLine(traveller: Traveller, from: Position, to: Position, before: Position | undefined): number {
   const { ruler, surface, meter } = traveller;
   const { lines } = traveller.ground.rules;
   const [start, end, earlier] = [from, to, before ?? from].map(({ point }) => onPlane(ruler, point));

@@ -2,7 +2,7 @@ import type { Meter } from '../base/meter.js';
 import { NO_CELL } from '../grid/lattice.js';
 import { type CellTest, Disc } from '../search/disc.js';
 import type { Goal } from '../search/goal.js';
-import { onPlane, type Place } from './place.js';
+import { onPlane, type Position } from './position.js';
 import type { RouteRules } from './route-rules.js';
 import type { Traveller } from './traveller.js';
 
@@ -17,7 +17,7 @@ export interface Destination {
 }
 
 /** The cells that count as having arrived. */
-export function goalAt({ ruler }: Traveller, { cell, point }: Place, { within, visibility }: RouteRules): Goal {
+export function goalAt({ ruler }: Traveller, { cell, point }: Position, { within, visibility }: RouteRules): Goal {
   if (within === undefined || cell === NO_CELL) return { cell };
   return {
     cell,
@@ -40,7 +40,7 @@ export function fewCellsOf({ cell, disc }: Goal, passes: CellTest, meter: Meter)
 }
 
 /** With `partial`, the regions tell which cells are nearest to a goal out of reach, which saves flooding the map. */
-export function destinationOf(traveller: Traveller, start: number, to: Place, rules: RouteRules): Destination {
+export function destinationOf(traveller: Traveller, start: number, to: Position, rules: RouteRules): Destination {
   const { ruler, meter } = traveller;
   const inRegion = traveller.inRegionOf(start);
   const everywhere = new Disc(ruler.lattice, onPlane(ruler, to.point), Infinity);

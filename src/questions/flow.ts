@@ -5,7 +5,7 @@ import { SQUARE_STEPS } from '../grid/lattice.js';
 import type { LiveMap } from '../grid/live-map.js';
 import { NO_NODE } from '../search/open-list.js';
 import { AT_START, BY_LINK, Search } from '../search/search.js';
-import { placeAll, snappedAmong, unusableAmong, usableCells } from './place.js';
+import { positionsOf, snappedAmong, unusableAmong, usableCells } from './position.js';
 import { type AskContext, Traveller } from './traveller.js';
 
 type Answer = QuestionAnswers['flow'];
@@ -25,7 +25,7 @@ export function flow(map: LiveMap, request: QuestionRequests['flow'], context: A
   context.meter.makeRoom?.(width * height * ROOM_FOR_A_CELL * (request.costs ? 1 + FLOAT_BYTES : 1));
   const traveller = new Traveller(map, request, context);
   traveller.ensureMovesByCells('`flow`');
-  const targets = placeAll(traveller, request.targets, 'targets');
+  const targets = positionsOf(traveller, request.targets, 'targets');
   return {
     width,
     height,

@@ -6,7 +6,7 @@ import { affordablePart } from '../search/waypoints.js';
 import { bestOrder } from './best-order.js';
 import { goalAt } from './destination.js';
 import { type Failure, startFailure } from './outcome.js';
-import { type Place, usableCells } from './place.js';
+import { type Position, usableCells } from './position.js';
 import type { RouteRules } from './route-rules.js';
 import type { Router } from './router.js';
 
@@ -15,9 +15,9 @@ export type Journey<Leg = CellRoute> =
   | { readonly status: 'found' | 'partial'; readonly legs: readonly Leg[]; readonly order?: number[] }
   | { readonly status: Failure; readonly leg: number; readonly legs?: undefined; readonly order?: number[] };
 
-const NO_STOPS: readonly Place[] = [];
+const NO_STOPS: readonly Position[] = [];
 
-export function planJourney(router: Router, from: Place, to: Place): Journey {
+export function planJourney(router: Router, from: Position, to: Position): Journey {
   const { rules, tally } = router;
   const order = rules.bestOrder
     ? orderFor(rules, from, to, (stops) => bestOrder(router, from.cell, usableCells(stops), to))
@@ -44,11 +44,11 @@ export function planJourney(router: Router, from: Place, to: Place): Journey {
 }
 
 /** What is wrong with the goal, unless the rules allow for it. */
-export function goalFault({ fault }: Place, { partial, within }: RouteRules): Place['fault'] {
+export function goalFault({ fault }: Position, { partial, within }: RouteRules): Position['fault'] {
   return partial || (within !== undefined && fault === 'blocked') ? undefined : fault;
 }
 
-export function firstFailure(from: Place, endFault: Place['fault']): Failure | undefined {
+export function firstFailure(from: Position, endFault: Position['fault']): Failure | undefined {
   if (endFault === 'outside' && from.fault !== 'outside') return 'goal_outside';
   return startFailure(from) ?? (endFault && 'goal_blocked');
 }
@@ -56,9 +56,9 @@ export function firstFailure(from: Place, endFault: Place['fault']): Failure | u
 /** Where there is no order, the given one is tried, and shows which leg fails. */
 export function orderFor(
   rules: RouteRules,
-  from: Place,
-  to: Place,
-  best: (stops: readonly Place[]) => number[] | undefined,
+  from: Position,
+  to: Position,
+  best: (stops: readonly Position[]) => number[] | undefined,
 ): number[] | undefined {
   const { via } = rules;
   if (via === undefined || from.fault || goalFault(to, rules) || via.some(({ fault }) => fault)) return undefined;

@@ -12,7 +12,7 @@ import { type CellTest, Disc } from '../search/disc.js';
 import { satisfies } from '../search/goal.js';
 import { goalAt } from './destination.js';
 import type { LineRouter } from './line-router.js';
-import { hasUsableCenter, onPlane, type Place } from './place.js';
+import { hasUsableCenter, onPlane, type Position } from './position.js';
 import { Router } from './router.js';
 import type { Traveller } from './traveller.js';
 
@@ -27,7 +27,7 @@ export interface Ending {
   readonly hasArrived: boolean;
 }
 
-export function lineToGoal(router: LineRouter, start: Point, to: Place): Ending {
+export function lineToGoal(router: LineRouter, start: Point, to: Position): Ending {
   const { traveller, rules } = router;
   const goal = onPlane(traveller.ruler, to.point);
   if (isWithin(router, start, to)) return { route: router.planner.route(start, start), hasArrived: true };
@@ -40,7 +40,7 @@ export function lineToGoal(router: LineRouter, start: Point, to: Place): Ending 
 function isWithin(
   { traveller: { surface, ruler }, rules: { within, visibility } }: LineRouter,
   start: Point,
-  to: Place,
+  to: Position,
 ): boolean {
   if (within === undefined || to.cell === NO_CELL || distanceBetween(start, onPlane(ruler, to.point)) > within + TOUCH)
     return false;
@@ -48,7 +48,7 @@ function isWithin(
 }
 
 /** Such a line is made from a route of moves, so one search for those says where it ends. */
-function smoothedToGoal({ traveller, rules, planner }: LineRouter, start: Point, to: Place): Ending {
+function smoothedToGoal({ traveller, rules, planner }: LineRouter, start: Point, to: Position): Ending {
   const { surface, ruler } = traveller;
   const goal = onPlane(ruler, to.point);
   if (rules.within === undefined && !rules.partial) return { route: planner.route(start, goal), hasArrived: true };
@@ -79,7 +79,7 @@ function cheapestLine(router: LineRouter, start: Point, ends: readonly Point[]):
   return cheapest?.[0];
 }
 
-function endsWithin({ traveller, rules }: LineRouter, to: Place): Point[] {
+function endsWithin({ traveller, rules }: LineRouter, to: Position): Point[] {
   const { disc } = goalAt(traveller, to, rules);
   if (disc === undefined) return [];
   const { surface, meter } = traveller;

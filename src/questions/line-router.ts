@@ -11,7 +11,7 @@ import { rowsOf } from './best-order.js';
 import { firstFailure, goalFault, type Journey, orderFor } from './journey.js';
 import { type Line, lengthOf } from './line.js';
 import { lineToGoal } from './line-destination.js';
-import { onPlane, type Place, usablePoints } from './place.js';
+import { onPlane, type Position, usablePoints } from './position.js';
 import { presentJourney } from './present-route.js';
 import type { RouteRules } from './route-rules.js';
 import type { Traveller } from './traveller.js';
@@ -35,7 +35,7 @@ export class LineRouter {
     return this.planner.algorithm;
   }
 
-  plan(from: Place, to: Place): Journey<LineRoute> {
+  plan(from: Position, to: Position): Journey<LineRoute> {
     const { traveller, rules, planner } = this;
     const { via = [], maxCost } = rules;
     const order = rules.bestOrder ? orderFor(rules, from, to, (stops) => this.bestOrder(from, stops, to)) : undefined;
@@ -61,7 +61,7 @@ export class LineRouter {
     }
   }
 
-  present(journey: Journey<LineRoute>, from: Place, to: Place): RouteAnswer {
+  present(journey: Journey<LineRoute>, from: Position, to: Position): RouteAnswer {
     const answer = presentJourney(this, journey, journey.legs && this.lineOf(journey.legs, from, to), from, to);
     answer.exact = this.traveller.isExact;
     return answer;
@@ -75,7 +75,7 @@ export class LineRouter {
     );
   }
 
-  private lineOf(legs: readonly LineRoute[], from: Place, to: Place): Line {
+  private lineOf(legs: readonly LineRoute[], from: Position, to: Position): Line {
     const { traveller } = this;
     const { ruler } = traveller;
     const points = [legs[0].points[0]];
@@ -94,7 +94,7 @@ export class LineRouter {
     return { path, length, linksUsed };
   }
 
-  private bestOrder(from: Place, stops: readonly Place[], to: Place): number[] | undefined {
+  private bestOrder(from: Position, stops: readonly Position[], to: Position): number[] | undefined {
     const { traveller, planner } = this;
     const points = usablePoints(traveller, stops);
     const [fromStart, ...between] = rowsOf(

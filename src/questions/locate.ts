@@ -3,7 +3,7 @@ import { rulersOf } from '../grid/frame.js';
 import { codeAt, type LiveMap } from '../grid/live-map.js';
 import { findRegions, type Regions, regionOf } from '../movement/regions.js';
 import { clearanceAt } from '../search/clearance.js';
-import { bounded, placeAll, snappedAmong } from './place.js';
+import { bounded, positionsOf, snappedAmong } from './position.js';
 import { type AskContext, Traveller } from './traveller.js';
 
 export function locate(
@@ -14,10 +14,10 @@ export function locate(
   const traveller = new Traveller(map, request, context);
   traveller.list(request.points.length);
   const { ruler, meter } = traveller;
-  const places = placeAll(traveller, request.points, 'points');
+  const positions = positionsOf(traveller, request.points, 'points');
   const regions = exactRegions(traveller);
   const walls = traveller.walls();
-  const points = places.map(({ point, cell, fault }) => {
+  const points = positions.map(({ point, cell, fault }) => {
     const inside = fault !== 'outside';
     const { x, y } = inside ? rulersOf(map).cells.pointOf(cell) : ruler.locate(bounded(point));
     return {
@@ -30,7 +30,7 @@ export function locate(
       clearance: inside ? clearanceAt(walls, cell, meter) * ruler.scale : 0,
     };
   });
-  return { points, ...snappedAmong({ points: places }), units: traveller.units, revision: map.revision };
+  return { points, ...snappedAmong({ points: positions }), units: traveller.units, revision: map.revision };
 }
 
 /** Closed doors and `avoid` divide these, unlike the regions that routes consult. */

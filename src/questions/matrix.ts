@@ -2,7 +2,7 @@ import { ensureWithin } from '../base/limits.js';
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
 import type { LiveMap } from '../grid/live-map.js';
 import { Tally } from '../search/tally.js';
-import { type Place, placeAll, snappedAmong, unusableAmong, usableCells, usablePoints } from './place.js';
+import { type Position, positionsOf, snappedAmong, unusableAmong, usableCells, usablePoints } from './position.js';
 import { type AskContext, Traveller } from './traveller.js';
 
 /** A cost as a number, as text and as bytes. */
@@ -18,8 +18,8 @@ export function matrix(
   context.meter.spend(entries / 4);
   context.meter.makeRoom?.(entries * ROOM_FOR_AN_ENTRY);
   const traveller = new Traveller(map, request, context);
-  const sources = placeAll(traveller, request.sources, 'sources');
-  const targets = request.targets ? placeAll(traveller, request.targets, 'targets') : sources;
+  const sources = positionsOf(traveller, request.sources, 'sources');
+  const targets = request.targets ? positionsOf(traveller, request.targets, 'targets') : sources;
   const { table, ...method } = tableOf(traveller, sources, targets);
 
   const { scale } = traveller.ruler;
@@ -45,8 +45,8 @@ export function matrix(
 /** The costs between those that are usable. */
 function tableOf(
   traveller: Traveller,
-  sources: readonly Place[],
-  targets: readonly Place[],
+  sources: readonly Position[],
+  targets: readonly Position[],
 ): { table: Float64Array } & Pick<QuestionAnswers['matrix'], 'algorithm' | 'exact'> {
   if (traveller.isAnyAngle) {
     const planner = traveller.linePlanner(new Tally());

@@ -5,7 +5,7 @@ import { endOf } from '../planners/planner.js';
 import { nearestLines } from './line-destination.js';
 import { LineRouter } from './line-router.js';
 import { messageFor, startFailure } from './outcome.js';
-import { type Place, place, placeAll, unusableAmong, usablePoints } from './place.js';
+import { type Position, positionOf, positionsOf, unusableAmong, usablePoints } from './position.js';
 import { presentRoute, snappedEnds } from './present-route.js';
 import { routeRules } from './route-rules.js';
 import { Router } from './router.js';
@@ -26,11 +26,12 @@ export function nearest(map: LiveMap, request: QuestionRequests['nearest'], cont
   const algorithm = isDense && !traveller.isAnyAngle ? 'astar' : undefined;
   const rules = routeRules(traveller, { pathStyle, spacing, headings, algorithm });
   const router = traveller.isAnyAngle ? new LineRouter(traveller, rules) : new Router(traveller, rules);
-  const from = place(traveller, request.from, 'from');
-  const places = placeAll(traveller, request.targets, 'targets');
+  const from = positionOf(traveller, request.from, 'from');
+  const positions = positionsOf(traveller, request.targets, 'targets');
 
   const routes: Answer['routes'] = [];
-  const found = router instanceof Router ? routesByMoves(router, from, places) : routesAtAnyAngle(router, from, places);
+  const found =
+    router instanceof Router ? routesByMoves(router, from, positions) : routesAtAnyAngle(router, from, positions);
   for (const route of from.fault === undefined ? found : []) if (routes.push(route) === count) break;
 
   const failure = startFailure(from) ?? (routes.length === 0 ? 'unreachable' : undefined);
@@ -39,7 +40,7 @@ export function nearest(map: LiveMap, request: QuestionRequests['nearest'], cont
     ...(failure && { message: messageFor(failure, traveller, from) }),
     ...snappedEnds(from),
     routes,
-    unusable: unusableAmong({ targets: places }),
+    unusable: unusableAmong({ targets: positions }),
     units: traveller.units,
     revision: map.revision,
     algorithm: router.algorithm,
@@ -47,31 +48,35 @@ export function nearest(map: LiveMap, request: QuestionRequests['nearest'], cont
   };
 }
 
-function* routesByMoves(router: Router, from: Place, places: readonly Place[]): Generator<Answer['routes'][number]> {
-  const targets = byCell(places);
+function* routesByMoves(
+  router: Router,
+  from: Position,
+  positions: readonly Position[],
+): Generator<Answer['routes'][number]> {
+  const targets = byCell(positions);
   for (const route of router.planner.nearest(from.cell, [...targets.keys()])) {
     for (const target of targets.get(endOf(route)) ?? []) {
-      yield { target, ...presentRoute(router, { status: 'found', legs: [route] }, from, places[target]) };
+      yield { target, ...presentRoute(router, { status: 'found', legs: [route] }, from, positions[target]) };
     }
   }
 }
 
 function* routesAtAnyAngle(
   router: LineRouter,
-  from: Place,
-  places: readonly Place[],
+  from: Position,
+  positions: readonly Position[],
 ): Generator<Answer['routes'][number]> {
-  const targets = [...places.keys()].filter((at) => places[at].fault === undefined);
-  const [start, ...ends] = usablePoints(router.traveller, [from, ...places]);
+  const targets = [...positions.keys()].filter((at) => positions[at].fault === undefined);
+  const [start, ...ends] = usablePoints(router.traveller, [from, ...positions]);
   for (const [route, at] of nearestLines(router, start, ends)) {
-    yield { target: targets[at], ...router.present({ status: 'found', legs: [route] }, from, places[targets[at]]) };
+    yield { target: targets[at], ...router.present({ status: 'found', legs: [route] }, from, positions[targets[at]]) };
   }
 }
 
 /** The indexes of the usable targets, by their cell. */
-function byCell(places: readonly Place[]): Map<number, number[]> {
+function byCell(positions: readonly Position[]): Map<number, number[]> {
   const targets = new Map<number, number[]>();
-  places.forEach(({ cell, fault }, index) => {
+  positions.forEach(({ cell, fault }, index) => {
     if (fault !== undefined) return;
     if (!targets.has(cell)) targets.set(cell, []);
     targets.get(cell)?.push(index);

@@ -1,14 +1,14 @@
 import type { Status } from '../contract/questions/answer-fields.js';
 import type { Point } from '../grid/point.js';
 import { obstacleAt } from './obstacle.js';
-import type { Place } from './place.js';
+import type { Position } from './position.js';
 import type { Traveller } from './traveller.js';
 
 export type Failure = Exclude<Status, 'found' | 'partial'>;
 
 const SNAP = 'Set `snap` to the distance that it may be moved to a usable cell';
 
-const MESSAGES: Readonly<Record<Failure, (traveller: Traveller, place: Place) => string>> = {
+const MESSAGES: Readonly<Record<Failure, (traveller: Traveller, position: Position) => string>> = {
   start_outside: (traveller) => `The start is ${outside(traveller)}. ${SNAP}.`,
   goal_outside: (traveller) => `The goal is ${outside(traveller)}. ${SNAP}, or use \`partial\`.`,
   start_blocked: (traveller, { cell }) => `The start is blocked by ${obstacleAt(traveller, cell)}. ${SNAP}.`,
@@ -20,12 +20,12 @@ const MESSAGES: Readonly<Record<Failure, (traveller: Traveller, place: Place) =>
   limit_reached: () => 'The search used up `maxExpanded` before it was done, so a route may exist.',
 };
 
-/** `place` is the point that a failure of the start or the goal is about. */
-export function messageFor(failure: Failure, traveller: Traveller, place: Place): string {
-  return MESSAGES[failure](traveller, place);
+/** `position` is the point that a failure of the start or the goal is about. */
+export function messageFor(failure: Failure, traveller: Traveller, position: Position): string {
+  return MESSAGES[failure](traveller, position);
 }
 
-export function startFailure({ fault }: Place): Failure | undefined {
+export function startFailure({ fault }: Position): Failure | undefined {
   return fault && `start_${fault}`;
 }
 

@@ -1,6 +1,6 @@
 import type { Point } from '../grid/point.js';
 import { exceeds } from '../search/budget.js';
-import { onPlane } from './place.js';
+import { onPlane } from './position.js';
 import type { Traveller } from './traveller.js';
 
 /** The caller's own world points, for the ends that nothing moved. */

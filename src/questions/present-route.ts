@@ -4,7 +4,7 @@ import { dressed } from './dress.js';
 import type { Journey } from './journey.js';
 import { drawLine, type Line } from './line.js';
 import { messageFor } from './outcome.js';
-import type { Place } from './place.js';
+import type { Position } from './position.js';
 import type { Router } from './router.js';
 import type { Traveller } from './traveller.js';
 
@@ -17,7 +17,7 @@ export function blankAnswer(
   return { status, cost: null, length: null, units, revision: map.revision, algorithm, path: [] };
 }
 
-export function presentRoute(router: Router, journey: Journey, from: Place, to: Place): RouteAnswer {
+export function presentRoute(router: Router, journey: Journey, from: Position, to: Position): RouteAnswer {
   const { traveller, rules } = router;
   const { legs } = journey;
   const endsAtGoal = journey.status === 'found' && legs?.[legs.length - 1].waypoints.at(-1) === to.cell;
@@ -30,8 +30,8 @@ export function presentJourney(
   { traveller, rules, algorithm, tally }: Pick<Router, 'traveller' | 'rules' | 'algorithm' | 'tally'>,
   journey: Journey<{ readonly cost: number }>,
   line: Line | undefined,
-  from: Place,
-  to: Place,
+  from: Position,
+  to: Position,
 ): RouteAnswer {
   const { scale } = traveller.ruler;
   const answer = blankAnswer(traveller, journey.status, algorithm);
@@ -54,7 +54,7 @@ export function presentJourney(
 }
 
 /** The answer's `snapped` field, or none when nothing moved. */
-export function snappedEnds(from: Place, to?: Place, stops: readonly Place[] = []): { snapped?: Snapped } {
+export function snappedEnds(from: Position, to?: Position, stops: readonly Position[] = []): { snapped?: Snapped } {
   const via = stops.flatMap(({ snapped, point }, index) => (snapped ? [{ index, point }] : []));
   const snapped = {
     ...(from.snapped && { from: from.point }),

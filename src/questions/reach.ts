@@ -5,19 +5,19 @@ import { type Corner, Outliner } from '../search/contours.js';
 import { NO_NODE } from '../search/open-list.js';
 import { Search } from '../search/search.js';
 import { messageFor, startFailure } from './outcome.js';
-import { type Place, place } from './place.js';
+import { type Position, positionOf } from './position.js';
 import { snappedEnds } from './present-route.js';
 import { type AskContext, Traveller } from './traveller.js';
 
 type Answer = QuestionAnswers['reach'];
 
 /** A closed GeoJSON ring. */
-type Positions = number[][];
+type Ring = number[][];
 
 export function reach(map: LiveMap, request: QuestionRequests['reach'], context: AskContext): Answer {
   const traveller = new Traveller(map, request, context);
   traveller.ensureMovesByCells('`reach`');
-  const from = place(traveller, request.from, 'from');
+  const from = positionOf(traveller, request.from, 'from');
   const maxCost = request.maxCost / traveller.ruler.scale;
   const failure = startFailure(from);
   return {
@@ -33,7 +33,7 @@ export function reach(map: LiveMap, request: QuestionRequests['reach'], context:
 /** Visits the cells in reach, cheapest first. */
 export function spread(
   traveller: Traveller,
-  from: Place,
+  from: Position,
   maxCost: number,
   visit: (cell: number, cost: number) => void,
 ): void {
@@ -45,7 +45,7 @@ export function spread(
   }
 }
 
-function asCells(traveller: Traveller, from: Place, maxCost: number): Pick<Answer, 'count' | 'cells'> {
+function asCells(traveller: Traveller, from: Position, maxCost: number): Pick<Answer, 'count' | 'cells'> {
   const { ruler } = traveller;
   const cells: NonNullable<Answer['cells']> = [];
   spread(traveller, from, maxCost, (cell, cost) => {
@@ -56,15 +56,15 @@ function asCells(traveller: Traveller, from: Place, maxCost: number): Pick<Answe
   return { count: cells.length, cells };
 }
 
-function asOutline(traveller: Traveller, from: Place, maxCost: number): Pick<Answer, 'count' | 'outline'> {
+function asOutline(traveller: Traveller, from: Position, maxCost: number): Pick<Answer, 'count' | 'outline'> {
   const cells: number[] = [];
   spread(traveller, from, maxCost, (cell) => cells.push(cell));
-  const pieces = new Map<number, Positions[]>();
+  const pieces = new Map<number, Ring[]>();
   const rings = cells.length > 0 ? new Outliner(traveller.surface.lattice, cells, traveller.meter).rings() : [];
   for (const { piece, corners } of rings) {
     traveller.list(corners.length);
     if (!pieces.has(piece)) pieces.set(piece, []);
-    pieces.get(piece)?.push([...corners, corners[0]].map((corner) => positionOf(traveller, corner)));
+    pieces.get(piece)?.push([...corners, corners[0]].map((corner) => coordinatesOf(traveller, corner)));
   }
   return {
     count: cells.length,
@@ -73,7 +73,7 @@ function asOutline(traveller: Traveller, from: Place, maxCost: number): Pick<Ans
 }
 
 /** The mean of the centres around a corner. In cell units on hexes, that keeps each (x, y) inside its own cell. */
-function positionOf({ ruler, units }: Traveller, corner: Corner): number[] {
+function coordinatesOf({ ruler, units }: Traveller, corner: Corner): number[] {
   const { lattice } = ruler;
   const centers = corner
     .map((cell) => ({ x: lattice.xOf(cell), y: lattice.yOf(cell) }))
@@ -84,14 +84,14 @@ function positionOf({ ruler, units }: Traveller, corner: Corner): number[] {
 }
 
 /** GeoJSON wants the outer ring first and counterclockwise, and the holes clockwise. */
-function asPolygon(rings: readonly Positions[]): Positions[] {
+function asPolygon(rings: readonly Ring[]): Ring[] {
   return rings
     .map((ring) => ({ ring, area: signedArea(ring) }))
     .sort((one, other) => Math.abs(other.area) - Math.abs(one.area))
     .map(({ ring, area }, index) => (area > 0 === (index === 0) ? ring : ring.reverse()));
 }
 
-function signedArea(ring: Positions): number {
+function signedArea(ring: Ring): number {
   const [[left, top]] = ring;
   const cross = ([x, y]: number[], [nextX, nextY]: number[]): number =>
     (x - left) * (nextY - top) - (nextX - left) * (y - top);

@@ -1,7 +1,7 @@
 import { invalid } from '../base/refusal.js';
 import type { PathStyle, RouteOptions } from '../contract/questions/routes.js';
 import type { Visibility } from '../search/visibility.js';
-import { type Place, placeAll } from './place.js';
+import { type Position, positionsOf } from './position.js';
 import { visibilityFor } from './sight.js';
 import type { Traveller } from './traveller.js';
 import { notAtAnyAngle } from './traveller-fields.js';
@@ -12,7 +12,7 @@ export interface RouteRules {
   /** In the caller's units, unlike the other amounts. */
   readonly spacing: number | undefined;
   readonly headings: boolean;
-  readonly via: readonly Place[] | undefined;
+  readonly via: readonly Position[] | undefined;
   readonly bestOrder: boolean;
   readonly within: number | undefined;
   /** With `inSight`. */
@@ -41,7 +41,7 @@ export function routeRules(traveller: Traveller, options: RouteOptions): RouteRu
     pathStyle,
     spacing: options.spacing,
     headings: options.headings ?? false,
-    via: via && placeAll(traveller, via, 'via'),
+    via: via && positionsOf(traveller, via, 'via'),
     bestOrder: options.viaOrder === 'best',
     within: traveller.inCells(options.within),
     visibility: options.inSight ? visibilityFor(traveller, options.seeThrough) : undefined,

@@ -7,7 +7,7 @@ import { LabelPlanner } from '../planners/label-planners.js';
 import { Tally } from '../search/tally.js';
 import { planJourney } from './journey.js';
 import { LineRouter } from './line-router.js';
-import { ensureWhole, isWhole, place } from './place.js';
+import { ensureWhole, isWhole, positionOf } from './position.js';
 import { blankAnswer, presentRoute } from './present-route.js';
 import { type RouteRules, routeRules } from './route-rules.js';
 import { Router } from './router.js';
@@ -78,8 +78,8 @@ class Asker {
 
   answer(pair: Pair): RouteAnswer {
     const { traveller, rules, labels } = this;
-    const from = place(traveller, pair.from, 'from');
-    const to = place(traveller, pair.to, 'to');
+    const from = positionOf(traveller, pair.from, 'from');
+    const to = positionOf(traveller, pair.to, 'to');
     const areAsGiven = !(from.fault || to.fault || from.snapped || to.snapped);
     const cost = labels !== undefined && areAsGiven ? labels.cost(from.cell, to.cell) : Infinity;
     if (cost < rules.maxCost) {

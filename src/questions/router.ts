@@ -5,7 +5,7 @@ import { exceeds } from '../search/budget.js';
 import type { Goal } from '../search/goal.js';
 import { Tally } from '../search/tally.js';
 import { destinationOf, fewCellsOf, goalAt } from './destination.js';
-import type { Place } from './place.js';
+import type { Position } from './position.js';
 import type { RouteRules } from './route-rules.js';
 import type { Traveller } from './traveller.js';
 
@@ -40,7 +40,7 @@ export class Router {
   }
 
   /** The last leg, to where `within` and `partial` let it end. */
-  toGoal(starts: readonly Progress[], to: Place, maxCost: number): LegResult {
+  toGoal(starts: readonly Progress[], to: Position, maxCost: number): LegResult {
     const { traveller, rules } = this;
     if (rules.within === undefined && !rules.partial) return this.toCell(starts, to.cell, maxCost, false);
     const [start] = starts;

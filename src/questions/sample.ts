@@ -4,7 +4,7 @@ import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js
 import type { LiveMap } from '../grid/live-map.js';
 import { exceeds } from '../search/budget.js';
 import { messageFor, startFailure } from './outcome.js';
-import { place } from './place.js';
+import { positionOf } from './position.js';
 import { snappedEnds } from './present-route.js';
 import { spread } from './reach.js';
 import { type AskContext, Traveller } from './traveller.js';
@@ -22,7 +22,7 @@ export function sample(
   const traveller = new Traveller(map, request, context);
   traveller.ensureMovesByCells('`sample`');
   const { ruler } = traveller;
-  const from = place(traveller, request.from, 'from');
+  const from = positionOf(traveller, request.from, 'from');
   const below = diceOf(seed);
 
   // A reservoir that is shuffled as it fills, so that memory goes by `count` and any part of the list is a fair sample.

@@ -1,14 +1,14 @@
 import { ensureWithin } from '../base/limits.js';
 import { invalid } from '../base/refusal.js';
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
-import { placesOfGroup } from '../grid/features.js';
+import { rangesOfGroup } from '../grid/features.js';
 import { NO_CELL } from '../grid/lattice.js';
 import type { LiveMap } from '../grid/live-map.js';
 import type { Point } from '../grid/point.js';
 import { Ground } from '../movement/ground.js';
 import { Visibility } from '../search/visibility.js';
 import { messageFor } from './outcome.js';
-import { bounded, ensureWhole } from './place.js';
+import { bounded, ensureWhole } from './position.js';
 import { type AskContext, Traveller } from './traveller.js';
 import { groupsOf, unknownName } from './traveller-fields.js';
 
@@ -59,7 +59,7 @@ export function visibilityFor(
   for (const name of new Set(seeThrough)) {
     meter.spend(10);
     const isTerrain = map.terrains.some((one) => one.name === name);
-    const isZone = placesOfGroup(map.zones, name).some(([first, end]) => first < end);
+    const isZone = rangesOfGroup(map.zones, name).some(([first, end]) => first < end);
     if (!isTerrain && !isZone) {
       const known = [...map.terrains.map((one) => one.name), ...map.zones.flatMap((one) => groupsOf(one.name))];
       throw unknownName('seeThrough', name, [...new Set(known)]);

@@ -6,7 +6,7 @@ import type { Sketch } from '../render/sketch.js';
 import { trimScratch } from '../search/search.js';
 import { planJourney } from './journey.js';
 import { LineRouter } from './line-router.js';
-import { onPlane, type Place, place } from './place.js';
+import { onPlane, type Position, positionOf } from './position.js';
 import { presentRoute } from './present-route.js';
 import { routeRules } from './route-rules.js';
 import { Router } from './router.js';
@@ -21,14 +21,14 @@ export function sketch(map: LiveMap, request: ImageRequest, given: AskContext): 
   const { ground, ruler, isAnyAngle } = traveller;
   if (request.from === undefined || request.to === undefined) return { ground, view };
 
-  const from = place(traveller, request.from, 'from');
-  const to = place(traveller, request.to, 'to');
+  const from = positionOf(traveller, request.from, 'from');
+  const to = positionOf(traveller, request.to, 'to');
   const rules = routeRules(traveller, {
     pathStyle: pathStyle === 'none' ? undefined : pathStyle,
     spacing,
     trace: explored,
   });
-  const markOf = ({ cell, point }: Place): Point | undefined =>
+  const markOf = ({ cell, point }: Position): Point | undefined =>
     cell === NO_CELL ? undefined : isAnyAngle ? onPlane(ruler, point) : ruler.lattice.centerOfCell(cell);
   try {
     const router = isAnyAngle ? new LineRouter(traveller, rules) : new Router(traveller, rules);

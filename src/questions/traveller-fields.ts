@@ -1,7 +1,7 @@
 import { nearMiss } from '../base/near-miss.js';
 import { invalid, type Refusal } from '../base/refusal.js';
 import type { TravellerRequest } from '../contract/questions/traveller.js';
-import { named, placesOfGroup } from '../grid/features.js';
+import { named, rangesOfGroup } from '../grid/features.js';
 import { rulersOf, type Units } from '../grid/frame.js';
 import type { MapOutline } from '../grid/live-map.js';
 import type { TravellerFields } from '../movement/rules.js';
@@ -85,7 +85,7 @@ function ensureTerrains({ terrains }: MapOutline, overrides: NonNullable<Travell
 
 function ensureGroups(features: readonly { readonly name: string }[], switches: object, field: string): void {
   const unknown = Object.keys(switches).find((name) =>
-    placesOfGroup(features, name).every(([first, end]) => first === end),
+    rangesOfGroup(features, name).every(([first, end]) => first === end),
   );
   if (unknown !== undefined) throw unknownName(field, unknown, [...new Set(namesOf(features).flatMap(groupsOf))]);
 }

@@ -8,7 +8,7 @@ import { Disc } from '../search/disc.js';
 import type { Traveller } from './traveller.js';
 
 /** A given point, after `snap`. */
-export interface Place {
+export interface Position {
   /** In the caller's units. */
   readonly point: Point;
   readonly cell: number;
@@ -33,15 +33,15 @@ export function ensureWhole(traveller: Traveller, point: Point, field: string): 
   );
 }
 
-/** Checks every point of a list, and then places them. */
-export function placeAll(traveller: Traveller, points: readonly Point[], field: string): Place[] {
+/** Checks every point of a list, and then positions them. */
+export function positionsOf(traveller: Traveller, points: readonly Point[], field: string): Position[] {
   traveller.meter.spend(points.length);
   const wrong = points.findIndex((point) => !isWhole(traveller, point));
   if (wrong >= 0) ensureWhole(traveller, points[wrong], `${field}[${wrong}]`);
-  return points.map((point) => place(traveller, point, field));
+  return points.map((point) => positionOf(traveller, point, field));
 }
 
-export function place(traveller: Traveller, point: Point, field: string): Place {
+export function positionOf(traveller: Traveller, point: Point, field: string): Position {
   ensureWhole(traveller, point, field);
   const { ruler, surface, snap } = traveller;
   const cell = traveller.isAnyAngle
@@ -83,30 +83,30 @@ export function onPlane(ruler: Ruler, point: Point): Point {
   return Math.abs(exact.x - center.x) + Math.abs(exact.y - center.y) < CENTER_NOISE ? center : exact;
 }
 
-export function usableCells(places: readonly Place[]): number[] {
-  return places.filter(({ fault }) => fault === undefined).map(({ cell }) => cell);
+export function usableCells(positions: readonly Position[]): number[] {
+  return positions.filter(({ fault }) => fault === undefined).map(({ cell }) => cell);
 }
 
-export function usablePoints({ ruler }: Traveller, places: readonly Place[]): Point[] {
-  return places.filter(({ fault }) => fault === undefined).map(({ point }) => onPlane(ruler, point));
+export function usablePoints({ ruler }: Traveller, positions: readonly Position[]): Point[] {
+  return positions.filter(({ fault }) => fault === undefined).map(({ point }) => onPlane(ruler, point));
 }
 
-type PlaceLists = Partial<Record<SnappedPoint['list'], readonly Place[]>>;
+type PositionLists = Partial<Record<SnappedPoint['list'], readonly Position[]>>;
 
-export function unusableAmong(lists: PlaceLists): UnusablePoint[] {
-  return entriesOf(lists).flatMap(([list, places]) =>
-    places.flatMap(({ fault }, index) => (fault === undefined ? [] : [{ list, index, reason: fault }])),
+export function unusableAmong(lists: PositionLists): UnusablePoint[] {
+  return entriesOf(lists).flatMap(([list, positions]) =>
+    positions.flatMap(({ fault }, index) => (fault === undefined ? [] : [{ list, index, reason: fault }])),
   );
 }
 
 /** The answer's `snapped` field, or none when nothing moved. */
-export function snappedAmong(lists: PlaceLists): { snapped?: SnappedPoint[] } {
-  const snapped = entriesOf(lists).flatMap(([list, places]) =>
-    places.flatMap(({ snapped, point }, index) => (snapped ? [{ list, index, point }] : [])),
+export function snappedAmong(lists: PositionLists): { snapped?: SnappedPoint[] } {
+  const snapped = entriesOf(lists).flatMap(([list, positions]) =>
+    positions.flatMap(({ snapped, point }, index) => (snapped ? [{ list, index, point }] : [])),
   );
   return snapped.length > 0 ? { snapped } : {};
 }
 
-function entriesOf(lists: PlaceLists): [SnappedPoint['list'], readonly Place[]][] {
-  return Object.entries(lists) as [SnappedPoint['list'], readonly Place[]][];
+function entriesOf(lists: PositionLists): [SnappedPoint['list'], readonly Position[]][] {
+  return Object.entries(lists) as [SnappedPoint['list'], readonly Position[]][];
 }
