@@ -37,13 +37,13 @@ export class Index {
     );
   }
 
-  /** Its graph, aimed at a surface, unless that differs too much or the cache has no room to keep the graph. */
+  /** Its graph, unless a surface differs too much or the cache has no room to keep the graph. */
   graphFor(surface: Surface): LiveGraph | undefined {
     const { cache } = this;
     const key = `graph ${this.key}`;
     const graph = cache.get<LiveGraph>(key) ?? new LiveGraph(this.geometry, this.origin.surface);
     const { bytes } = graph;
     const isKept = cache.entryAt(key)?.bytes === bytes || cache.set(key, graph, { bytes, needs: [`open ${this.key}`] });
-    return isKept && graph.aimAt(surface) ? graph : undefined;
+    return isKept && graph.canServe(surface) ? graph : undefined;
   }
 }

@@ -1,38 +1,48 @@
-import { doneWithin, type Meter } from '../base/meter.js';
+import { doneWithin, Gauge, type Meter } from '../base/meter.js';
 import { graphCosts } from '../indexes/live/cost-search.js';
 import type { LiveGraph } from '../indexes/live/live-graph.js';
 import { graphRoute } from '../indexes/live/route-search.js';
 import type { CellRoute } from '../movement/cell-route.js';
-import type { Tally } from '../search/tally.js';
+import type { Surface } from '../movement/surface.js';
 import { nearestByCosts, type Planner } from './planner.js';
-import { SearchPlanner } from './search-planner.js';
 
 /** Many times what a small change takes to repair, unless the views from it are thousands of cells long. */
 const FIRST_TURN_UNITS = 16_000;
 
-/** Repairs a subgoal graph for the surface that it is aimed at, and searches it. */
+/** Repairs a subgoal graph for a surface and searches it, unless a search of the cells is quicker than the repair. */
 export class GraphPlanner implements Planner {
   algorithm: Planner['algorithm'] = 'index';
 
   constructor(
     private readonly graph: LiveGraph,
-    private readonly tally: Tally,
+    private readonly surface: Surface,
+    private readonly searchBy: (meter: Meter) => Planner,
     private readonly meter: Meter,
   ) {}
 
-  /** A long repair and A* take turns that double, so a route takes at most a few times as long as the quicker. */
+  /**
+   * The graph is left to the map that has it until searches for another have taken as long as moving it would, so copies
+   * that are asked in turn do not tear it to and fro. Then the repair and the search take turns that double.
+   */
   route(from: number, to: number, maxCost?: number): ReturnType<Planner['route']> {
-    const { graph, tally, meter } = this;
-    const anywhere = () => (): boolean => true;
+    const { graph, surface, meter } = this;
+    const searchWithin = (units: number, own: Meter): ReturnType<Planner['route']> | undefined => {
+      const found = doneWithin(units, own, (turn) => this.searchBy(turn).route(from, to, maxCost));
+      if (found !== undefined) this.algorithm = 'astar';
+      return found;
+    };
+    const patience = graph.patienceFor(surface);
+    if (patience > 0) {
+      const waited = new Gauge(meter);
+      const found = searchWithin(patience, waited);
+      graph.noteWait(waited.spent);
+      if (found !== undefined) return found;
+    }
+    graph.aimAt(surface);
     for (let units = FIRST_TURN_UNITS; !graph.isRepaired; units *= 2) {
       doneWithin(units, meter, (turn) => graph.repair(turn));
-      if (graph.isRepaired) break;
-      const found = doneWithin(units, meter, (turn) =>
-        new SearchPlanner(graph.surface, anywhere, tally, turn).route(from, to, maxCost),
-      );
-      if (found === undefined) continue;
-      this.algorithm = 'astar';
-      return found;
+      const found = graph.isRepaired ? undefined : searchWithin(units, meter);
+      if (found !== undefined) return found;
     }
     return graphRoute(graph, from, to, meter) ?? 'unreachable';
   }
@@ -42,6 +52,7 @@ export class GraphPlanner implements Planner {
   }
 
   costs(sources: readonly number[], targets: readonly number[]): Float64Array {
+    this.graph.aimAt(this.surface);
     this.graph.repair(this.meter);
     return graphCosts(this.graph, sources, targets, this.meter);
   }

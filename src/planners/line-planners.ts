@@ -3,10 +3,9 @@ import { NO_CELL } from '../grid/lattice.js';
 import type { Point } from '../grid/point.js';
 import type { LineIndex } from '../indexes/lines/line-index.js';
 import type { VisibilityGraph } from '../indexes/lines/visibility-graph.js';
-import type { Fit } from '../indexes/origin.js';
 import { type LineRoute, walkedSegments } from '../lines/line-route.js';
 import { pinchAt } from '../lines/trace.js';
-import type { Surface } from '../movement/surface.js';
+import type { Hops } from '../movement/hops.js';
 import type { Planner } from './planner.js';
 
 /** A way of finding routes at any angle on one surface, between usable points of the plane. */
@@ -17,46 +16,48 @@ export interface LinePlanner {
   costs(sources: readonly Point[], targets: readonly Point[]): Float64Array;
 }
 
-export interface LineMeans {
-  readonly surface: Surface;
-  /** Those of the surface's family. */
-  readonly indexes: readonly LineIndex[];
-  readonly meter: Meter;
-  /** The surface's own. */
-  graph(): VisibilityGraph;
-  /** Counts the work that labels for this very surface would have saved. */
-  graphMeter(): Meter;
+/** Reads the answers off an index's labels. */
+export class LabelLinePlanner implements LinePlanner {
+  readonly algorithm = 'index';
+
+  /** `hops` are the index's own, under their names. */
+  constructor(
+    private readonly index: LineIndex,
+    private readonly hops: Hops,
+    private readonly meter: Meter,
+  ) {}
+
+  route(from: Point, to: Point): LineRoute | undefined {
+    return this.index.route(from, to, this.hops, this.meter);
+  }
+
+  costs(sources: readonly Point[], targets: readonly Point[]): Float64Array {
+    return this.index.costs(sources, targets, this.meter);
+  }
 }
 
-/**
- * The fastest method for lines over ground of one cost:
- *
- * 1. labels that were built for the surface;
- * 2. labels from before some doors closed or walls rose, for each line that is still clear;
- * 3. A* over the visibility graph, which is found as it goes.
- */
-export function chooseLinePlanner({ surface, indexes, meter, graph, graphMeter }: LineMeans): LinePlanner {
-  const thatFits = (fit: Fit): LineIndex | undefined =>
-    indexes.find(({ origin }) => origin.fitFor(surface, meter) === fit);
-  const exact = thatFits('exact');
-  if (exact) {
-    return {
-      algorithm: 'index',
-      route: (from, to) => exact.route(from, to, surface.hops, meter),
-      costs: (sources, targets) => exact.costs(sources, targets, meter),
-    };
+/** Searches the visibility graph, unless the labels of a surface with fewer walls give a line that is still clear. */
+export class GraphLinePlanner implements LinePlanner {
+  readonly algorithm = 'index';
+
+  /** `graphMeter` counts the work that labels for this very surface would have saved. */
+  constructor(
+    private readonly graph: () => VisibilityGraph,
+    private readonly earlier: LinePlanner | undefined,
+    private readonly graphMeter: () => Meter,
+    private readonly meter: Meter,
+  ) {}
+
+  route(from: Point, to: Point): LineRoute | undefined {
+    const { earlier } = this;
+    const route = earlier?.route(from, to);
+    if (earlier && (route === undefined || stands(route, this.graph(), this.meter))) return route;
+    return this.graph().route(from, to, this.graphMeter());
   }
-  const earlier = thatFits('narrowed');
-  return {
-    algorithm: 'index',
-    route(from, to) {
-      const route = earlier?.route(from, to, surface.hops, meter);
-      return earlier && (route === undefined || stands(route, graph(), meter))
-        ? route
-        : graph().route(from, to, graphMeter());
-    },
-    costs: (sources, targets) => graph().costs(sources, targets, graphMeter()),
-  };
+
+  costs(sources: readonly Point[], targets: readonly Point[]): Float64Array {
+    return this.graph().costs(sources, targets, this.graphMeter());
+  }
 }
 
 function stands(route: LineRoute, { bends }: VisibilityGraph, meter: Meter): boolean {

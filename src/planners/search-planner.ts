@@ -4,11 +4,13 @@ import type { Surface } from '../movement/surface.js';
 import { searchLeg, setOff } from '../search/astar.js';
 import type { CellTest } from '../search/disc.js';
 import { Heuristic } from '../search/heuristic.js';
+import type { JumpGrid } from '../search/jump-grid.js';
+import { JumpSearch } from '../search/jump-search.js';
 import { Search } from '../search/search.js';
 import type { Tally } from '../search/tally.js';
 import type { Planner } from './planner.js';
 
-/** A* over the cells. It needs nothing built, and is the reference for all other planners. */
+/** A* over the cells. It needs nothing built, and without `jumps` is the reference for all other planners. */
 export class SearchPlanner implements Planner {
   readonly algorithm = 'astar';
 
@@ -18,10 +20,12 @@ export class SearchPlanner implements Planner {
     private readonly inRegionOf: (start: number) => CellTest,
     private readonly tally: Tally,
     private readonly meter: Meter,
+    private readonly jumps?: () => JumpGrid,
   ) {}
 
   route(from: number, to: number, maxCost?: number): ReturnType<Planner['route']> {
     if (!this.inRegionOf(from)(to)) return 'unreachable';
+    if (this.jumps) return new JumpSearch(this.jumps(), to, this.meter).routeFrom(from, this.tally, maxCost);
     const result = searchLeg(this.surface, [setOff(from)], { cell: to }, { maxCost, tally: this.tally }, this.meter);
     return typeof result === 'string' ? result : (result[0].last?.route ?? 'unreachable');
   }

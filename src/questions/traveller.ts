@@ -1,25 +1,18 @@
-import type { Cache } from '../base/cache.js';
 import { ensureWithin, type Limits } from '../base/limits.js';
 import type { Meter } from '../base/meter.js';
 import type { TravellerRequest } from '../contract/questions/traveller.js';
-import { mapKey } from '../grid/cached-maps.js';
 import { cellsOf } from '../grid/cover.js';
 import { type Ruler, rulersOf, type Units } from '../grid/frame.js';
 import type { LiveMap } from '../grid/live-map.js';
 import { ensureShapesWithin } from '../grid/shape.js';
 import type { Spans } from '../grid/spans.js';
-import { indexesOf } from '../indexes/cached-indexes.js';
-import { Index } from '../indexes/index.js';
-import { Bends } from '../indexes/lines/bends.js';
-import { LineIndex } from '../indexes/lines/line-index.js';
-import { VisibilityGraph } from '../indexes/lines/visibility-graph.js';
-import { WallBits } from '../lines/wall-bits.js';
+import type { VisibilityGraph } from '../indexes/lines/visibility-graph.js';
 import { Ground } from '../movement/ground.js';
 import { regionOf } from '../movement/regions.js';
-import { hasBody, type Lines, type Traits, traitsOf } from '../movement/rules.js';
+import { hasBody, traitsOf } from '../movement/rules.js';
 import type { Surface } from '../movement/surface.js';
-import { choosePlanner } from '../planners/choose-planner.js';
-import { chooseLinePlanner, type LinePlanner } from '../planners/line-planners.js';
+import { type Miss, PlannerChoice, type PlanningContext } from '../planners/choose-planner.js';
+import type { LinePlanner } from '../planners/line-planners.js';
 import type { Planner } from '../planners/planner.js';
 import { SearchPlanner } from '../planners/search-planner.js';
 import { SmoothingPlanner } from '../planners/smoothing-planner.js';
@@ -30,22 +23,11 @@ import type { Tally } from '../search/tally.js';
 import { ensureSuits, notAtAnyAngle, withProfile } from './traveller-fields.js';
 
 /** What a question is answered with. */
-export interface AskContext {
-  readonly meter: Meter;
+export interface AskContext extends PlanningContext {
   readonly limits: Limits;
-  /** It has the map and its indexes, unless they are too large. */
-  readonly cache: Cache;
-  /** If given, it gets the travellers that had to do without labels of their own. */
-  readonly misses?: Map<string, Miss>;
 }
 
-export interface Miss {
-  readonly traits: Traits;
-  /** The work that it took, in the meter's units. */
-  units: number;
-  /** False if any of that was A*. */
-  hadGraph: boolean;
-}
+export type { Miss };
 
 /** A listed cell as an object, as text and as bytes. */
 const ROOM_FOR_A_CELL = 160;
@@ -66,9 +48,8 @@ export class Traveller {
   /** The ground's, with those closed. */
   readonly surface: Surface;
 
-  private indexes: Index[] | undefined;
+  private readonly choice: PlannerChoice;
   private lines: LineRule | undefined;
-  private graph: VisibilityGraph | undefined;
 
   /** The travellers of one request share `listed`, the count of the cells in its answer. */
   constructor(
@@ -91,6 +72,7 @@ export class Traveller {
     this.ground = Ground.of(map, traitsOf(map, fields, this.units, meter), cache, meter);
     this.avoided = request.avoid?.length ? cellsOf(request.avoid, this.ruler, meter) : undefined;
     this.surface = this.withAvoided(this.ground);
+    this.choice = new PlannerChoice(this.ground, this.surface, context);
   }
 
   /** How many more cells the answer may list. */
@@ -100,54 +82,20 @@ export class Traveller {
 
   /** `tally` counts what a search of the cells expands. */
   planner(tally: Tally, mayUseIndex: boolean): Planner {
-    const { surface, meter } = this;
-    const searchBy = (own: Meter): Planner => new SearchPlanner(surface, (start) => this.inRegionOf(start), tally, own);
-    if (!mayUseIndex) return searchBy(meter);
-    const { cache } = this.context;
-    this.indexes ??= [...indexesOf(cache, this.map.id, surface.family).values()].map((index) =>
-      Index.open(index, surface, cache, meter),
-    );
-    return choosePlanner({
-      surface,
-      indexes: this.indexes,
-      tally,
-      meter,
-      graphMeter: () => this.missing(true),
-      search: () => searchBy(this.missing(false)),
-    });
+    const inRegionOf = (start: number): CellTest => this.inRegionOf(start);
+    return mayUseIndex
+      ? this.choice.forMoves(tally, inRegionOf)
+      : new SearchPlanner(this.surface, inRegionOf, tally, this.meter);
   }
 
   linePlanner(tally: Tally): LinePlanner {
-    const { surface, meter } = this;
-    const { lines } = this.ground.rules;
-    if (lines === undefined) return new SmoothingPlanner(this.planner(tally, true), surface, this.lineRule(), meter);
-    const { cache } = this.context;
-    const held = [...indexesOf(cache, this.map.id, surface.family).values()];
-    return chooseLinePlanner({
-      surface,
-      indexes: held.map((index) => LineIndex.open(index, this.ground, cache, meter)),
-      meter,
-      graph: () => this.visibilityGraph(),
-      graphMeter: () => this.missing(held.length > 0),
-    });
+    if (this.ground.rules.lines) return this.choice.forLines();
+    return new SmoothingPlanner(this.planner(tally, true), this.surface, this.lineRule(), this.meter);
   }
 
-  /** For lines over ground of one cost. What has been found of it is kept until the surface changes. */
+  /** For lines over ground of one cost. */
   visibilityGraph(): VisibilityGraph {
-    const { surface, meter, ground, map } = this;
-    const { cache } = this.context;
-    const { radius, cost } = ground.rules.lines as Lines;
-    const key = `visibility ${ground.name}`;
-    const cached = this.graph ?? cache.get<VisibilityGraph>(key);
-    if (cached?.bends.surface === surface) this.graph = cached;
-    else {
-      const walls = WallBits.of(surface, meter, { cache, base: map.base });
-      this.graph = new VisibilityGraph(new Bends(surface, walls, radius, meter), cost);
-    }
-    const { bytes } = this.graph;
-    if (this.avoided === undefined && (cached !== this.graph || cache.entryAt(key)?.bytes !== bytes))
-      cache.set(key, this.graph, { bytes, needs: [mapKey(map.id)] });
-    return this.graph;
+    return this.choice.visibilityGraph();
   }
 
   /** Whether its lines are the shortest that there are. */
@@ -196,27 +144,6 @@ export class Traveller {
       this.lines = new LineRule({ surface, walls: this.walls(), radius, aisles }, meter);
     }
     return this.lines;
-  }
-
-  /** A meter that counts a miss. No index is built for one request's `avoid`, but any of the ground's would serve it. */
-  private missing(hadGraph: boolean): Meter {
-    const { meter, ground } = this;
-    const { misses, cache } = this.context;
-    if (
-      misses === undefined ||
-      (this.avoided !== undefined && indexesOf(cache, this.map.id, ground.surface.family).size > 0)
-    )
-      return meter;
-    const miss = misses.get(ground.name) ?? { traits: ground.traits, units: 0, hadGraph };
-    miss.hadGraph &&= hadGraph;
-    misses.set(ground.name, miss);
-    return {
-      spend(units) {
-        miss.units += units;
-        meter.spend(units);
-      },
-      reserve: (bytes) => meter.reserve(bytes),
-    };
   }
 
   private withAvoided(ground: Ground): Surface {

@@ -19,10 +19,10 @@ export const AT_START = 9;
  * H weighs this much in a key, so that of equal F the lowest H goes first even when F carries rounding noise. A route
  * can be dearer than the cheapest by at most the same share, which is well inside `COST_TOLERANCE`.
  */
-const H_WEIGHT = 1 + 2 ** -32;
+export const H_WEIGHT = 1 + 2 ** -32;
 
 /** A way that is cheaper only by rounding noise does not replace another. */
-const NOISE = 1 + 2 ** -44;
+export const NOISE = 1 + 2 ** -44;
 
 const ANY_DIRECTION = new Uint8Array(AT_START + 1).fill(0xff);
 
@@ -43,6 +43,13 @@ export function trimScratch(): void {
   if (scratch.bytes > KEPT_BYTES) scratch = new OpenList();
 }
 
+/** All searches of a thread share their memory, so starting one ends the one before. */
+export function emptyOpenList(stateCount: number, meter: Meter): OpenList {
+  meter.spend(EXPANSIONS_PER_SPEND);
+  scratch.reset(stateCount, meter);
+  return scratch;
+}
+
 export interface SearchPlan {
   /** Without one, the search spreads evenly: Dijkstra's algorithm. */
   readonly heuristic?: Heuristic;
@@ -54,11 +61,10 @@ export interface SearchPlan {
 
 /**
  * The one best-first search. Callers give it starts and then draw settled nodes from it for as long as they like.
- * A node is a cell or, with a turn cost, a cell and a heading. All searches of a thread share their memory, so making
- * one ends the one before.
+ * A node is a cell or, with a turn cost, a cell and a heading. Making one ends the one before.
  */
 export class Search {
-  private readonly nodes = scratch;
+  private readonly nodes: OpenList;
   private readonly heuristic: Heuristic | undefined;
   private readonly turnCost: number;
   private readonly backward: boolean;
@@ -80,8 +86,7 @@ export class Search {
     this.tally = tally;
     this.headingBits = turnCost === 0 ? 0 : Math.ceil(Math.log2(surface.moves));
     this.worthTrying = turnCost === 0 && surface.moves === 8 && !surface.hasBans ? AWAY_FROM_PARENT : ANY_DIRECTION;
-    meter.spend(EXPANSIONS_PER_SPEND);
-    this.nodes.reset(surface.lattice.size * 2 ** this.headingBits, meter);
+    this.nodes = emptyOpenList(surface.lattice.size * 2 ** this.headingBits, meter);
   }
 
   start(cell: number, heading = ANY_HEADING, cost = 0): void {

@@ -125,11 +125,24 @@ property(
 t.test('a short route does not wait for a long repair, and later questions finish it', async (t) => {
   const asker = new Asker(drawnMap(Array(700).fill('.'.repeat(700)))).index([{}], { withLabels: false });
   const pillarAt = (x) => ({ shape: { type: 'rect', from: { x, y: 300 }, to: { x, y: 302 } }, terrain: 'wall' });
-  asker.change({ edits: Array.from({ length: 60 }, (_, n) => pillarAt(10 * n + 50)) });
+  asker.change({ edits: Array.from({ length: 21 }, (_, n) => pillarAt(30 * n + 50)) });
   const ask = () => asker.ask('route', { from: { x: 49, y: 301 }, to: { x: 51, y: 301 } });
   const answers = Array.from({ length: 40 }, ask);
   t.same([...new Set(answers.map(({ algorithm }) => algorithm))], ['astar', 'index']);
   t.same([...new Set(answers.map(({ cost }) => cost))], [6]);
+});
+
+t.test('copies that are asked in turn leave the graph alone, and one that is asked on its own gets it', async (t) => {
+  const asker = new Asker(drawnMap(Array(200).fill('.'.repeat(200))));
+  const wall = (x, terrain) => ({ shape: { type: 'rect', from: { x, y: 0 }, to: { x, y: 150 } }, terrain });
+  asker.index([{}], { withLabels: false });
+  const answerWithWallAt = (x) => {
+    asker.change({ edits: [wall(x, 'wall'), wall(200 - x, 'open')] });
+    return asker.ask('route', { from: { x: 0, y: 0 }, to: { x: 199, y: 0 } }).algorithm;
+  };
+  const kinds = (walls) => [...new Set(walls.map(answerWithWallAt))];
+  t.same(kinds(Array.from({ length: 100 }, (_, turn) => (turn % 2 ? 50 : 150))), ['astar']);
+  t.same(kinds(Array(100).fill(50)), ['astar', 'index']);
 });
 
 t.test('`nearest` searches the cells when its targets are dense', async (t) => {

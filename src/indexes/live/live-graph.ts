@@ -14,6 +14,9 @@ import { LiveRuns } from './live-runs.js';
 import { NodeTable } from './node-table.js';
 
 const RUNS_PER_UNIT = 3;
+/** So small a change is repaired at once. */
+const FEW_CELLS = 64;
+const UNITS_TO_REPAIR_A_CELL = 200;
 const EVERY_TURN = new Uint16Array(256 * BEARINGS).fill(ALL_BEARINGS);
 
 /** The way between a cell and a node that it has in sight, or its own node. */
@@ -24,6 +27,16 @@ export interface Legs {
   readonly onwards: readonly number[];
   /** The bearings along which each node has the cell in sight. */
   readonly backs: readonly number[];
+}
+
+/** How the surface that last asked for the graph differs from the one that has it. */
+interface Gap {
+  readonly surface: Surface;
+  readonly cells: Spans;
+  readonly hops: readonly Hop[];
+  readonly size: number;
+  /** The work that its routes have taken without the graph. */
+  waited: number;
 }
 
 /** A change to more cells than these takes about as long to repair as A* takes to search them all. */
@@ -55,6 +68,7 @@ export class LiveGraph {
   private copiedNodes = 0;
   private isCopied = false;
   private target: Surface;
+  private gap: Gap | undefined;
 
   /** `built` is the surface that the geometry describes. */
   constructor(
@@ -135,13 +149,27 @@ export class LiveGraph {
     return (((target.bansAt(nodes.cells[one]) | target.bansAt(nodes.cells[other])) >> latticeNumber) & 1) === 1;
   }
 
-  /** False, with nothing done, when the surface differs too much from the last. */
-  aimAt(surface: Surface): boolean {
-    if (surface === this.target) return true;
+  /** False when a surface differs too much from the last one. */
+  canServe(surface: Surface): boolean {
+    return surface === this.target || this.gapTo(surface).size <= mostRepairedCells(surface.lattice.size);
+  }
+
+  /** How much more work a surface that is far from the last one should do without the graph, in the meter's units. */
+  patienceFor(surface: Surface): number {
+    if (surface === this.target) return 0;
+    const { size, waited } = this.gapTo(surface);
+    return size <= FEW_CELLS ? 0 : size * UNITS_TO_REPAIR_A_CELL - waited;
+  }
+
+  /** For the surface whose patience was last asked for. */
+  noteWait(units: number): void {
+    if (this.gap) this.gap.waited += units;
+  }
+
+  aimAt(surface: Surface): void {
+    if (surface === this.target) return;
     const { lattice } = surface;
-    const cells = this.target.differences(surface);
-    const hops = this.target.hops.differences(surface.hops);
-    if (cellCount(cells) + hops.length > mostRepairedCells(lattice.size)) return false;
+    const { cells, hops } = this.gapTo(surface);
     const ends = new CellGatherer();
     for (const { from, to } of hops) for (const cell of [from, to]) ends.add(cell, cell + 1);
     const left = partOf(this.stale, this.repairedTo, Infinity);
@@ -151,7 +179,17 @@ export class LiveGraph {
     this.repairedTo = 0;
     this.noteHops(hops);
     this.target = surface;
-    return true;
+    this.gap = undefined;
+  }
+
+  private gapTo(surface: Surface): Gap {
+    const { target, gap } = this;
+    if (gap?.surface === surface) return gap;
+    const [cells, hops] = [target.differences(surface), target.hops.differences(surface.hops)];
+    // A map that is edited while it waits keeps its place.
+    const waited = gap && cellCount(gap.surface.differences(surface)) <= FEW_CELLS ? gap.waited : 0;
+    this.gap = { surface, cells, hops, size: cellCount(cells) + hops.length, waited };
+    return this.gap;
   }
 
   private finishCopying(meter: Meter): void {
