@@ -32,7 +32,9 @@ export const soak: Section = {
           await playAMinute(server, player);
           memory.push(await server.residentMib());
           disk.push((await bytesIn(data)) / MIB);
-          progress(`soak: ${memory[minute].toFixed()} MiB resident, ${disk[minute].toFixed(1)} MiB on disk`);
+          const cached = (await server.metric('pathbake_cache_bytes')) / MIB;
+          const figures = [memory[minute], cached, disk[minute]].map((mib) => mib.toFixed());
+          progress(`soak: MiB resident, cached and on disk: ${figures.join(', ')}`);
         }
         const end = (period + 1) * MINUTES_A_PERIOD;
         rows.push({

@@ -2,7 +2,6 @@ import { LRUCache } from 'lru-cache';
 import type { Limits } from '../../base/limits.js';
 import { Refusal } from '../../base/refusal.js';
 import type { IndexStatus } from '../../contract/maps.js';
-import { SPAN } from '../../grid/spans.js';
 import type { Build } from '../../indexes/build-index.js';
 import { allIndexesOf, type BuiltIndex, holdIndexes, indexesOf, indexKey } from '../../indexes/cached-indexes.js';
 import type { Store, StoredIndex } from '../../store/store.js';
@@ -24,8 +23,6 @@ export interface SupplyParts {
   readonly log: Log;
 }
 
-/** A copy with no more edits than these, whatever its zones and links, goes on sharing its original's index, until its questions earn it its own. */
-const MOST_SPANS_ON_A_SHARED_INDEX = 1024;
 const MOST_EARNED = 16;
 const REMEMBERED_FAILURES = 4096;
 /** A build that broke, as against one that does not fit, is tried again after this long. */
@@ -52,14 +49,16 @@ export class IndexSupply {
     return held && this.keysFor(map, wanted).includes(held.key) ? ready(held.buffer.byteLength, held.note) : undefined;
   }
 
-  /** Has the map hold an owed index that exists already. Unless it must be `exact`, a shared one that is near will do. */
+  /**
+   * Has the map hold an owed index that exists already. Unless it must be `exact`, one that it shares with its copies will
+   * do, until its questions earn it its own or its edits are folded.
+   */
   async find(map: Outline, wanted: WantedIndex, exact: boolean): Promise<IndexStatus | undefined> {
     const { store } = this.parts;
     const keys = this.keysFor(map, wanted);
     const held = await store.heldIndex(map.id, wanted.slot);
     if (held && keys.includes(held.key)) return this.take(map, wanted, held);
-    const isFewEdits = map.edits.length <= MOST_SPANS_ON_A_SHARED_INDEX * SPAN;
-    if (!exact && isFewEdits && held?.isShared && held.bytes > 0 && familyIn(held.key) === wanted.family) {
+    if (!exact && held?.isShared && held.bytes > 0 && familyIn(held.key) === wanted.family) {
       return this.take(map, wanted, held);
     }
     for (const key of keys) {
