@@ -32,10 +32,10 @@ export const UploadOptionsSchema = Type.Partial(
         'Repeatable, and tried before `walkable`.',
     }),
     lines: Type.String({
-      description: 'Drawings and CSV: the lines of the file that hold the map, from 1, as `2-40` or `2-`.',
+      description: 'Text drawings and CSV: the lines of the file that hold the map, from 1, as `2-40` or `2-`.',
     }),
     separator: Choice(['space', 'comma', 'semicolon', 'tab'], {
-      description: 'Drawings: what stands between the symbols, and is no cell.',
+      description: 'Text drawings: what stands between the symbols, and is no cell.',
     }),
     fill: Choice(['open', 'wall'], {
       description: 'Text: what empty cells are, and those that short rows lack. Without it they are refused.',
@@ -60,11 +60,12 @@ export const UploadOptionsSchema = Type.Partial(
       description: 'Shrinks a picture. A cell takes the worst terrain among its pixels.',
     }),
     layer: Type.Array(Type.String(), {
-      description: 'Tiled and LDtk: a layer, or a group of Tiled layers, whose contents block. Repeatable.',
+      description:
+        'Tiled, LDtk and DXF: a layer, or a group of Tiled layers, whose contents block. SVG: a group to draw, by its id or label. Repeatable.',
     }),
     property: Type.String({
       description:
-        'Tiled: the property that is true on the tiles, objects or layers that block, or `NAME:VALUE`, or several with commas.',
+        'Tiled and GeoJSON: the property that is true on the tiles, objects, layers or polygons that block, or `NAME:VALUE`, or several with commas.',
     }),
     collisions: Choice(['all'], { description: 'Tiled: whatever any of the rules for collisions finds blocks.' }),
     overhang: Type.Number({
@@ -73,7 +74,21 @@ export const UploadOptionsSchema = Type.Partial(
       description:
         'Tiled: an object leaves open the cells that it reaches less far into, as a share of a cell. The default is 0.',
     }),
-    level: Type.String({ description: 'LDtk: the level to read. The default is the first.' }),
+    level: Type.String({
+      description: 'LDtk and GeoJSON: the level to read. The default is the first, or in GeoJSON all together.',
+    }),
+    rooms: Type.String({
+      description: 'GeoJSON: marks the polygons whose outlines are walls, as `property` does. Such as `indoor:room`.',
+    }),
+    doors: Type.String({
+      description:
+        'GeoJSON: marks the features that open the walls where they lie, as `property` does. Such as `door`.',
+    }),
+    metersPerUnit: Type.Number({
+      ...POSITIVE,
+      description: "SVG, DXF and GeoJSON: the length of one of the file's units, in place of what the file says.",
+    }),
+    crop: Type.String({ description: 'SVG and DXF: the part to read, as two corners in world units: `x,y,x,y`.' }),
     keepout: Type.String({ description: 'ROS: the uploaded picture that is a keep-out mask.' }),
     speed: Type.String({ description: 'ROS: the uploaded picture that is a speed mask.' }),
     speedBase: Type.Number({
@@ -87,9 +102,14 @@ export const UploadOptionsSchema = Type.Partial(
     }),
     corners: Choice(CORNERS, { description: "The map's default rule for diagonal moves: `avoid` unless given." }),
     units: Choice(UNITS, {
-      description: "The map's default units: `world` with `cellSize`, `origin`, `center` or a ROS file, else `cells`.",
+      description:
+        "The map's default units: `world` with `cellSize`, `origin`, `center`, a ROS file or a drawing to scale, else `cells`.",
     }),
-    cellSize: Type.Number({ ...POSITIVE, description: 'The width of a cell in world units. The default is 1.' }),
+    cellSize: Type.Number({
+      ...POSITIVE,
+      description:
+        'The width of a cell in world units. The default is 1, or for SVG, DXF and GeoJSON one that gives about 2,000 cells a side.',
+    }),
     origin: Type.String({ description: 'The outer corner of cell (0,0) in world units, as `x,y`.' }),
     yaw: Type.Number({ description: 'How far the map is turned about its origin, in radians.' }),
     yAxis: Choice(Y_AXES, { description: 'Row 0 is the top of the picture with `down`, and the bottom with `up`.' }),
@@ -97,6 +117,10 @@ export const UploadOptionsSchema = Type.Partial(
       description: 'In place of `origin`, as `x,y`: `origin = center / centerScale − floor(size / 2) · cellSize`.',
     }),
     centerScale: Type.Number({ ...POSITIVE, description: 'What `center` was multiplied by. The default is 1.' }),
+    geo: Type.Array(Type.String(), {
+      description:
+        'Pins a point of the map, in its default units, to WGS 84, as `x,y,lon,lat`. Give it two or more times.',
+    }),
     preset: Choice(['unity'], {
       description:
         '`unity` stands for `walkable=blue&yAxis=up&cellSize=0.2&center=0,0&centerScale=1000`. Other options win over it.',

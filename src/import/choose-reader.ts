@@ -26,13 +26,15 @@ export function isMap({ bytes }: UploadFile): boolean {
   return format !== 'prose' && READERS.some(([reads]) => reads(format));
 }
 
-export async function chooseReader(files: readonly UploadFile[]): Promise<{ reader: Reader; file: UploadFile }> {
+export async function chooseReader(
+  files: readonly UploadFile[],
+): Promise<{ reader: Reader; file: UploadFile; format: Format }> {
   const formats = files.map(({ bytes }) => formatOf(bytes));
   const empty = files[formats.indexOf('empty')];
   if (empty) throw unreadable(`The file ${files.length > 1 ? `${quote(empty.name)} ` : ''}is empty. ${READABLE}`);
   for (const [reads, load] of READERS) {
     const index = formats.findIndex(reads);
-    if (index >= 0) return { reader: (await load()).reader, file: files[index] };
+    if (index >= 0) return { reader: (await load()).reader, file: files[index], format: formats[index] };
   }
   throw new Refusal('UNSUPPORTED_FORMAT', explanationOf(formats[0]));
 }

@@ -3,6 +3,7 @@ import { Ruler } from '../grid/frame.js';
 import { type GridSize, Lattice } from '../grid/lattice.js';
 import type { Point } from '../grid/point.js';
 import { FARTHEST_COORDINATE } from '../grid/shape.js';
+import { turnOf } from './layout.js';
 import type { UploadOptions } from './options.js';
 import { suggest } from './suggestions.js';
 
@@ -17,10 +18,8 @@ export function suggestEditorOrigin(
   size: GridSize,
   { cellSize = 1, yaw = 0, yAxis = 'down' }: UploadOptions,
 ): Suggestion[] {
-  const lattice = new Lattice(size);
-  const bottom = lattice.centerOf(0, size.height - 1);
-  const turned = yAxis === 'up' ? { x: zero.x - bottom.x, y: bottom.y - zero.y } : zero;
-  const { x, y } = new Ruler(lattice, { cellSize, origin: { x: 0, y: 0 }, yaw, yAxis }, 'world').fromPlane(turned);
+  const ruler = new Ruler(new Lattice(size), { cellSize, origin: { x: 0, y: 0 }, yaw, yAxis }, 'world');
+  const { x, y } = ruler.fromPlane(turnOf(size, yAxis)(zero));
   if (!(Math.max(Math.abs(x), Math.abs(y)) <= FARTHEST_COORDINATE)) return [];
   return [suggest(`The world's 0,0 is ${editor}'s`, { cellSize, origin: `${-x},${-y}` })];
 }

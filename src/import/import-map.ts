@@ -1,9 +1,10 @@
-import { decodeBaked, isBaked } from '../baked/baked-map.js';
+import { BAKED_EXTENSION, decodeBaked, isBaked } from '../baked/baked-map.js';
 import { ensureWithin, type Limits, MIB } from '../base/limits.js';
 import { invalid, Refusal } from '../base/refusal.js';
 import type { GridMap } from '../grid/grid-map.js';
 import { type Survey, survey } from '../movement/survey.js';
 import { chooseReader, isMap } from './choose-reader.js';
+import type { Format } from './formats.js';
 import { LAYOUT_OPTIONS, layOut, TRAVEL_OPTIONS, travelOf } from './layout.js';
 import { type OptionName, type OptionPairs, parseOptions, type UploadOptions } from './options.js';
 import type { UploadFile } from './reader.js';
@@ -16,11 +17,23 @@ const MOST_TRIES = 16;
 /** The bytes or cells that may be read again to try suggestions. An upload that succeeded should not wait long for it. */
 const TRIAL_BUDGET = { refusal: 32 * MIB, warnings: MIB };
 
+/** Other files end in the name of their `source.format`. */
+const EXTENSIONS: Partial<Record<Format, string>> = {
+  drawing: '.txt',
+  prose: '.txt',
+  movingai: '.map',
+  netpbm: '.pnm',
+  'tiled-xml': '.tmx',
+  'tiled-json': '.tmj',
+};
+
 export interface Imported {
   readonly map: GridMap;
   readonly survey: Survey;
   /** The upload was a baked file, which brings its own zones and links. */
   readonly baked: boolean;
+  /** With its dot: what the map's file would be called, if it came without a name. */
+  readonly extension: string;
 }
 
 /** Reads an upload of any format into a map, or throws a `Refusal` that says why not. `onProgress` hears a rough share. */
@@ -53,7 +66,7 @@ function restore(files: readonly UploadFile[], options: UploadOptions, limits: L
   ensureApplicable(options, TRAVEL_OPTIONS, 'a baked map');
   const decoded = decodeBaked(files[0].bytes, limits);
   const map = { ...decoded, ...travelOf(decoded.kind, options, decoded) };
-  return { map, survey: survey(map), baked: true };
+  return { map, survey: survey(map), baked: true, extension: BAKED_EXTENSION };
 }
 
 async function bake(
@@ -62,20 +75,21 @@ async function bake(
   limits: Limits,
   onProgress: (share: number) => void,
 ): Promise<Imported> {
-  const { reader, file } = await chooseReader(files);
+  const { reader, file, format } = await chooseReader(files);
   if (!reader.takesCompanions) ensureAlone(files.filter(isMap), reader.subject);
   ensureApplicable(options, [...reader.options, ...LAYOUT_OPTIONS], reader.subject);
   onProgress(0.05);
   const companions = files.filter((other) => other !== file);
   const reading = await reader.read({ file, companions, options, limits });
   onProgress(0.55);
-  const map = layOut(reading, options);
+  const map = layOut(reading, options, limits);
   onProgress(0.65);
   const totals = survey(map);
   onProgress(0.9);
   ensureWalkable(reading, totals);
   const warnings = [...map.warnings, ...symptomWarnings(reading, map, totals, companions)];
-  return { map: { ...map, warnings }, survey: totals, baked: false };
+  const extension = EXTENSIONS[format] ?? `.${map.source.format}`;
+  return { map: { ...map, warnings }, survey: totals, baked: false, extension };
 }
 
 function ensureAlone(files: readonly UploadFile[], subject: string): void {

@@ -1,10 +1,14 @@
+import type { Limits } from '../base/limits.js';
 import { invalid } from '../base/refusal.js';
-import type { Frame, YAxis } from '../grid/frame.js';
+import { NO_FEATURES } from '../grid/features.js';
+import { type Frame, Ruler, type YAxis } from '../grid/frame.js';
 import { type GridMap, type Moves, type Provenance, suitsGrid, withBorder } from '../grid/grid-map.js';
-import { type GridKind, type GridSize, withOtherParity } from '../grid/lattice.js';
+import { type GridKind, type GridSize, Lattice, withOtherParity } from '../grid/lattice.js';
 import type { Point } from '../grid/point.js';
 import { FARTHEST_COORDINATE } from '../grid/shape.js';
 import type { OptionName, UploadOptions } from './options.js';
+import { pinned } from './pins.js';
+import { placesOf } from './places.js';
 import type { Reading } from './reader.js';
 import { shrink } from './shrink.js';
 
@@ -12,7 +16,7 @@ export const TRAVEL_OPTIONS: readonly OptionName[] = ['moves', 'corners', 'units
 
 export const LAYOUT_OPTIONS: readonly OptionName[] = [
   ...TRAVEL_OPTIONS,
-  ...(['grid', 'cellSize', 'origin', 'yaw', 'yAxis', 'center', 'centerScale', 'preset'] as const),
+  ...(['grid', 'cellSize', 'origin', 'yaw', 'yAxis', 'center', 'centerScale', 'preset', 'geo'] as const),
 ];
 
 /** The frame of `preset=unity`. Its `walkable=blue` means something only to the reader of pictures. */
@@ -21,7 +25,7 @@ const UNITY: UploadOptions = { yAxis: 'up', cellSize: 0.2, center: { x: 0, y: 0 
 type Travel = Pick<GridMap, 'moves' | 'corners' | 'units'>;
 
 /** Turns a reading the right way up and gives it its place in the world. */
-export function layOut(reading: Reading, given: UploadOptions): GridMap {
+export function layOut(reading: Reading, given: UploadOptions, limits: Limits): GridMap {
   const options = withPreset(given);
   const { defaults = {}, terrains, warnings } = reading;
   const { pixelsPerCell = 1, yAxis = defaults.yAxis ?? 'down' } = options;
@@ -31,20 +35,33 @@ export function layOut(reading: Reading, given: UploadOptions): GridMap {
   const origin = originOf(options, size, cellSize) ?? defaults.origin ?? { x: 0, y: 0 };
   const isPlaced = (options.cellSize ?? options.origin ?? options.center ?? defaults.cellSize) !== undefined;
   const moves: Moves = size.kind === 'square' ? (defaults.moves ?? 4) : 6;
+  const travel = travelOf(size.kind, options, { moves, corners: 'avoid', units: isPlaced ? 'world' : 'cells' });
+  const frame = withinReach({ cellSize, origin, yaw: options.yaw ?? defaults.yaw ?? 0, yAxis });
+  const ruler = new Ruler(new Lattice(size), frame, travel.units);
+  const turn = turnOf({ ...size, kind: reading.kind ?? size.kind }, yAxis);
+  const { places, omissions } = placesOf(reading.landmarks ?? [], turn, ruler, limits);
+  const { geo, misfits } = options.geo
+    ? pinned(options.geo, ruler, yAxis)
+    : { geo: defaults.geo && { ...defaults.geo, at: turn(defaults.geo.at) }, misfits: [] };
   return {
     ...size,
-    ...travelOf(size.kind, options, { moves, corners: 'avoid', units: isPlaced ? 'world' : 'cells' }),
-    frame: withinReach({ cellSize, origin, yaw: options.yaw ?? defaults.yaw ?? 0, yAxis }),
+    ...travel,
+    ...NO_FEATURES,
+    ...(geo && { geo }),
+    frame,
     codes: withBorder(size, rows, yAxis),
     terrains,
     source: sourceOf(reading, yAxis),
-    warnings,
+    warnings: [...warnings, ...misfits, ...omissions],
     edited: false,
-    zones: [],
-    links: [],
-    places: [],
-    profiles: [],
+    places,
   };
+}
+
+/** Takes a point from a reading's plane, with row 0 at the top, to its map's. */
+export function turnOf(size: GridSize, yAxis: YAxis): (point: Point) => Point {
+  const bottom = new Lattice(size).centerOf(0, size.height - 1);
+  return (point) => (yAxis === 'up' ? { x: point.x - bottom.x, y: bottom.y - point.y } : point);
 }
 
 export function travelOf(kind: GridKind, options: UploadOptions, defaults: Travel): Travel {
@@ -58,7 +75,7 @@ export function travelOf(kind: GridKind, options: UploadOptions, defaults: Trave
   return { moves, corners, units };
 }
 
-function withPreset(given: UploadOptions): UploadOptions {
+export function withPreset(given: UploadOptions): UploadOptions {
   if (given.origin && given.center) throw invalid('Options origin and center both place the map. Give one of them.');
   const options = given.preset ? { ...UNITY, ...(given.origin && { center: undefined }), ...given } : given;
   if (given.centerScale !== undefined && !options.center) throw invalid('Option centerScale needs center=x,y.');
@@ -97,6 +114,6 @@ function sourceOf({ source, height }: Reading, yAxis: YAxis): Provenance {
 }
 
 /** 0.15000000000000002 was meant to be 0.15. */
-function tidy(value: number): number {
+export function tidy(value: number): number {
   return Number(value.toPrecision(15));
 }

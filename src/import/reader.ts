@@ -1,11 +1,13 @@
 import type { Limits } from '../base/limits.js';
 import type { Suggestion } from '../base/suggestion.js';
 import type { YAxis } from '../grid/frame.js';
+import type { Geo } from '../grid/globe.js';
 import type { Moves, Provenance, Warning } from '../grid/grid-map.js';
 import type { GridKind } from '../grid/lattice.js';
 import type { Point } from '../grid/point.js';
 import type { Terrain } from '../grid/terrain.js';
 import type { OptionName, UploadOptions } from './options.js';
+import type { Fields } from './part.js';
 
 export interface UploadFile {
   readonly name: string;
@@ -29,6 +31,21 @@ export interface Defaults {
   readonly origin?: Point;
   readonly yaw?: number;
   readonly yAxis?: YAxis;
+  /** Its `at` is on the reading's plane, with row 0 at the top. */
+  readonly geo?: Geo;
+}
+
+/** A named thing in a file, which becomes a place. Its points are on the reading's plane, with row 0 at the top. */
+export interface Landmark {
+  readonly name: string;
+  readonly className?: string;
+  /** Where that is not its name. */
+  readonly label?: string;
+  readonly at?: Point;
+  /** The corners of a polygon. It has at least one of `at` and `outline`. */
+  readonly outline?: readonly Point[];
+  /** Sets of properties, of which the later win. Many landmarks may share one. */
+  readonly properties?: readonly Fields[];
 }
 
 /** What the import finds wrong with a map of any format, by the code of its warning or refusal. */
@@ -46,6 +63,8 @@ export interface Reading {
   readonly defaults?: Defaults;
   readonly source: Provenance;
   readonly warnings: readonly Warning[];
+  /** They are made one at a time, and only while the map has room for them. */
+  readonly landmarks?: Iterable<Landmark>;
   /** The companions that went into the map. `UNUSED_FILES` names all the others. */
   readonly used?: readonly UploadFile[];
   /** Other readings that would cure a symptom, the likeliest first. It is asked only of a map that has the symptom. */

@@ -34,9 +34,13 @@ export function layersOf(level: Part): Layer[] {
       width: part.whole('__cWid', 1),
       height: part.whole('__cHei', 1),
       gridSize: part.whole('__gridSize', 1, 1),
-      offset: { x: part.number('__pxTotalOffsetX', 0), y: part.number('__pxTotalOffsetY', 0) },
+      offset: offsetOf(part),
       part,
     }));
+}
+
+export function offsetOf(layer: Part): Point {
+  return { x: layer.number('__pxTotalOffsetX', 0), y: layer.number('__pxTotalOffsetY', 0) };
 }
 
 /** The layers that were asked for, or else those that are plainly the collisions. */

@@ -7,9 +7,11 @@ import { findCompanion } from '../companions.js';
 import { isPlaced, suggestEditorOrigin } from '../editor-origin.js';
 import type { UploadOptions } from '../options.js';
 import { MOST_TRIALS, trial } from '../other-readings.js';
+import type { Part } from '../part.js';
 import type { Reader, Reading, Upload } from '../reader.js';
 import { suggest } from '../suggestions.js';
 import { quoteAll } from '../wording.js';
+import { entitiesOf } from './entities.js';
 import { type Layer, layersOf } from './layers.js';
 import type { BlockingValue } from './legend.js';
 import { type LevelGrid, readGrid } from './level-grid.js';
@@ -21,6 +23,11 @@ const FLOOR_NAME = /floor|(?<!(un|non|not)_?)(walk|passable)|path|road|bridge|ca
 /** Another reading, by the options that it changes. One that is undefined is left out. */
 type Proposal = readonly [label: string, changes: Pick<UploadOptions, 'level' | 'layer' | 'walkable'>];
 
+interface OpenLevel {
+  readonly part: Part;
+  readonly layers: Layer[];
+}
+
 export const reader: Reader = {
   subject: 'an LDtk project',
   options: ['level', 'layer', 'walkable', 'terrain'],
@@ -31,7 +38,7 @@ export const reader: Reader = {
 /** Reads one level, and tries each other reading before it suggests it. */
 class ProjectReader {
   private readonly project: Project;
-  private readonly opened = new Map<Level, Layer[]>();
+  private readonly opened = new Map<Level, OpenLevel>();
 
   constructor(private readonly upload: Upload) {
     this.project = openProject(upload.file, upload.limits);
@@ -54,6 +61,7 @@ class ProjectReader {
         ...offsetWarnings(base, options),
         ...this.levelWarnings(),
       ],
+      landmarks: entitiesOf(this.open(this.levelBy(options)).part, base),
       used: [...levels, ...pictures].flatMap((path) => findCompanion(companions, path) ?? []),
       suggestFor: (symptom) => {
         if (symptom === 'NO_WALLS') return this.tried(this.otherLayers(grid.layers));
@@ -81,10 +89,17 @@ class ProjectReader {
   }
 
   private layersBy(options: UploadOptions): Layer[] {
-    const level = this.levelBy(options);
-    const layers = this.opened.get(level) ?? layersOf(openLevel(level, this.upload));
-    this.opened.set(level, layers);
-    return layers;
+    return this.open(this.levelBy(options)).layers;
+  }
+
+  private open(level: Level): OpenLevel {
+    let opened = this.opened.get(level);
+    if (opened === undefined) {
+      const part = openLevel(level, this.upload);
+      opened = { part, layers: layersOf(part) };
+      this.opened.set(level, opened);
+    }
+    return opened;
   }
 
   private levelBy({ level: asked }: UploadOptions): Level {

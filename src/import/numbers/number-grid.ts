@@ -56,8 +56,9 @@ export class NumberGrid {
     const { walkable = '0' } = options;
     this.table = new TerrainTable(limits);
     this.declared = this.table.declare(options, keysIn);
-    this.floor = walkable.toLowerCase() === 'cost' ? 'cost' : new Set(keysIn(walkable).filter((key) => !rangeIn(key)));
-    this.floorRanges = keysIn(walkable).flatMap((key) => rangeIn(key) ?? []);
+    const floorKeys = keysIn(walkable);
+    this.floor = walkable.toLowerCase() === 'cost' ? 'cost' : new Set(floorKeys.filter((key) => !rangeIn(key)));
+    this.floorRanges = floorKeys.flatMap((key) => rangeIn(key) ?? []);
     this.costs = new CostCodes(this.table);
     const named = [...this.declared.keys(), ...(this.floor === 'cost' ? [] : this.floor)];
     this.awaited = new Set(named.filter((key) => typeof key === 'string'));

@@ -66,16 +66,28 @@ function detailOf(element: XmlElement): Fields {
   if (name === 'ellipse' || name === 'capsule' || name === 'point') return { [name]: true };
   if (name === 'polygon' || name === 'polyline') return { [name]: attributes.points ?? '' };
   if (name !== 'properties') return {};
-  return { properties: propertiesIn(element).map(([name, value]) => ({ name, value })) };
+  const typed = propertiesIn(element, typedValue);
+  return {
+    properties: propertiesIn(element, String).map(([name, value], at) => ({ name, value, typed: typed[at][1] })),
+  };
 }
 
 /** A class property has properties of its own, which JSON keeps as an object. */
-function propertiesIn(list: XmlElement): [name: string, value: unknown][] {
+function propertiesIn(
+  list: XmlElement,
+  read: (text: string, type?: string) => unknown,
+): [name: string, value: unknown][] {
   return childrenOf(list).map((property) => {
     const members = childrenOf(property).find(({ name }) => name === 'properties');
-    const { name = '', value } = property.attributes;
-    return [name, members ? Object.fromEntries(propertiesIn(members)) : (value ?? property.text)];
+    const { name = '', value, type } = property.attributes;
+    return [name, members ? Object.fromEntries(propertiesIn(members, read)) : read(value ?? property.text, type)];
   });
+}
+
+/** What JSON would have. The rules for collisions go by the text, in which 1.0 is not 1. */
+function typedValue(text: string, type = 'string'): unknown {
+  if (type === 'bool') return text === 'true';
+  return ['int', 'float', 'object'].includes(type) ? decimal(text) : text;
 }
 
 function tilesOf(data: XmlElement): Fields {

@@ -13,6 +13,8 @@ export interface MapObject {
   /** Its own, and then its template's. The first that has a name decides, and its tile's come after both. */
   readonly marks: readonly Marks[];
   readonly placed?: PlacedTile;
+  /** The object in its template. */
+  readonly template?: Part;
   /** The path of its template, where that did not come with the map. */
   readonly lacks?: string;
 }
@@ -41,6 +43,7 @@ export function objectsOf(layers: readonly Layer[], library: Library): MapObject
       layer,
       marks: [marks, template.marks],
       placed: own.placed ?? template.placed,
+      template: template.part,
     };
   };
   return layers.flatMap((layer) => layer.part.list('objects', 'object').map((part) => objectOf(part, layer)));

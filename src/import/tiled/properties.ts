@@ -1,5 +1,5 @@
 import { plain } from '../collision-names.js';
-import type { Part } from '../part.js';
+import type { Fields, Part } from '../part.js';
 
 /** Custom properties by their names, as saved. A class property's value is an object of its members. */
 export type Properties = ReadonlyMap<string, unknown>;
@@ -17,6 +17,13 @@ export function propertiesOf(part: Part): Properties {
   const { properties } = part.fields;
   if (!Array.isArray(properties)) return new Map(isClass(properties) ? Object.entries(properties) : []);
   return new Map(part.list('properties', 'property').map((property) => [property.text('name'), property.fields.value]));
+}
+
+/** Properties with the types that they were given, as a place's `data`. */
+export function dataOf(part: Part): Fields {
+  if (!Array.isArray(part.fields.properties)) return Object.fromEntries(propertiesOf(part));
+  const properties = part.list('properties', 'property');
+  return Object.fromEntries(properties.map((one) => [one.text('name'), one.fields.typed ?? one.fields.value]));
 }
 
 /** Tiled 1.9 saved a tile's or an object's class as `class`, and the releases before and after it as `type`. */

@@ -12,6 +12,7 @@ import { quoteAll } from '../wording.js';
 import { Advice } from './advice.js';
 import { type BlockRule, idsIn, Rulebook } from './block-rule.js';
 import { paintGround } from './ground.js';
+import { landmarksOf } from './landmarks.js';
 import { missingWarnings } from './missing-files.js';
 import { overhangWarnings } from './overhang.js';
 import { picturesOf } from './references.js';
@@ -51,6 +52,7 @@ export const reader: Reader = {
         ...offsetWarnings(map),
         ...(options.overhang === undefined ? overhangWarnings(map, walls, (overhang) => wallsOf(rules, overhang)) : []),
       ],
+      landmarks: landmarksOf(map),
       used: filesUsed(map, upload),
       suggestFor: (symptom) => (symptom === 'NO_WALLS' || symptom === 'NO_WALKABLE_CELLS' ? advice.guesses() : []),
       describeContent: () =>
