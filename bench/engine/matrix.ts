@@ -1,5 +1,4 @@
 import { UNMETERED } from '#src/base/meter.js';
-import type { QuestionRequests } from '#src/contract/questions.js';
 import { astar } from '#src/search/astar.js';
 import type { Pair } from '../maps/bench-map.js';
 import { anyUsableCell, diceOf, doorAt, pairsLike } from '../maps/changes.js';
@@ -79,10 +78,10 @@ function playRound(map: ChangingMap, scenario: readonly Pair[], round: number): 
   return { ...times, batch, closed };
 }
 
-type Matrix = Required<Pick<QuestionRequests['matrix'], 'sources' | 'targets'>>;
+type Matrix = Record<'sources' | 'targets', Pair['from'][]>;
 
 function pairsOf({ sources, targets }: Matrix): Pair[] {
-  return sources.flatMap((from) => targets.map((to) => ({ from, to }) as Pair));
+  return sources.flatMap((from) => targets.map((to) => ({ from, to })));
 }
 
 function timeMatrix(map: ChangingMap, request: Matrix): number {

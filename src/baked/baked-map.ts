@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import protobuf from 'protobufjs';
-import { ensureWithin, type Limits } from '../base/limits.js';
+import { ensureWithin, type Limits, WIDEST_LIMITS } from '../base/limits.js';
 import { Refusal } from '../base/refusal.js';
 import { MOST_SUGGESTIONS } from '../base/suggestion.js';
 import type { GridMap } from '../grid/grid-map.js';
@@ -48,7 +48,17 @@ function parse(bytes: Uint8Array, limits: Limits): MapMessage {
 
 /** Checks the version and counts the lists without building them: two bytes of a file can ask for an object. */
 function inspect(reader: protobuf.Reader, limits: Limits): void {
-  const counts = { formatVersion: 0, terrains: 0, warnings: 0, suggestions: 0, zones: 0, links: 0, profiles: 0 };
+  const counts = {
+    formatVersion: 0,
+    terrains: 0,
+    warnings: 0,
+    suggestions: 0,
+    zones: 0,
+    links: 0,
+    places: 0,
+    importedPlaces: 0,
+    profiles: 0,
+  };
   while (reader.pos < reader.len) {
     const tag = reader.uint32();
     const name = BAKED_MAP.fieldsById[tag >>> 3]?.name;
@@ -60,8 +70,9 @@ function inspect(reader: protobuf.Reader, limits: Limits): void {
   if (counts.formatVersion === 0) throw damaged('it has no format version');
   if (counts.warnings > MOST_WARNINGS) throw damaged(`it has ${counts.warnings} warnings`);
   if (counts.suggestions > MOST_SUGGESTIONS) throw damaged(`it has ${counts.suggestions} suggestions`);
+  if (counts.importedPlaces > WIDEST_LIMITS.features) throw damaged(`it has ${counts.importedPlaces} imported places`);
   ensureWithin(limits, 'terrains', counts.terrains, 'terrains');
-  ensureWithin(limits, 'features', counts.zones + counts.links, 'zones and links');
+  ensureWithin(limits, 'features', counts.zones + counts.links + counts.places, 'zones, links and places');
   ensureWithin(limits, 'profiles', counts.profiles, 'profiles');
 }
 

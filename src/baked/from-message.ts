@@ -1,9 +1,8 @@
-import { ensureWithin, type Limits } from '../base/limits.js';
+import type { Limits } from '../base/limits.js';
 import { LONGEST_SUGGESTED_OPTIONS } from '../base/suggestion.js';
-import { ProfileRequestSchema } from '../contract/features.js';
-import { readBody } from '../contract/validate.js';
-import type { Link, Profile, Zone } from '../grid/features.js';
+import type { Features } from '../grid/features.js';
 import type { Frame } from '../grid/frame.js';
+import { type Geo, GLOBE_NOISE, isLonLat } from '../grid/globe.js';
 import {
   ensureSizeWithin,
   type GridMap,
@@ -13,48 +12,44 @@ import {
   type Warning,
 } from '../grid/grid-map.js';
 import type { GridKind } from '../grid/lattice.js';
-import { NAME_PATTERN } from '../grid/name.js';
-import type { Point } from '../grid/point.js';
-import { FARTHEST_COORDINATE, type Shape } from '../grid/shape.js';
-import { BASIC_TERRAINS, GREATEST_COST, LEAST_COST, type Terrain } from '../grid/terrain.js';
-import { damaged, ENUMS, type LinkMessage, type MapMessage, type ShapeMessage, type ZoneMessage } from './message.js';
+import { FARTHEST_COORDINATE } from '../grid/shape.js';
+import { BASIC_TERRAINS, type Terrain } from '../grid/terrain.js';
+import { between, costOf, ensure, member, pointOf, wellNamed } from './checked.js';
+import { featuresOf } from './features-from-message.js';
+import type { MapMessage } from './message.js';
 import { unpackCells } from './packed-cells.js';
 
 const LONGEST_TEXT = 4096;
-const LAST_INSTANT = Date.UTC(9999, 0);
 
-/** Past the far corner of the largest map with the largest cells. */
-const FARTHEST_ON_A_MAP = 2 ** 16 * FARTHEST_COORDINATE;
+const PLACES_LEFT_OUT = 'PLACES_LEFT_OUT';
 
-/** A baked file can be uploaded, so nothing in it is trusted: each value is held to what the API would accept. */
 export function fromMessage(message: MapMessage, limits: Limits): GridMap {
   const { width, height } = message;
   ensure(width > 0 && height > 0, 'its size');
   ensureSizeWithin(limits, width, height);
   const size = { width, height, kind: member('grid', message.grid) };
   const terrains = terrainsOf(message);
+  const units = member('units', message.units);
+  ensure(units !== 'geo', 'its units');
+  const features = featuresOf(message, limits);
   return {
     ...size,
     terrains,
     frame: frameOf(message),
+    ...(message.geo && { geo: geoOf(message.geo) }),
     moves: movesOf(message.moves, size.kind),
     corners: member('corners', message.corners),
-    units: member('units', message.units),
+    units,
     source: sourceOf(message),
-    warnings: message.warnings.map(warningOf),
+    warnings: warningsOf(message, features),
     edited: message.edited,
-    zones: named(message.zones, 'zone')
-      .map((zone) => zoneOf(zone, limits))
-      .sort(byName),
-    links: named(message.links, 'link').map(linkOf).sort(byName),
-    places: [],
-    profiles: named(message.profiles, 'profile').map(profileOf).sort(byName),
+    ...features,
     codes: unpackCells(size, message.cells, terrains.length),
   };
 }
 
 function terrainsOf(message: MapMessage): Terrain[] {
-  const terrains = named(message.terrains, 'terrain').map(({ name, cost }) => ({
+  const terrains = wellNamed(message.terrains, 'terrain').map(({ name, cost }) => ({
     name,
     cost: cost == null ? null : costOf(cost, `terrain ${name}`),
   }));
@@ -88,87 +83,20 @@ function sourceOf({ source }: MapMessage): Provenance {
   };
 }
 
-function zoneOf(zone: ZoneMessage, limits: Limits): Zone {
-  const { name, shape, blocked, cost, direction, active, expiresAt } = zone;
-  const what = `zone ${name}`;
-  ensure(shape != null && (blocked ?? cost ?? direction) != null, what);
-  ensure(direction?.x !== 0 || direction.y !== 0, `the direction of ${what}`);
-  return {
-    name,
-    shape: shapeOf(shape, `the shape of ${what}`, limits),
-    ...(blocked != null && { blocked }),
-    ...(cost != null && { cost: costOf(cost, what) }),
-    ...(direction && { direction: pointOf(direction, `the direction of ${what}`) }),
-    active,
-    units: member('units', zone.units),
-    ...(expiresAt != null && {
-      expiresAt: new Date(between(expiresAt, 1, LAST_INSTANT, `the expiry of ${what}`)).toISOString(),
-    }),
-  };
+function geoOf({ anchor, at, metersPerCell, turn }: NonNullable<MapMessage['geo']>): Geo {
+  const what = 'its position on the globe';
+  const geo = { anchor: pointOf(anchor, what), at: pointOf(at, what, Number.MAX_VALUE), metersPerCell, turn };
+  ensure(isLonLat(geo.anchor) && Number.isFinite(turn), what);
+  between(metersPerCell, GLOBE_NOISE, Number.MAX_VALUE, what);
+  return geo;
 }
 
-function shapeOf({ type: number, coordinates, radius }: ShapeMessage, what: string, limits: Limits): Shape {
-  const type = member('shape', number);
-  const length = coordinates.length / 2;
-  ensureWithin(limits, 'shapePoints', length, `points in ${what}`);
-  const enough = { rect: length === 2, circle: length === 1, polygon: length >= 3, cells: true };
-  ensure(Number.isInteger(length) && enough[type], what);
-  const points = Array.from({ length }, (_, at) =>
-    pointOf({ x: coordinates[2 * at], y: coordinates[2 * at + 1] }, what),
-  );
-  if (type === 'rect') return { type, from: points[0], to: points[1] };
-  if (type !== 'circle') return { type, points };
-  return { type, center: points[0], radius: between(radius, Number.MIN_VALUE, FARTHEST_COORDINATE, what) };
-}
-
-function linkOf({ name, from, to, cost, oneWay, active, units: number }: LinkMessage): Link {
-  const what = `link ${name}`;
-  const units = member('units', number);
-  const ends = [from, to].map((end) => pointOf(end, `an end of ${what}`, FARTHEST_ON_A_MAP));
-  ensure(
-    units === 'world' || ends.every(({ x, y }) => Number.isInteger(x) && Number.isInteger(y)),
-    `a cell of ${what}`,
-  );
-  const price = between(cost, 0, FARTHEST_COORDINATE, `the cost of ${what}`);
-  return { name, from: ends[0], to: ends[1], cost: price, oneWay, active, units };
-}
-
-function profileOf({ name, json }: MapMessage['profiles'][number]): Profile {
-  try {
-    const { units = 'cells', ...fields } = readBody(ProfileRequestSchema, Buffer.from(json));
-    return { name, ...fields, units };
-  } catch {
-    throw damaged(`profile "${name}" is not valid`);
-  }
-}
-
-function named<Item extends { name: string }>(items: readonly Item[], kind: string): readonly Item[] {
-  const names = new Set(items.map(({ name }) => name));
-  ensure(names.size === items.length && items.every(({ name }) => NAME_PATTERN.test(name)), `the name of a ${kind}`);
-  return items;
-}
-
-function byName(one: { name: string }, other: { name: string }): number {
-  return one.name < other.name ? -1 : 1;
-}
-
-function member<Name extends keyof typeof ENUMS>(name: Name, number: number): (typeof ENUMS)[Name][number] {
-  ensure(number in ENUMS[name], `${name} ${number}`);
-  return ENUMS[name][number];
-}
-
-function pointOf(point: Point | null | undefined, what: string, reach = FARTHEST_COORDINATE): Point {
-  const coordinate = (value = 0): number => between(value, -reach, reach, what);
-  return { x: coordinate(point?.x), y: coordinate(point?.y) };
-}
-
-function costOf(cost: number, owner: string): number {
-  return between(cost, LEAST_COST, GREATEST_COST, `the cost of ${owner}`);
-}
-
-function between(value: number, least: number, most: number, what: string): number {
-  ensure(value >= least && value <= most, what);
-  return value;
+function warningsOf(message: MapMessage, { places }: Features): Warning[] {
+  const warnings = message.warnings.map(warningOf);
+  const lost = message.places.length + message.importedPlaces.length - places.length;
+  if (lost === 0) return warnings;
+  const cause = `${lost} of the places that came with the map's file were left out, as they pass a limit of this service.`;
+  return [...warnings.filter(({ code }) => code !== PLACES_LEFT_OUT), { code: PLACES_LEFT_OUT, message: cause }];
 }
 
 function warningOf({ code, message, suggestions: offered = [] }: Warning): Warning {
@@ -182,8 +110,4 @@ function warningOf({ code, message, suggestions: offered = [] }: Warning): Warni
 function text(value: string, longest = LONGEST_TEXT): string {
   ensure(value.length <= longest && !value.includes('\0'), 'the text of its source or of a warning');
   return value;
-}
-
-function ensure(holds: boolean, what: string): asserts holds {
-  if (!holds) throw damaged(`${what} cannot be right`);
 }

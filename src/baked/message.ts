@@ -15,7 +15,7 @@ export const FORMAT_VERSION = 2;
 export const ENUMS = {
   grid: ['square', 'hex-odd-r', 'hex-even-r', 'hex-odd-q', 'hex-even-q'],
   corners: ['avoid', 'cut', 'squeeze'],
-  units: ['cells', 'world'],
+  units: ['cells', 'world', 'geo'],
   yAxis: ['down', 'up'],
   shape: ['rect', 'circle', 'polygon', 'cells'],
 } as const;
@@ -50,6 +50,16 @@ export interface LinkMessage {
   readonly units: number;
 }
 
+export interface PlaceMessage {
+  readonly name: string;
+  readonly at?: Optional<Point>;
+  readonly shape?: Optional<ShapeMessage>;
+  readonly yaw?: Optional<number>;
+  readonly label?: Optional<string>;
+  readonly data?: Optional<string>;
+  readonly units: number;
+}
+
 export interface MapMessage {
   readonly magic: string;
   readonly formatVersion: number;
@@ -67,6 +77,9 @@ export interface MapMessage {
   readonly zones: readonly ZoneMessage[];
   readonly links: readonly LinkMessage[];
   readonly profiles: readonly { name: string; json: string }[];
+  readonly places: readonly PlaceMessage[];
+  readonly importedPlaces: readonly PlaceMessage[];
+  readonly geo: Optional<{ anchor: Optional<Point>; at: Optional<Point>; metersPerCell: number; turn: number }>;
   readonly cells: Uint8Array;
   readonly checksum?: Optional<number>;
 }

@@ -1,14 +1,13 @@
+import { type Place, writtenByCallers } from '../grid/features.js';
 import type { GridMap } from '../grid/grid-map.js';
-import type { Point } from '../grid/point.js';
-import type { Shape } from '../grid/shape.js';
-import { ENUMS, FORMAT_VERSION, MAGIC, type MapMessage, type ShapeMessage } from './message.js';
+import { pointsOf, type Shape } from '../grid/shape.js';
+import { ENUMS, FORMAT_VERSION, MAGIC, type MapMessage, type PlaceMessage, type ShapeMessage } from './message.js';
 import { packCells } from './packed-cells.js';
 
 export function toMessage(map: GridMap): MapMessage {
   return {
     magic: MAGIC,
-    // The first release can read a map that uses nothing of later ones.
-    formatVersion: map.profiles.length > 0 || map.zones.some(({ expiresAt }) => expiresAt) ? FORMAT_VERSION : 1,
+    formatVersion: suitsFirstVersion(map) ? 1 : FORMAT_VERSION,
     width: map.width,
     height: map.height,
     grid: ENUMS.grid.indexOf(map.kind),
@@ -28,7 +27,25 @@ export function toMessage(map: GridMap): MapMessage {
     })),
     links: map.links.map((link) => ({ ...link, units: ENUMS.units.indexOf(link.units) })),
     profiles: map.profiles.map(({ name, ...fields }) => ({ name, json: JSON.stringify(fields, withSortedKeys) })),
+    places: writtenByCallers(map.places).map(placeMessage),
+    importedPlaces: map.places.filter(({ imported }) => imported).map(placeMessage),
+    geo: map.geo,
     cells: packCells(map, map.codes, map.terrains.length),
+  };
+}
+
+/** The first release can read a map that uses nothing of later ones. */
+function suitsFirstVersion({ geo, zones, links, places, profiles }: GridMap): boolean {
+  const isNew = zones.some(({ expiresAt }) => expiresAt) || [...zones, ...links].some(({ units }) => units === 'geo');
+  return !isNew && geo === undefined && places.length + profiles.length === 0;
+}
+
+function placeMessage({ shape, data, units, ...place }: Place): PlaceMessage {
+  return {
+    ...place,
+    shape: shape && shapeMessage(shape),
+    data: JSON.stringify(data),
+    units: ENUMS.units.indexOf(units),
   };
 }
 
@@ -38,11 +55,6 @@ function shapeMessage(shape: Shape): ShapeMessage {
     coordinates: pointsOf(shape).flatMap(({ x, y }) => [x, y]),
     radius: shape.type === 'circle' ? shape.radius : 0,
   };
-}
-
-function pointsOf(shape: Shape): readonly Point[] {
-  if (shape.type === 'rect') return [shape.from, shape.to];
-  return shape.type === 'circle' ? [shape.center] : shape.points;
 }
 
 function withSortedKeys(_key: string, value: unknown): unknown {

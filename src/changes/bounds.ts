@@ -1,6 +1,7 @@
 import type { Meter } from '../base/meter.js';
 import { cellsOf } from '../grid/cover.js';
 import type { Feature } from '../grid/features.js';
+import { type Box, Footprint } from '../grid/footprint.js';
 import type { Ruler, Rulers } from '../grid/frame.js';
 import type { Lattice } from '../grid/lattice.js';
 import { type Point, TOUCH } from '../grid/point.js';
@@ -35,36 +36,28 @@ export function boundsOfCells(cells: Spans, lattice: Lattice): Bounds {
 }
 
 export function boundsOfFeature(feature: Feature, rulers: Rulers, meter: Meter): Bounds {
-  const ruler = rulers[feature.units];
-  const shape: Shape | undefined =
-    'shape' in feature
-      ? feature.shape
-      : 'from' in feature
-        ? { type: 'cells', points: [feature.from, feature.to] }
-        : undefined;
-  if (shape === undefined) return null;
-  const box = shape.type === 'cells' ? 'nowhere' : boxRound(hullOf(shape, ruler), ruler.lattice);
+  const shapes = shapesOf(feature);
+  if (shapes.length === 0) return null;
+  return shapes.map((shape) => boundsOfShape(shape, rulers[feature.units], meter)).reduce(joinBounds);
+}
+
+/** All that a feature touches. A profile has none. */
+function shapesOf(feature: Feature): Shape[] {
+  if ('from' in feature) return [{ type: 'cells', points: [feature.from, feature.to] }];
+  return [
+    ...('shape' in feature && feature.shape ? [feature.shape] : []),
+    ...('at' in feature && feature.at ? [{ type: 'cells', points: [feature.at] } as const] : []),
+  ];
+}
+
+function boundsOfShape(shape: Shape, ruler: Ruler, meter: Meter): Bounds {
+  const box = shape.type === 'cells' ? 'nowhere' : cellsRound(Footprint.of(shape, ruler).box(meter), ruler.lattice);
   const isTall = box !== 'nowhere' && box.to.y - box.from.y >= MOST_ROWS_FILLED;
   if (isTall || (shape.type === 'polygon' && shape.points.length > MOST_POINTS_FILLED)) return box;
   return boundsOfCells(cellsOf([shape], ruler, meter), ruler.lattice);
 }
 
-/** Points of the plane, the box round which is that round the shape. */
-function hullOf(shape: Shape, ruler: Ruler): Point[] {
-  if (shape.type === 'circle') {
-    const [{ x, y }, radius] = [ruler.toPlane(shape.center), shape.radius / ruler.scale];
-    return [-radius, radius].map((offset) => ({ x: x + offset, y: y + offset }));
-  }
-  if (shape.type !== 'rect') return shape.points.map((point) => ruler.toPlane(point));
-  const [from, to] = [shape.from, shape.to].map((end) => (ruler.units === 'cells' ? ruler.locate(end) : end));
-  return [from, { x: from.x, y: to.y }, { x: to.x, y: from.y }, to].map((corner) => ruler.toPlane(corner));
-}
-
-function boxRound(points: readonly Point[], lattice: Lattice): NonNullable<Bounds> {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { x, y } of points) {
-    [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
-  }
+function cellsRound([left, top, right, bottom]: Box, lattice: Lattice): NonNullable<Bounds> {
   // Rows of hexes interlock, so a corner's cell need not be in the outermost row or column.
   const margin = Number(lattice.isHex);
   const [first, last] = [

@@ -6,10 +6,11 @@ import { FEATURE_KINDS, FEATURES } from '../contract/features.js';
 import { quote } from '../contract/quote.js';
 import { cellsOf } from '../grid/cover.js';
 import { type Feature, named } from '../grid/features.js';
-import { rulersOf } from '../grid/frame.js';
+import { rulerOf, rulersOf } from '../grid/frame.js';
+import type { Warning } from '../grid/grid-map.js';
 import { applied, type FeatureChange, type LiveMap, type MapChange, type MapOutline } from '../grid/live-map.js';
 import { NAME_PATTERN } from '../grid/name.js';
-import { ensureShapesWithin } from '../grid/shape.js';
+import { ensureShapeAdmitted, ensureShapesWithin } from '../grid/shape.js';
 import {
   differences,
   ERASE,
@@ -29,32 +30,34 @@ import { ensureRoomFor, featureFrom } from './feature-rules.js';
 const ABOUT_CELLS = ['NO_WALLS', 'FRAGMENTED'];
 const CELLS_PER_UNIT = 16;
 
-export interface PlacedChange {
+export interface BoundedChange {
   readonly change: MapChange;
   readonly bounds: Bounds;
+  /** For the writer alone. */
+  readonly warnings: readonly Warning[];
 }
 
 /** What a `PATCH` changes, in time by its own size. */
-export function changeFor(map: LiveMap, request: PatchRequest, limits: Limits, meter: Meter): PlacedChange {
+export function changeFor(map: LiveMap, request: PatchRequest, limits: Limits, meter: Meter): BoundedChange {
   const { units = map.units, ...parts } = request;
   if (Object.values(parts).every((part) => Object.keys(part).length === 0)) {
     throw invalid(
-      'The body changes nothing. Give at least one of "edits", "terrains", "zones", "links" and "profiles". A terrain cannot be removed.',
+      'The body changes nothing. Give at least one of "edits", "terrains", "zones", "links", "places" and "profiles". A terrain cannot be removed.',
     );
   }
-  const { edits = [], zones = {} } = request;
+  const { edits = [], zones = {}, places = {} } = request;
   ensureShapesWithin(
     limits,
     edits.map(({ shape }) => shape),
   );
-  const points = Object.values(zones).reduce(
-    (sum, zone) => sum + (zone && 'points' in zone.shape ? zone.shape.points.length : 0),
+  const points = [...Object.values(zones), ...Object.values(places)].reduce(
+    (sum, one) => sum + (one?.shape && 'points' in one.shape ? one.shape.points.length : 0),
     0,
   );
-  ensureWithin(limits, 'shapePoints', points, 'points in the shapes of "zones"');
+  ensureWithin(limits, 'shapePoints', points, 'points in the shapes of "zones" and "places"');
 
   const terrains = terrainsAfter(map, request.terrains ?? {}, limits);
-  const ruler = rulersOf(map)[units];
+  const ruler = rulerOf(map, units);
   const painted = edits.reduce((under: Spans, { shape, terrain }, at) => {
     const code = terrains.findIndex(({ name }) => name === terrain) + 1;
     if (code === 0) {
@@ -63,6 +66,7 @@ export function changeFor(map: LiveMap, request: PatchRequest, limits: Limits, m
         `"edits[${at}].terrain" is "${terrain}", which this map lacks. Use ${names}, or add it in "terrains".`,
       );
     }
+    ensureShapeAdmitted(ruler, shape, `edits[${at}].shape`);
     meter.spend(under.length / 256);
     return overlaid(under, withValue(cellsOf([shape], ruler, meter), code));
   }, NO_SPANS);
@@ -74,9 +78,9 @@ export function changeFor(map: LiveMap, request: PatchRequest, limits: Limits, m
     : {};
 
   const features = featuresOf({ ...map, terrains }, request, limits, meter);
-  const placed = withFeatures(map, features, limits, meter);
-  const bounds = request.terrains ? null : joinBounds(placed.bounds, boundsOfCells(painted, ruler.lattice));
-  return { change: { fields, cells: isEdit ? cells : NO_SPANS, features }, bounds };
+  const bounded = withFeatures(map, features, limits, meter);
+  const bounds = request.terrains ? null : joinBounds(bounded.bounds, boundsOfCells(painted, ruler.lattice));
+  return { change: { fields, cells: isEdit ? cells : NO_SPANS, features }, bounds, warnings: bounded.warnings };
 }
 
 /** The change that writes and removes some features. */
@@ -85,15 +89,27 @@ export function withFeatures(
   features: readonly FeatureChange[],
   limits: Limits,
   meter: Meter,
-): PlacedChange {
+): BoundedChange {
   const change = { fields: {}, cells: NO_SPANS, features };
   ensureRoomFor(map, applied(map, change), limits);
-  const touched = features.flatMap(({ list, name, feature }) =>
-    [named<Feature>(map[list], name) ?? [], feature ?? []].flat(),
-  );
+  const boundsOf = (feature?: Feature | null): Bounds =>
+    feature ? boundsOfFeature(feature, rulersOf(map), meter) : 'nowhere';
+  const before = features.map(({ list, name }) => boundsOf(named<Feature>(map[list], name)));
+  const after = features.map(({ feature }) => boundsOf(feature));
+  const strays = features.filter(({ feature }, at) => feature && after[at] === 'nowhere');
   return {
     change,
-    bounds: touched.map((one) => boundsOfFeature(one, rulersOf(map), meter)).reduce(joinBounds, 'nowhere'),
+    bounds: [...before, ...after].reduce(joinBounds, 'nowhere'),
+    warnings: strays.length > 0 ? [offTheMap(strays)] : [],
+  };
+}
+
+/** It is no refusal, since a sensor may well report what lies beyond the map's edge. */
+function offTheMap([{ list, name, feature }, ...others]: readonly FeatureChange[]): Warning {
+  const more = others.length > 0 ? `, as do ${others.length} more` : '';
+  return {
+    code: 'OFF_THE_MAP',
+    message: `"${list}.${name}" lies wholly off the map in ${feature?.units} units${more}. Check its points, and "units".`,
   };
 }
 

@@ -1,6 +1,6 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { Described, Nullable, Strict } from './building-blocks.js';
-import { LinkRequestSchema, ProfileRequestSchema, ZoneRequestSchema } from './features.js';
+import { LinkRequestSchema, PlaceRequestSchema, ProfileRequestSchema, ZoneRequestSchema } from './features.js';
 import { NameSchema, ShapeSchema, UnitsSchema } from './geometry.js';
 import { ByName, TerrainOverrideSchema } from './questions/traveller.js';
 
@@ -18,6 +18,7 @@ export const PatchSchema = Strict(
     units: Type.Optional(UnitsSchema),
     zones: Type.Optional(ByName(Nullable(ZoneRequestSchema), WRITTEN)),
     links: Type.Optional(ByName(Nullable(LinkRequestSchema), WRITTEN)),
+    places: Type.Optional(ByName(Nullable(PlaceRequestSchema), WRITTEN)),
     profiles: Type.Optional(ByName(Nullable(ProfileRequestSchema), WRITTEN)),
   },
   {

@@ -32,17 +32,18 @@ export function explain([error]: readonly ErrorObject[], part: Part): string {
 
 function requirement({ keyword, params, parentSchema, message }: ErrorObject): string | undefined {
   if (parentSchema?.enum) return `must be one of ${parentSchema.enum.join(', ')}`;
-  if (Array.isArray(params.type)) return `must be ${params.type.map(withArticle).join(' or ')}`;
-  if (params.type === 'object' && parentSchema?.required)
-    return `must be an object with ${parentSchema.required.map(quote).join(' and ')}`;
-  if (keyword === 'type') return `must be ${withArticle(params.type)}`;
+  if (keyword === 'type') {
+    const types = [params.type].flat().map((type) => inWords(type, parentSchema?.required));
+    return `must be ${types.join(types.some((type) => type.includes(' and ')) ? ', or ' : ' or ')}`;
+  }
   if (keyword === 'minItems') return `must list at least ${params.limit}`;
   if (keyword !== 'pattern') return message;
   if (params.pattern === NAME_PATTERN.source) return `must be ${NAME_RULE}`;
   return parentSchema?.examples ? `must look like ${quote(parentSchema.examples[0])}` : message;
 }
 
-function withArticle(type: string): string {
+function inWords(type: string, required?: readonly string[]): string {
+  if (type === 'object' && required) return `an object with ${required.map(quote).join(' and ')}`;
   return `${/^[aio]/.test(type) ? 'an' : 'a'} ${type}`;
 }
 

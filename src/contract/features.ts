@@ -1,9 +1,9 @@
-import { type Static, type TObject, Type } from '@sinclair/typebox';
-import type { FeatureList } from '../grid/features.js';
+import { type Static, type TObject, type TSchema, Type } from '@sinclair/typebox';
+import { type FeatureList, LONGEST_LABEL, MOST_DATA_BYTES } from '../grid/features.js';
 import { FARTHEST_COORDINATE } from '../grid/shape.js';
 import { Described, Strict } from './building-blocks.js';
 import { CostSchema, NameSchema, PointSchema, ShapePointSchema, ShapeSchema, UnitsSchema } from './geometry.js';
-import { IndexStatusSchema, MapPathSchema, RevisionSchema } from './maps.js';
+import { IndexStatusSchema, MapPathSchema, RevisionSchema, WarningSchema } from './maps.js';
 import { PROFILE_FIELDS } from './questions/traveller.js';
 
 export const FeaturePathSchema = Strict({
@@ -14,7 +14,7 @@ export const FeaturePathSchema = Strict({
   }),
 });
 
-const THIRTY_DAYS_MS = 30 * 24 * 3600_000;
+export const THIRTY_DAYS_MS = 30 * 24 * 3600_000;
 
 const ActiveSchema = Type.Boolean({ description: 'Whether it applies to a question that does not say.' });
 const OneWaySchema = Type.Boolean({ description: 'Whether it only leads from `from` to `to`.' });
@@ -34,6 +34,27 @@ const linkEnds = {
   cost: Type.Number({ minimum: 0, maximum: FARTHEST_COORDINATE, description: 'The whole price of taking it.' }),
 };
 
+const placeFields = {
+  at: Type.Optional(ShapePointSchema),
+  shape: Type.Optional(ShapeSchema),
+  yaw: Type.Optional(Type.Number({ description: 'Which way one faces there, in radians. It is only kept.' })),
+  label: Type.Optional(Type.String({ maxLength: LONGEST_LABEL, description: 'What directions call it.' })),
+  data: Type.Optional(Type.Unknown({ description: `Any JSON of up to ${MOST_DATA_BYTES} bytes. It is only kept.` })),
+};
+
+const Ignored = (schema: TSchema) => Type.Optional(Described(schema, { description: 'Ignored.' }));
+
+/** What a feature has when it is read. A write takes them, so that one can be sent back as it came. */
+const readBack = {
+  name: Ignored(Type.String()),
+  revision: Ignored(Type.Integer()),
+  warnings: Ignored(Type.Array(Type.Unknown())),
+};
+const placeReadBack = { ...readBack, imported: Ignored(Type.Boolean()) };
+const profileReadBack = { ...readBack, index: Ignored(Type.Object({})) };
+
+export const IGNORED_FIELDS = Object.keys({ ...placeReadBack, ...profileReadBack });
+
 export const ZoneRequestSchema = Strict(
   {
     ...zoneEffects,
@@ -46,6 +67,14 @@ export const ZoneRequestSchema = Strict(
         description: 'It is then deleted, unless it is written again.',
       }),
     ),
+    expiresAt: Type.Optional(
+      Type.String({
+        pattern: '^\\d{4}-\\d\\d-\\d\\dT[\\d:.]+(Z|[+-]\\d\\d:\\d\\d)$',
+        description: 'The same as a time. `expiresInMs` overrules it.',
+        examples: ['2027-01-31T09:30:00Z'],
+      }),
+    ),
+    ...readBack,
   },
   {
     title: 'ZoneRequest',
@@ -62,6 +91,7 @@ export const LinkRequestSchema = Strict(
     oneWay: Type.Optional(OneWaySchema),
     active: Type.Optional(ActiveSchema),
     units: Type.Optional(UnitsSchema),
+    ...readBack,
   },
   {
     title: 'LinkRequest',
@@ -70,13 +100,29 @@ export const LinkRequestSchema = Strict(
   },
 );
 
-export const ProfileRequestSchema = Strict(PROFILE_FIELDS, {
-  title: 'ProfileRequest',
-  description: 'A name in it that has ceased to match anything is passed over.',
-  examples: [{ moves: 8, snap: 2 }],
-});
+export const PlaceRequestSchema = Strict(
+  { ...placeFields, units: Type.Optional(UnitsSchema), ...placeReadBack },
+  {
+    title: 'PlaceRequest',
+    description:
+      'Needs `at` or `shape`. Without `at`, it stands at the usable cell of its shape that is nearest to the middle ' +
+      "of the shape's bounding box.",
+    examples: [{ at: { x: 6, y: 4 }, label: 'North gate' }],
+  },
+);
+
+export const ProfileRequestSchema = Strict(
+  { ...PROFILE_FIELDS, ...profileReadBack },
+  {
+    title: 'ProfileRequest',
+    description: 'A name in it that has ceased to match anything is passed over.',
+    examples: [{ moves: 8, snap: 2 }],
+  },
+);
 
 export const SwitchSchema = Strict({ active: ActiveSchema }, { title: 'Switch', examples: [{ active: false }] });
+
+export const WriteWarningsSchema = Type.Array(WarningSchema, { description: 'Only in the answer to a write.' });
 
 export const RemovalSchema = Type.Object({ revision: RevisionSchema }, { title: 'Removal' });
 
@@ -87,6 +133,16 @@ const ZoneSchema = Type.Object(
 );
 const LinkSchema = Type.Object({ ...stored, ...linkEnds, oneWay: OneWaySchema }, { title: 'Link' });
 
+const PlaceSchema = Type.Object(
+  {
+    name: Type.String(),
+    ...placeFields,
+    units: UnitsSchema,
+    imported: Type.Optional(Type.Boolean({ description: "It came with the map's file; a new upload replaces it." })),
+  },
+  { title: 'Place' },
+);
+
 const ProfileSchema = Type.Object(
   { name: Type.String(), ...PROFILE_FIELDS, units: UnitsSchema, index: IndexStatusSchema },
   { title: 'Profile' },
@@ -95,26 +151,38 @@ const ProfileSchema = Type.Object(
 export interface FeatureContract {
   /** The field of a map, and of a change to one, that holds them. */
   readonly list: FeatureList;
+  /** The part of the OpenAPI page that has their calls. */
+  readonly tag: string;
   readonly description: string;
-  readonly request: typeof ZoneRequestSchema | typeof LinkRequestSchema | typeof ProfileRequestSchema;
+  readonly request: TObject;
   readonly item: TObject;
 }
 
 export const FEATURES = {
   zone: {
     list: 'zones',
+    tag: 'Zones and links',
     description: 'A zone is a door, a slow area or a one-way aisle.',
     request: ZoneRequestSchema,
     item: ZoneSchema,
   },
   link: {
     list: 'links',
+    tag: 'Zones and links',
     description: 'A link joins two cells: stairs, a lift or a portal.',
     request: LinkRequestSchema,
     item: LinkSchema,
   },
+  place: {
+    list: 'places',
+    tag: 'Zones and links',
+    description: 'A place is a point or an area that questions can name.',
+    request: PlaceRequestSchema,
+    item: PlaceSchema,
+  },
   profile: {
     list: 'profiles',
+    tag: 'Profiles',
     description: 'A profile is a kind of traveller that questions can name, with an index of its own.',
     request: ProfileRequestSchema,
     item: ProfileSchema,

@@ -1,7 +1,8 @@
 import { Type } from '@sinclair/typebox';
-import { UNITS } from '../grid/frame.js';
+import { ALL_UNITS, UNITS } from '../grid/frame.js';
 import { CORNERS, MOVES } from '../grid/grid-map.js';
 import { NAME_PATTERN } from '../grid/name.js';
+import type { Point } from '../grid/point.js';
 import { FARTHEST_COORDINATE, type Shape } from '../grid/shape.js';
 import { GREATEST_COST, LEAST_COST } from '../grid/terrain.js';
 import { Choice, Strict } from './building-blocks.js';
@@ -10,12 +11,38 @@ export const NameSchema = Type.String({ pattern: NAME_PATTERN.source });
 
 export const PointSchema = Strict(
   { x: Type.Number(), y: Type.Number() },
-  { title: 'Point', description: 'A column and a row in cell units, or a position in world units.' },
+  {
+    title: 'Point',
+    description:
+      'A column and a row in cell units, a position in world units, or a longitude and a latitude in geo units.',
+  },
 );
 
-export const UnitsSchema = Choice(UNITS, {
+export type Where = Point | string;
+
+export const WhereSchema = Type.Unsafe<Where>({
+  ...PointSchema,
+  type: ['object', 'string'],
+  title: 'Where',
+  description: "A point, or the name of one of the map's places.",
+});
+
+export const WheresSchema = Type.Unsafe<Where[] | string>({
+  type: ['array', 'string'],
+  items: WhereSchema,
+  title: 'Wheres',
+  description: 'A list, or the name of a group of places: `dock` is itself and all that start with `dock.`.',
+});
+
+export const MapUnitsSchema = Choice(UNITS, {
+  title: 'MapUnits',
+  description: 'What a map is measured in where a request does not say.',
+});
+
+export const UnitsSchema = Choice(ALL_UNITS, {
   title: 'Units',
-  description: "What points, distances and costs are measured in. The default is the map's.",
+  description:
+    "What points, distances and costs are measured in. The default is the map's. `geo`, on a map that is pinned to the globe, has points in degrees and the rest in metres.",
 });
 
 export const MovesSchema = Choice(MOVES, {

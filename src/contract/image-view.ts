@@ -1,10 +1,9 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { invalid } from '../base/refusal.js';
-import type { Point } from '../grid/point.js';
 import { Choice, Strict } from './building-blocks.js';
 import { decimal } from './decimal.js';
-import { CornersSchema, UnitsSchema } from './geometry.js';
-import { parsePoint } from './point-option.js';
+import { CornersSchema, UnitsSchema, type Where } from './geometry.js';
+import { parseWhere } from './point-option.js';
 import { PathStyleSchema, RouteRequestSchema } from './questions/routes.js';
 import { TRAVELLER_FIELDS, type TravellerRequest } from './questions/traveller.js';
 import { quote } from './quote.js';
@@ -30,8 +29,10 @@ export const ImageQuerySchema = Strict({
     }),
   ),
   view: Type.Optional(ImageViewSchema),
-  from: Type.Optional(Type.String({ description: 'The start of a route to draw, as `x,y`. It is marked by a ring.' })),
-  to: Type.Optional(Type.String({ description: 'The goal of that route, as `x,y`. It is marked by a dot.' })),
+  from: Type.Optional(
+    Type.String({ description: 'The start of a route to draw, as `x,y` or a place. It is marked by a ring.' }),
+  ),
+  to: Type.Optional(Type.String({ description: 'The goal of that route, likewise. It is marked by a dot.' })),
   pathStyle: Type.Optional(PathStyleSchema),
   snap: Type.Optional(
     Type.Number({
@@ -61,12 +62,12 @@ type Body = Pick<TravellerRequest, 'size' | 'keepAway'>;
 
 /** An image's query with its lists of numbers read. It has both points or neither. */
 export type ImageRequest = Omit<ImageQuery, 'from' | 'to' | keyof Body> &
-  Body & { readonly from?: Point; readonly to?: Point };
+  Body & { readonly from?: Where; readonly to?: Where };
 
 export function readImageQuery({ from, to, size, keepAway, ...others }: ImageQuery): ImageRequest {
   const rest = { ...others, ...readBodyOptions({ size, keepAway }) };
   if (from !== undefined && to !== undefined)
-    return { ...rest, from: parsePoint('from', from), to: parsePoint('to', to) };
+    return { ...rest, from: parseWhere('from', from), to: parseWhere('to', to) };
   if (from === undefined && to === undefined && !rest.explored) return rest;
   throw invalid('Drawing a route, or the cells explored for it, needs both `from` and `to`: add from=x,y&to=x,y.');
 }

@@ -2,7 +2,7 @@ import { type Static, Type } from '@sinclair/typebox';
 import { Y_AXES } from '../grid/frame.js';
 import { GRID_KINDS } from '../grid/lattice.js';
 import { Choice, Described, Nullable, Strict } from './building-blocks.js';
-import { CornersSchema, MovesSchema, NameSchema, PointSchema, UnitsSchema } from './geometry.js';
+import { CornersSchema, MapUnitsSchema, MovesSchema, NameSchema, PointSchema } from './geometry.js';
 import { SuggestionsSchema } from './problem.js';
 
 export const RevisionSchema = Type.Integer({
@@ -21,6 +21,16 @@ const FrameSchema = Type.Object(
     yAxis: Choice(Y_AXES, { description: 'Whether row 0 is the top (`down`) or the bottom (`up`) of the picture.' }),
   },
   { title: 'Frame', description: '`world = origin + rotate(yaw) · (cell + 0.5) · cellSize`.' },
+);
+
+const GeoSchema = Type.Object(
+  {
+    corners: Type.Array(Type.Array(Type.Number(), { minItems: 2, maxItems: 2 }), {
+      description: "The picture's four corners as longitude and latitude, clockwise from its top left.",
+    }),
+    metersPerCell: Type.Number(),
+  },
+  { title: 'Geo', description: 'Where a map lies that is pinned to the globe.' },
 );
 
 const TerrainSchema = Type.Object(
@@ -44,9 +54,9 @@ const SourceSchema = Type.Object(
   { title: 'Source', description: 'How the upload was read. `offset` is the tile at (0,0) of an infinite Tiled map.' },
 );
 
-const WarningSchema = Type.Object(
+export const WarningSchema = Type.Object(
   { code: Type.String(), message: Type.String(), suggestions: Type.Optional(SuggestionsSchema) },
-  { title: 'Warning', description: 'A sign that the upload may have been read otherwise than it was meant.' },
+  { title: 'Warning', description: 'A sign that something may have been taken otherwise than it was meant.' },
 );
 
 export const IndexStatusSchema = Type.Object(
@@ -67,17 +77,21 @@ export const MapDescriptionSchema = Type.Object(
     grid: Choice(GRID_KINDS, { title: 'Grid' }),
     moves: MovesSchema,
     corners: CornersSchema,
-    units: UnitsSchema,
+    units: MapUnitsSchema,
     frame: FrameSchema,
+    geo: Type.Optional(GeoSchema),
     walkableCells: Type.Integer({ description: 'By terrain alone: zones do not count.' }),
     regions: Type.Integer({ description: "Areas that the map's moves do not join. Zones and links do not count." }),
     terrains: Type.Array(TerrainSchema, { description: '`open` and `wall` always exist.' }),
     zones: Type.Integer({ description: 'How many zones the map has.' }),
     links: Type.Integer({ description: 'How many links the map has.' }),
+    places: Type.Integer({ description: 'How many places the map has.' }),
     profiles: Type.Integer({ description: 'How many profiles the map has.' }),
     edited: Type.Boolean({ description: 'Whether cells or terrains were changed since the upload.' }),
     source: SourceSchema,
-    warnings: Type.Array(WarningSchema, { description: 'About the upload.' }),
+    warnings: Type.Array(WarningSchema, {
+      description: 'About the upload; in the answer to a change, also about that.',
+    }),
     index: IndexStatusSchema,
     updatedAt: Type.String({ format: 'date-time' }),
   },
@@ -102,6 +116,7 @@ export const MapDescriptionSchema = Type.Object(
         ],
         zones: 0,
         links: 0,
+        places: 0,
         profiles: 0,
         edited: false,
         source: { format: 'drawing', rule: 'symbols', files: ['yard.txt'], options: '' },
@@ -123,11 +138,11 @@ export const StoreOptionsSchema = Strict({
   copyOf: Type.Optional(
     Described(NameSchema, { description: 'With no body: makes the map what this other one is now.' }),
   ),
-  force: Type.Optional(Type.Boolean({ description: 'Go ahead although edits, zones or links are lost or moved.' })),
+  force: Type.Optional(Type.Boolean({ description: 'Go ahead although edits or features are lost or moved.' })),
   reframe: Type.Optional(
     Type.Boolean({
       description:
-        'Go ahead although the size or frame changes, if no edit is lost and all zones and links are in world units.',
+        'Go ahead although the size or frame changes, if no edit is lost and no zone, link or place is in cell units.',
     }),
   ),
 });

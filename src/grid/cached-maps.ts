@@ -1,4 +1,6 @@
 import type { Cache } from '../base/cache.js';
+import { MOST_DATA_BYTES, type Place, type Zone } from './features.js';
+import { rulersOf } from './frame.js';
 import type { Base, LiveMap } from './live-map.js';
 import type { Shape } from './shape.js';
 
@@ -7,6 +9,12 @@ const BYTES_A_MAP = 4096;
 const BYTES_A_FEATURE = 512;
 const BYTES_A_POINT = 64;
 const BYTES_A_ROW = 24;
+
+/** Of latitude, roughly. */
+const METERS_A_DEGREE = 111_000;
+
+/** A change to one list does not count the other anew. */
+const counted = new WeakMap<object, number>();
 
 /** What is worked out from a base's cells alone needs this entry, and so serves all maps on that base. */
 export function baseKey({ digest }: Pick<Base, 'digest'>): string {
@@ -32,13 +40,26 @@ export function cacheMap<Revision extends LiveMap>(cache: Cache, revision: Revis
   return map;
 }
 
-/** What a map takes beside its base, with the cells of its zones once they are rasterised. */
-function bytesOver({ edits, zones, links, profiles, height, frame }: LiveMap): number {
-  let bytes = BYTES_A_MAP + edits.byteLength + BYTES_A_FEATURE * (zones.length + links.length + profiles.length);
-  for (const { shape, units } of zones) {
-    if ('points' in shape) bytes += BYTES_A_POINT * shape.points.length;
-    bytes += BYTES_A_ROW * Math.min(extentOf(shape) / (units === 'world' ? frame.cellSize : 1), height);
+/** What a map takes beside its base, with the cells of its shapes once they are rasterised. */
+function bytesOver(map: LiveMap): number {
+  const { edits, zones, links, places, profiles } = map;
+  const ofShapes = bytesOfList(map, zones) + bytesOfList(map, places);
+  return BYTES_A_MAP + edits.byteLength + BYTES_A_FEATURE * (links.length + profiles.length) + ofShapes;
+}
+
+function bytesOfList(map: LiveMap, list: readonly (Zone | Place)[]): number {
+  let bytes = counted.get(list);
+  if (bytes !== undefined) return bytes;
+  const rulers = rulersOf(map);
+  bytes = BYTES_A_FEATURE * list.length;
+  for (const feature of list) {
+    const { shape, units } = feature;
+    if ('data' in feature) bytes += MOST_DATA_BYTES;
+    if (shape && 'points' in shape) bytes += BYTES_A_POINT * shape.points.length;
+    const length = units === 'geo' && shape?.type !== 'circle' ? METERS_A_DEGREE : 1;
+    if (shape) bytes += BYTES_A_ROW * Math.min((extentOf(shape) * length) / rulers[units].scale, map.height);
   }
+  counted.set(list, bytes);
   return bytes;
 }
 

@@ -36,6 +36,7 @@ export function cover(shape: Shape, ruler: Ruler, meter: Meter, visit: RowVisito
     meter.spend(1);
     if (y >= 0 && y < height && first <= last) visit(y, first, last);
   };
+  if ('points' in shape) meter.spend(shape.points.length * ruler.effort);
   const lines = new Lines(ruler.lattice, meter, clipped);
   const toPlane = (point: Point): Point => ruler.toPlane(point);
 
@@ -45,7 +46,7 @@ export function cover(shape: Shape, ruler: Ruler, meter: Meter, visit: RowVisito
     lines.coverCircle(toPlane(shape.center), shape.radius / ruler.scale);
   } else if (shape.type === 'polygon') {
     lines.coverPolygon(shape.points.map(toPlane));
-  } else if (ruler.units === 'world') {
+  } else if (ruler.units !== 'cells') {
     const { from, to } = shape;
     lines.coverPolygon([from, { x: to.x, y: from.y }, to, { x: from.x, y: to.y }].map(toPlane));
   } else {

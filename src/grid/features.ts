@@ -88,6 +88,16 @@ export type Feature = Features[FeatureList][number];
 
 export const FEATURE_LISTS = Object.keys(NO_FEATURES) as FeatureList[];
 
+export function writtenByCallers(places: readonly Place[]): Place[] {
+  return places.filter(({ imported }) => !imported);
+}
+
+/** The places after a new upload: those that callers wrote, and the upload's own under the other names. */
+export function withImported(before: readonly Place[], imported: readonly Place[]): Place[] {
+  const kept = writtenByCallers(before);
+  return [...kept, ...imported.filter(({ name }) => named(kept, name) === undefined)].sort(byName);
+}
+
 interface Named {
   readonly name: string;
 }

@@ -1,8 +1,14 @@
+import { invalid } from '../base/refusal.js';
+import { type Geo, GLOBE_NOISE, Globe, isLonLat, offsetFrom } from './globe.js';
 import { type GridSize, HEX_PITCH, Lattice, NO_CELL, nearestWhole } from './lattice.js';
-import type { Point } from './point.js';
+import { distanceBetween, type Point } from './point.js';
 
+/** Those that can be a map's default. */
 export const UNITS = ['cells', 'world'] as const;
-export type Units = (typeof UNITS)[number];
+export type MapUnits = (typeof UNITS)[number];
+
+export const ALL_UNITS = [...UNITS, 'geo'] as const;
+export type Units = (typeof ALL_UNITS)[number];
 
 export const Y_AXES = ['down', 'up'] as const;
 export type YAxis = (typeof Y_AXES)[number];
@@ -27,6 +33,8 @@ const PARTS_OF_A_CELL = 10_000;
 export class Ruler {
   /** The length of one cell in the caller's units. */
   readonly scale: number;
+  /** What converting a point takes, in a meter's units, where that is worth counting. */
+  readonly effort: number = 0;
   private readonly cos: number;
   private readonly sin: number;
   private readonly precision: number;
@@ -38,14 +46,25 @@ export class Ruler {
     readonly lattice: Lattice,
     private readonly frame: Frame,
     readonly units: Units,
+    scale = units === 'cells' ? 1 : frame.cellSize,
   ) {
     const yaw = units === 'world' ? frame.yaw : 0;
-    this.scale = units === 'world' ? frame.cellSize : 1;
+    this.scale = scale;
     this.cos = Math.cos(yaw);
     this.sin = Math.sin(yaw);
     this.precision = 10 ** (WORLD_DIGITS - Math.floor(Math.log10(frame.cellSize)));
     this.coarsePrecision = this.precision / 10 ** (WORLD_DIGITS / 2);
     this.remoteness = Math.max(Math.abs(frame.origin.x), Math.abs(frame.origin.y));
+  }
+
+  /** Whether a point has a meaning in these units. */
+  admits(_point: Point): boolean {
+    return true;
+  }
+
+  /** The angle from the x axis to the way from one of the caller's points to another. */
+  yawBetween(from: Point, to: Point): number {
+    return Math.atan2(to.y - from.y, to.x - from.x);
   }
 
   toPlane(point: Point): Point {
@@ -84,7 +103,7 @@ export class Ruler {
 
   /** The column and row that hold a point, on the map or off it. */
   locate(point: Point): Point {
-    if (this.units === 'world') return this.lattice.locate(this.toPlane(point));
+    if (this.units !== 'cells') return this.lattice.locate(this.toPlane(point));
     return { x: nearestWhole(point.x), y: nearestWhole(point.y) };
   }
 
@@ -104,7 +123,7 @@ export class Ruler {
   /** Any point of the plane in the caller's units, the other way from `toPlane`. */
   pointAt(point: Point): Point {
     const { lattice } = this;
-    if (this.units === 'world' || !lattice.isHex) return this.fromPlane(point);
+    if (this.units !== 'cells' || !lattice.isHex) return this.fromPlane(point);
     const { x, y } = lattice.locate(point);
     const center = lattice.centerOf(x, y);
     const [xPitch, yPitch] = lattice.shiftsColumns ? [HEX_PITCH, 1] : [1, HEX_PITCH];
@@ -129,6 +148,51 @@ export class Ruler {
   }
 }
 
+/** Points are longitudes and latitudes, vectors lead east and north, and lengths are metres. */
+class GeoRuler extends Ruler {
+  override readonly effort = 30;
+  private readonly globe: Globe;
+
+  constructor(lattice: Lattice, frame: Frame, geo: Geo) {
+    super(lattice, frame, 'geo', geo.metersPerCell);
+    this.globe = new Globe(geo, frame.yAxis);
+  }
+
+  override admits(point: Point): boolean {
+    return isLonLat(point);
+  }
+
+  override yawBetween(from: Point, to: Point): number {
+    const { x: east, y: north } = offsetFrom(from, to);
+    return distanceBetween(from, to) === 0 ? 0 : Math.atan2(north, east);
+  }
+
+  override toPlane(point: Point): Point {
+    const { x, y } = this.globe.toPlane(point);
+    const noise = GLOBE_NOISE / this.scale;
+    return { x: rounded(x, PARTS_OF_A_CELL, noise), y: rounded(y, PARTS_OF_A_CELL, noise) };
+  }
+
+  override get noise(): number {
+    return (4 * GLOBE_NOISE) / this.scale;
+  }
+
+  override vectorToPlane(vector: Point): Point {
+    return this.globe.vectorToPlane(vector);
+  }
+
+  override fromPlane(point: Point): Point {
+    return this.globe.fromPlane(point);
+  }
+}
+
+/** For the features in `geo` units that a map still has after it has lost its pins: they lie far off it. */
+class UnpinnedRuler extends Ruler {
+  override toPlane(): Point {
+    return { x: -1e100, y: -1e100 };
+  }
+}
+
 /** The nearest whole number of `parts` of 1, if that is within `noise`. */
 function rounded(value: number, parts: number, noise: number): number {
   // Adding zero turns -0 into 0.
@@ -140,14 +204,39 @@ export type Rulers = Readonly<Record<Units, Ruler>>;
 
 const rulers = new WeakMap<Frame, WeakMap<object, Rulers>>();
 
-/** The same rulers for as long as a map keeps its frame and its base. */
-export function rulersOf(map: GridSize & { readonly frame: Frame; readonly base: object }): Rulers {
+interface FramedMap extends GridSize {
+  readonly frame: Frame;
+  readonly geo?: Geo;
+  readonly base: object;
+}
+
+/** The same rulers for as long as a map keeps its frame and its base. New pins come with a new frame. */
+export function rulersOf(map: FramedMap): Rulers {
   const { frame, base } = map;
   let found = rulers.get(frame)?.get(base);
   if (found === undefined) {
     const lattice = new Lattice(map);
-    found = { cells: new Ruler(lattice, frame, 'cells'), world: new Ruler(lattice, frame, 'world') };
+    found = {
+      cells: new Ruler(lattice, frame, 'cells'),
+      world: new Ruler(lattice, frame, 'world'),
+      geo: map.geo ? new GeoRuler(lattice, frame, map.geo) : new UnpinnedRuler(lattice, frame, 'geo'),
+    };
     rulers.set(frame, (rulers.get(frame) ?? new WeakMap<object, Rulers>()).set(base, found));
   }
   return found;
+}
+
+/** The ruler for the units that a request names. */
+export function rulerOf(map: FramedMap, units: Units): Ruler {
+  if (units !== 'geo' || map.geo) return rulersOf(map)[units];
+  throw invalid(
+    '`"units":"geo"` needs a map that is pinned to the globe. Upload it with geo=x,y,lon,lat for two or more points.',
+  );
+}
+
+export function ensureAdmitted(ruler: Ruler, point: Point, field: string): void {
+  if (ruler.admits(point)) return;
+  throw invalid(
+    `\`${field}\` has the point (${point.x}, ${point.y}), but in geo units x is a longitude, from -180 to 180, and y a latitude, from -90 to 90.`,
+  );
 }

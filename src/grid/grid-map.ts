@@ -2,7 +2,7 @@ import { ensureWithin, type Limits } from '../base/limits.js';
 import { sharedArray } from '../base/shared-memory.js';
 import type { Suggestion } from '../base/suggestion.js';
 import type { Features } from './features.js';
-import type { Frame, Units, YAxis } from './frame.js';
+import type { Frame, MapUnits, YAxis } from './frame.js';
 import type { Geo } from './globe.js';
 import { type GridKind, type GridSize, Lattice } from './lattice.js';
 import type { Point } from './point.js';
@@ -43,7 +43,7 @@ export interface GridMap extends GridSize, Features {
   readonly geo?: Geo;
   readonly moves: Moves;
   readonly corners: Corners;
-  readonly units: Units;
+  readonly units: MapUnits;
   readonly source: Provenance;
   readonly warnings: readonly Warning[];
   /** True once cells were changed after the bake, so that a new upload would lose them. */

@@ -98,7 +98,7 @@ export function changeBetween(before: MapOutline, after: MapOutline): MapChange 
   const painted = new SpanWriter();
   forEachSpan(changed, (first, end) => painted.addPart(after.edits, first, end));
   return {
-    fields: Object.fromEntries(Object.entries(after).filter(isReplaced)),
+    fields: Object.fromEntries(Object.entries({ geo: undefined, ...after }).filter(isReplaced)),
     cells: overlaid(withValue(changed, ERASE), painted.finish()),
     features: FEATURE_LISTS.flatMap((list) => {
       const [gone, fresh] = goneAndNew<Feature>(before[list], after[list]);

@@ -1,3 +1,4 @@
+import type { Geometry } from '../contract/questions/directions.js';
 import type { PathPoint } from '../contract/questions/routes.js';
 import { distanceBetween, type Point } from '../grid/point.js';
 import { COST_TOLERANCE } from '../movement/cell-route.js';
@@ -8,39 +9,45 @@ import type { Traveller } from './traveller.js';
 /** The line with the points and headings that a follower has asked for. */
 export function dressed(line: Line, traveller: Traveller, { spacing, headings }: RouteRules): Line {
   const spaced = spacing === undefined || line.path.length === 0 ? line : withSpacing(line, traveller, spacing);
-  return headings ? { ...spaced, path: withHeadings(spaced.path) } : spaced;
+  return headings ? { ...spaced, path: withHeadings(spaced.path, traveller) } : spaced;
 }
 
-function withSpacing({ path, length, linksUsed }: Line, traveller: Traveller, spacing: number): Line {
+function withSpacing(line: Line, traveller: Traveller, spacing: number): Line {
   const { ruler } = traveller;
-  const entries = new Set(linksUsed.map(({ pathIndex }) => pathIndex));
-  const points = [path[0]];
-  const places = [0];
-  for (let at = 0; at + 1 < path.length; at++) {
-    const [from, to] = [ruler.toPlane(path[at]), ruler.toPlane(path[at + 1])];
+  const entries = new Set(line.linksUsed.map(({ pathIndex }) => pathIndex));
+  const [path, points] = [[line.path[0]], [line.points[0]]];
+  const indexes = [0];
+  for (let at = 0; at + 1 < line.path.length; at++) {
+    const [from, to] = [line.points[at], line.points[at + 1]];
     const parts = entries.has(at)
       ? 1
       : Math.ceil(((distanceBetween(from, to) * ruler.scale) / spacing) * (1 - COST_TOLERANCE));
     traveller.list(Math.max(parts - 1, 0));
     for (let part = 1; part < parts; part++) {
-      points.push(
-        ruler.pointAt({ x: from.x + ((to.x - from.x) * part) / parts, y: from.y + ((to.y - from.y) * part) / parts }),
-      );
+      const point = { x: from.x + ((to.x - from.x) * part) / parts, y: from.y + ((to.y - from.y) * part) / parts };
+      points.push(point);
+      path.push(ruler.pointAt(point));
     }
-    places.push(points.push(path[at + 1]) - 1);
+    points.push(to);
+    indexes.push(path.push(line.path[at + 1]) - 1);
   }
-  return {
-    path: points,
-    length,
-    linksUsed: linksUsed.map(({ name, pathIndex }) => ({ name, pathIndex: places[pathIndex] })),
-  };
+  const linksUsed = line.linksUsed.map(({ name, pathIndex }) => ({ name, pathIndex: indexes[pathIndex] }));
+  return { path, points, length: line.length, linksUsed };
 }
 
-function withHeadings(path: readonly Point[]): PathPoint[] {
+function withHeadings(path: readonly Point[], { ruler }: Traveller): PathPoint[] {
   let yaw = 0;
-  return path.map(({ x, y }, at) => {
+  return path.map((point, at) => {
     const next = path[at + 1];
-    if (next !== undefined) yaw = Math.atan2(next.y - y, next.x - x);
-    return { x, y, yaw };
+    if (next !== undefined) yaw = ruler.yawBetween(point, next);
+    return { x: point.x, y: point.y, yaw };
   });
+}
+
+/** A LineString has at least two positions, so a lone one is given twice. */
+export function geometryOf({ path, points }: Line, traveller: Traveller): Geometry {
+  traveller.list(points.length);
+  const given = path.length > 0 ? path : points.map((point) => traveller.ruler.pointAt(point));
+  const coordinates = (given.length > 1 ? given : [given[0], given[0]]).map(({ x, y }) => [x, y]);
+  return { type: 'LineString', coordinates };
 }

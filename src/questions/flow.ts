@@ -5,6 +5,7 @@ import { SQUARE_STEPS } from '../grid/lattice.js';
 import type { LiveMap } from '../grid/live-map.js';
 import { NO_NODE } from '../search/open-list.js';
 import { AT_START, BY_LINK, Search } from '../search/search.js';
+import { listOf } from './place-names.js';
 import { positionsOf, snappedAmong, unusableAmong, usableCells } from './position.js';
 import { type AskContext, Traveller } from './traveller.js';
 
@@ -25,13 +26,15 @@ export function flow(map: LiveMap, request: QuestionRequests['flow'], context: A
   context.meter.makeRoom?.(width * height * ROOM_FOR_A_CELL * (request.costs ? 1 + FLOAT_BYTES : 1));
   const traveller = new Traveller(map, request, context);
   traveller.ensureMovesByCells('`flow`');
-  const targets = positionsOf(traveller, request.targets, 'targets');
+  const given = listOf(map.places, request.targets, 'targets', context.meter);
+  const targets = positionsOf(traveller, given, 'targets');
   return {
     width,
     height,
     // The neighbours of a hex are six of the eight around its column and row; which six depends on its parity.
     steps: SQUARE_STEPS.slice(0, traveller.surface.moves === 4 ? 4 : 8),
     ...fieldToward(traveller, usableCells(targets), request.costs),
+    ...(typeof request.targets === 'string' && { targetPlaces: given as string[] }),
     unusable: unusableAmong({ targets }),
     ...snappedAmong({ targets }),
     units: traveller.units,

@@ -85,13 +85,13 @@ export class LineRouter {
       for (let at = 1; at < leg.points.length; at++) points.push(leg.points[at]);
     }
     const length = lengthOf(points) * ruler.scale;
-    if (this.rules.pathStyle === 'none') return { path: [], length, linksUsed };
+    if (this.rules.pathStyle === 'none') return { path: [], points, length, linksUsed };
     traveller.list(points.length);
     const path = points.map((point) => ruler.fromPlane(point));
     // The caller's own numbers have not been through the frame and back.
     if (distanceBetween(points[points.length - 1], onPlane(ruler, to.point)) === 0) path[path.length - 1] = to.point;
     path[0] = from.point;
-    return { path, length, linksUsed };
+    return { path, points, length, linksUsed };
   }
 
   private bestOrder(from: Position, stops: readonly Position[], to: Position): number[] | undefined {

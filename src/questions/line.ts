@@ -9,6 +9,8 @@ import type { Traveller } from './traveller.js';
 /** A route as the caller gets it, in the caller's units. */
 export interface Line {
   readonly path: PathPoint[];
+  /** On the plane, and also where no path is asked for. */
+  readonly points: readonly Point[];
   readonly length: number;
   readonly linksUsed: LinkUse[];
 }
@@ -21,7 +23,7 @@ export function drawLine(traveller: Traveller, legs: readonly CellRoute[], style
   const centers = waypoints.map((cell) => ruler.lattice.centerOfCell(cell));
   if (ruler.units === 'cells') {
     const path = style === 'none' ? [] : ruler.lattice.isHex ? waypoints.map((cell) => ruler.pointOf(cell)) : centers;
-    return { path, length: lengthOf(centers), linksUsed: linksAfter(0) };
+    return { path, points: centers, length: lengthOf(centers), linksUsed: linksAfter(0) };
   }
 
   const staysPut = (leg: CellRoute): boolean => legs.length > 1 && leg.waypoints.length === 1;
@@ -32,7 +34,7 @@ export function drawLine(traveller: Traveller, legs: readonly CellRoute[], style
   const inWorld = (point: Point, index: number): Point =>
     (index === 0 && ends.from) || (index === points.length - 1 && ends.to) || ruler.fromPlane(point);
   const path = style === 'none' ? [] : points.map(inWorld);
-  return { path, length: lengthOf(points) * ruler.scale, linksUsed: linksAfter(shift) };
+  return { path, points, length: lengthOf(points) * ruler.scale, linksUsed: linksAfter(shift) };
 }
 
 function restyle(traveller: Traveller, leg: CellRoute, style: PathStyle): CellRoute {

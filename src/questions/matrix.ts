@@ -2,6 +2,7 @@ import { ensureWithin } from '../base/limits.js';
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
 import type { LiveMap } from '../grid/live-map.js';
 import { Tally } from '../search/tally.js';
+import { listOf } from './place-names.js';
 import { type Position, positionsOf, snappedAmong, unusableAmong, usableCells, usablePoints } from './position.js';
 import { type AskContext, Traveller } from './traveller.js';
 
@@ -13,13 +14,16 @@ export function matrix(
   request: QuestionRequests['matrix'],
   context: AskContext,
 ): QuestionAnswers['matrix'] {
-  const entries = request.sources.length * (request.targets ?? request.sources).length;
+  const { targets: givenTargets = request.sources } = request;
+  const rows = listOf(map.places, request.sources, 'sources', context.meter);
+  const columns = listOf(map.places, givenTargets, 'targets', context.meter);
+  const entries = rows.length * columns.length;
   ensureWithin(context.limits, 'matrixEntries', entries, 'entries');
   context.meter.spend(entries / 4);
   context.meter.makeRoom?.(entries * ROOM_FOR_AN_ENTRY);
   const traveller = new Traveller(map, request, context);
-  const sources = positionsOf(traveller, request.sources, 'sources');
-  const targets = request.targets ? positionsOf(traveller, request.targets, 'targets') : sources;
+  const sources = positionsOf(traveller, rows, 'sources');
+  const targets = request.targets ? positionsOf(traveller, columns, 'targets') : sources;
   const { table, ...method } = tableOf(traveller, sources, targets);
 
   const { scale } = traveller.ruler;
@@ -34,6 +38,8 @@ export function matrix(
   const { units } = traveller;
   return {
     costs,
+    ...(typeof request.sources === 'string' && { sourcePlaces: rows as string[] }),
+    ...(typeof givenTargets === 'string' && { targetPlaces: columns as string[] }),
     unusable: unusableAmong(lists),
     ...snappedAmong(lists),
     units,

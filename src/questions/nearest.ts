@@ -5,6 +5,7 @@ import { endOf } from '../planners/planner.js';
 import { nearestLines } from './line-destination.js';
 import { LineRouter } from './line-router.js';
 import { messageFor, startFailure } from './outcome.js';
+import { listOf } from './place-names.js';
 import { type Position, positionOf, positionsOf, unusableAmong, usablePoints } from './position.js';
 import { presentRoute, snappedEnds } from './present-route.js';
 import { routeRules } from './route-rules.js';
@@ -18,16 +19,17 @@ const CELLS_FOR_A_TARGET = 256;
 const FEW_TARGETS = 1000;
 
 export function nearest(map: LiveMap, request: QuestionRequests['nearest'], context: AskContext): Answer {
-  const { count = 1, pathStyle, spacing, headings } = request;
-  ensureWithin(context.limits, 'matrixEntries', request.targets.length, 'targets');
-  ensureWithin(context.limits, 'pairs', Math.min(count, request.targets.length), 'routes');
+  const { count = 1, pathStyle, spacing, headings, directions, geojson } = request;
+  const targets = listOf(map.places, request.targets, 'targets', context.meter);
+  ensureWithin(context.limits, 'matrixEntries', targets.length, 'targets');
+  ensureWithin(context.limits, 'pairs', Math.min(count, targets.length), 'routes');
   const traveller = new Traveller(map, request, context);
-  const isDense = request.targets.length > Math.max(FEW_TARGETS, (map.width * map.height) / CELLS_FOR_A_TARGET);
+  const isDense = targets.length > Math.max(FEW_TARGETS, (map.width * map.height) / CELLS_FOR_A_TARGET);
   const algorithm = isDense && !traveller.isAnyAngle ? 'astar' : undefined;
-  const rules = routeRules(traveller, { pathStyle, spacing, headings, algorithm });
+  const rules = routeRules(traveller, { pathStyle, spacing, headings, directions, geojson, algorithm });
   const router = traveller.isAnyAngle ? new LineRouter(traveller, rules) : new Router(traveller, rules);
   const from = positionOf(traveller, request.from, 'from');
-  const positions = positionsOf(traveller, request.targets, 'targets');
+  const positions = positionsOf(traveller, targets, 'targets');
 
   const routes: Answer['routes'] = [];
   const found =
@@ -56,7 +58,10 @@ function* routesByMoves(
   const targets = byCell(positions);
   for (const route of router.planner.nearest(from.cell, [...targets.keys()])) {
     for (const target of targets.get(endOf(route)) ?? []) {
-      yield { target, ...presentRoute(router, { status: 'found', legs: [route] }, from, positions[target]) };
+      yield {
+        ...targetAt(positions, target),
+        ...presentRoute(router, { status: 'found', legs: [route] }, from, positions[target]),
+      };
     }
   }
 }
@@ -69,8 +74,16 @@ function* routesAtAnyAngle(
   const targets = [...positions.keys()].filter((at) => positions[at].fault === undefined);
   const [start, ...ends] = usablePoints(router.traveller, [from, ...positions]);
   for (const [route, at] of nearestLines(router, start, ends)) {
-    yield { target: targets[at], ...router.present({ status: 'found', legs: [route] }, from, positions[targets[at]]) };
+    yield {
+      ...targetAt(positions, targets[at]),
+      ...router.present({ status: 'found', legs: [route] }, from, positions[targets[at]]),
+    };
   }
+}
+
+function targetAt(positions: readonly Position[], target: number): { target: number; place?: string } {
+  const { place } = positions[target];
+  return { target, ...(place && { place: place.name }) };
 }
 
 /** The indexes of the usable targets, by their cell. */

@@ -6,9 +6,11 @@ import type { Traveller } from './traveller.js';
 
 export type Failure = Exclude<Status, 'found' | 'partial'>;
 
+type Blocked = Pick<Position, 'cell'>;
+
 const SNAP = 'Set `snap` to the distance that it may be moved to a usable cell';
 
-const MESSAGES: Readonly<Record<Failure, (traveller: Traveller, position: Position) => string>> = {
+const MESSAGES: Readonly<Record<Failure, (traveller: Traveller, position: Blocked) => string>> = {
   start_outside: (traveller) => `The start is ${outside(traveller)}. ${SNAP}.`,
   goal_outside: (traveller) => `The goal is ${outside(traveller)}. ${SNAP}, or use \`partial\`.`,
   start_blocked: (traveller, { cell }) => `The start is blocked by ${obstacleAt(traveller, cell)}. ${SNAP}.`,
@@ -21,7 +23,7 @@ const MESSAGES: Readonly<Record<Failure, (traveller: Traveller, position: Positi
 };
 
 /** `position` is the point that a failure of the start or the goal is about. */
-export function messageFor(failure: Failure, traveller: Traveller, position: Position): string {
+export function messageFor(failure: Failure, traveller: Traveller, position: Blocked): string {
   return MESSAGES[failure](traveller, position);
 }
 
@@ -39,7 +41,7 @@ function extentOf({ ruler, map }: Traveller): string {
   const last = ruler.lattice.centerOf(width - 1, height - 1);
   const corners = [-0.5, last.y + 0.5].flatMap((y) => [-0.5, last.x + 0.5].map((x) => ruler.fromPlane({ x, y })));
   // Hexes have a ragged edge, and a turned map does not fill the box around it.
-  if (!isHex && map.frame.yaw === 0) return span(corners[0], corners[3]);
+  if (!isHex && ruler.units === 'world' && map.frame.yaw === 0) return span(corners[0], corners[3]);
   return `has its corners near ${corners.map(({ x, y }) => `(${brief(x)}, ${brief(y)})`).join(', ')}`;
 }
 

@@ -1,19 +1,26 @@
 import { invalid } from '../base/refusal.js';
+import type { Where } from '../contract/geometry.js';
 import type { SnappedPoint, UnusablePoint } from '../contract/questions/answer-fields.js';
-import type { Ruler } from '../grid/frame.js';
+import { named, type Place } from '../grid/features.js';
+import { Footprint } from '../grid/footprint.js';
+import { ensureAdmitted, type Ruler, rulersOf } from '../grid/frame.js';
 import { NO_CELL } from '../grid/lattice.js';
 import { type Point, TOUCH } from '../grid/point.js';
+import type { Shape } from '../grid/shape.js';
 import { cellTouching } from '../lines/trace.js';
 import { Disc } from '../search/disc.js';
+import { unknownPlace } from './place-names.js';
 import type { Traveller } from './traveller.js';
 
-/** A given point, after `snap`. */
+/** A given point or place, after `snap`. */
 export interface Position {
   /** In the caller's units. */
   readonly point: Point;
   readonly cell: number;
   readonly fault: UnusablePoint['reason'] | undefined;
   readonly snapped: boolean;
+  /** If it was given by name. */
+  readonly place: Place | undefined;
 }
 
 /** Keeps squared distances finite. Nothing this far off is on a map. */
@@ -22,27 +29,76 @@ const FARTHEST = 1e100;
 /** A world point this near to a centre, in cells, is that centre: far from the origin, rounding moves it so much. */
 const CENTER_NOISE = 1e-6;
 
-export function isWhole({ units, isAnyAngle }: Traveller, { x, y }: Point): boolean {
-  return units === 'world' || isAnyAngle || (Number.isInteger(x) && Number.isInteger(y));
-}
+/** What it takes to read a request's points. */
+type Reader = Pick<Traveller, 'map' | 'meter' | 'ruler' | 'isAnyAngle'>;
 
-export function ensureWhole(traveller: Traveller, point: Point, field: string): void {
-  if (isWhole(traveller, point)) return;
+/** A valid point, or the place that a name stands for. A field's name is only spelt out for a refusal. */
+export function lookUp(reader: Reader, where: Where, field: () => string): Point | Place {
+  if (typeof where === 'string') {
+    const place = named(reader.map.places, where);
+    if (place !== undefined) return place;
+    throw unknownPlace(field(), where, reader.map.places, reader.meter);
+  }
+  if (isValid(reader, where)) return where;
+  ensureAdmitted(reader.ruler, where, field());
   throw invalid(
-    `\`${field}\` is (${point.x}, ${point.y}), but a cell's column and row are whole numbers. Round it, or send "units": "world" or "moves": "any".`,
+    `\`${field()}\` is (${where.x}, ${where.y}), but a cell's column and row are whole numbers. Round it, or send "units": "world" or "moves": "any".`,
   );
 }
 
-/** Checks every point of a list, and then positions them. */
-export function positionsOf(traveller: Traveller, points: readonly Point[], field: string): Position[] {
-  traveller.meter.spend(points.length);
-  const wrong = points.findIndex((point) => !isWhole(traveller, point));
-  if (wrong >= 0) ensureWhole(traveller, points[wrong], `${field}[${wrong}]`);
-  return points.map((point) => positionOf(traveller, point, field));
+function isValid({ ruler, isAnyAngle }: Reader, point: Point): boolean {
+  if (ruler.units !== 'cells') return ruler.admits(point);
+  return isAnyAngle || (Number.isInteger(point.x) && Number.isInteger(point.y));
 }
 
-export function positionOf(traveller: Traveller, point: Point, field: string): Position {
-  ensureWhole(traveller, point, field);
+/** Checks all of a list before it works on any. */
+export function positionsOf(traveller: Traveller, list: readonly Where[], field: string): Position[] {
+  traveller.meter.spend(list.length * (1 + traveller.ruler.effort));
+  return list
+    .map((where, at) => lookUp(traveller, where, () => `${field}[${at}]`))
+    .map((found) => positionFor(traveller, found));
+}
+
+export function positionOf(traveller: Traveller, where: Where, field: string): Position {
+  return positionFor(
+    traveller,
+    lookUp(traveller, where, () => field),
+  );
+}
+
+/** For what `lookUp` has found. */
+export function positionFor(traveller: Traveller, found: Point | Place): Position {
+  if (!('name' in found)) return positionAt(traveller, found, undefined);
+  const point = pointOfPlace(traveller, found);
+  if (point !== undefined) return positionAt(traveller, point, found);
+  const middle = traveller.ruler.pointAt(footprintOf(traveller, found).middle(traveller.meter));
+  return { point: middle, cell: NO_CELL, fault: 'blocked', snapped: false, place: found };
+}
+
+/** In the request's units. A shape that covers no cell has none, and one that has no usable cell has a blocked one. */
+export function pointOfPlace(traveller: Traveller, place: Place): Point | undefined {
+  const { map, ruler, meter } = traveller;
+  const { at, units } = place;
+  if (at === undefined) {
+    const footprint = footprintOf(traveller, place);
+    const central = footprint.centralCell(meter);
+    if (central === NO_CELL) return undefined;
+    const isUsable = (cell: number): boolean => hasUsableCenter(traveller, cell);
+    const usable = isUsable(central) ? central : footprint.nearestCell(footprint.middle(meter), isUsable, meter);
+    return ruler.pointOf(usable === NO_CELL ? central : usable);
+  }
+  if (units === ruler.units && isValid(traveller, at)) return at;
+  const own = rulersOf(map)[units];
+  meter.spend(own.effort);
+  if (ruler.units === 'cells' && !traveller.isAnyAngle) return own.locate(at);
+  return ruler.fromPlane(own.toPlane(at));
+}
+
+function footprintOf({ map }: Traveller, { shape, units }: Place): Footprint {
+  return Footprint.of(shape as Shape, rulersOf(map)[units]);
+}
+
+function positionAt(traveller: Traveller, point: Point, place: Place | undefined): Position {
   const { ruler, surface, snap } = traveller;
   const cell = traveller.isAnyAngle
     ? cellTouching(surface, onPlane(ruler, point), TOUCH + ruler.noise)
@@ -53,9 +109,10 @@ export function positionOf(traveller: Traveller, point: Point, field: string): P
   if (fault !== undefined && snap !== undefined) {
     const reach = new Disc(surface.lattice, onPlane(ruler, point), snap);
     const nearest = reach.nearest((other) => hasUsableCenter(traveller, other), traveller.meter);
-    if (nearest !== NO_CELL) return { point: ruler.pointOf(nearest), cell: nearest, fault: undefined, snapped: true };
+    if (nearest !== NO_CELL)
+      return { point: ruler.pointOf(nearest), cell: nearest, fault: undefined, snapped: true, place };
   }
-  return { point, cell, fault, snapped: false };
+  return { point, cell, fault, snapped: false, place };
 }
 
 export function hasUsableCenter(traveller: Traveller, cell: number): boolean {
@@ -80,7 +137,9 @@ export function onPlane(ruler: Ruler, point: Point): Point {
   const exact = ruler.toPlane(bounded(point));
   const { x, y } = ruler.lattice.locate(exact);
   const center = ruler.lattice.centerOf(x, y);
-  return Math.abs(exact.x - center.x) + Math.abs(exact.y - center.y) < CENTER_NOISE ? center : exact;
+  return Math.abs(exact.x - center.x) + Math.abs(exact.y - center.y) < Math.max(CENTER_NOISE, ruler.noise)
+    ? center
+    : exact;
 }
 
 export function usableCells(positions: readonly Position[]): number[] {

@@ -1,6 +1,7 @@
 import type { Snapped } from '../contract/questions/answer-fields.js';
 import type { RouteAnswer } from '../contract/questions/routes.js';
-import { dressed } from './dress.js';
+import { directionsFor } from './directions/directions.js';
+import { dressed, geometryOf } from './dress.js';
 import type { Journey } from './journey.js';
 import { drawLine, type Line } from './line.js';
 import { messageFor } from './outcome.js';
@@ -39,11 +40,18 @@ export function presentJourney(
     const goal = rules.via?.[journey.order?.[journey.leg] ?? journey.leg] ?? to;
     answer.message = messageFor(journey.status, traveller, journey.status === 'start_blocked' ? from : goal);
     if (rules.via !== undefined) answer.leg = journey.leg;
+    if (rules.directions) answer.directions = [];
   } else {
-    const { path, length, linksUsed } = dressed(line as Line, traveller, rules);
+    const shown = dressed(line as Line, traveller, rules);
+    const { path, length, linksUsed } = shown;
     answer.cost = journey.legs.reduce((sum, { cost }) => sum + cost, 0) * scale;
     answer.length = length;
     answer.path = path;
+    if (rules.geojson) answer.geometry = geometryOf(shown, traveller);
+    if (rules.directions) {
+      const via = journey.order?.map((index) => rules.via?.[index] as Position) ?? rules.via ?? [];
+      answer.directions = directionsFor(traveller, shown, { from, via, to, isPartial: journey.status === 'partial' });
+    }
     if (linksUsed.length > 0) answer.linksUsed = linksUsed;
     if (rules.via !== undefined) answer.legs = journey.legs.map(({ cost }) => cost * scale);
   }

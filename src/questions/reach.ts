@@ -77,7 +77,7 @@ function coordinatesOf({ ruler, units }: Traveller, corner: Corner): number[] {
   const { lattice } = ruler;
   const centers = corner
     .map((cell) => ({ x: lattice.xOf(cell), y: lattice.yOf(cell) }))
-    .map((at) => (units === 'world' ? lattice.centerOf(at.x, at.y) : at));
+    .map((at) => (units !== 'cells' ? lattice.centerOf(at.x, at.y) : at));
   const mean = (axis: 'x' | 'y'): number => centers.reduce((sum, center) => sum + center[axis], 0) / centers.length;
   const { x, y } = ruler.fromPlane({ x: mean('x'), y: mean('y') });
   return [x, y];

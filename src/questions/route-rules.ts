@@ -12,6 +12,8 @@ export interface RouteRules {
   /** In the caller's units, unlike the other amounts. */
   readonly spacing: number | undefined;
   readonly headings: boolean;
+  readonly directions: boolean;
+  readonly geojson: boolean;
   readonly via: readonly Position[] | undefined;
   readonly bestOrder: boolean;
   readonly within: number | undefined;
@@ -41,6 +43,8 @@ export function routeRules(traveller: Traveller, options: RouteOptions): RouteRu
     pathStyle,
     spacing: options.spacing,
     headings: options.headings ?? false,
+    directions: options.directions ?? false,
+    geojson: options.geojson ?? false,
     via: via && positionsOf(traveller, via, 'via'),
     bestOrder: options.viaOrder === 'best',
     within: traveller.inCells(options.within),

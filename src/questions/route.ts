@@ -2,24 +2,31 @@ import { ensureWithin } from '../base/limits.js';
 import { Refusal } from '../base/refusal.js';
 import type { RouteAnswer, RouteOptions } from '../contract/questions/routes.js';
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
+import type { Place } from '../grid/features.js';
 import type { LiveMap } from '../grid/live-map.js';
+import type { Point } from '../grid/point.js';
 import { LabelPlanner } from '../planners/label-planners.js';
 import { Tally } from '../search/tally.js';
 import { planJourney } from './journey.js';
 import { LineRouter } from './line-router.js';
-import { ensureWhole, isWhole, positionOf } from './position.js';
+import { lookUp, type Position, positionFor } from './position.js';
 import { blankAnswer, presentRoute } from './present-route.js';
 import { type RouteRules, routeRules } from './route-rules.js';
 import { Router } from './router.js';
 import { type AskContext, Traveller } from './traveller.js';
+import { withProfile } from './traveller-fields.js';
 
 const UNITS_A_TRAVELLER = 20;
 
 type Request = QuestionRequests['routes'];
 type Pair = Request['pairs'][number];
+type Ends = Record<'from' | 'to', Point | Place>;
 
 export function route(map: LiveMap, request: QuestionRequests['route'], context: AskContext): RouteAnswer {
-  return new Asker(new Traveller(map, request, context), request).answer(request);
+  const traveller = new Traveller(map, request, context);
+  const from = lookUp(traveller, request.from, () => 'from');
+  const to = lookUp(traveller, request.to, () => 'to');
+  return new Asker(traveller, request).answer({ from, to });
 }
 
 export function routes(map: LiveMap, { pairs, ...batch }: Request, context: AskContext): QuestionAnswers['routes'] {
@@ -31,23 +38,36 @@ export function routes(map: LiveMap, { pairs, ...batch }: Request, context: AskC
     if (!hasOptions(pair)) return usual;
     const request = { ...batch, ...pair };
     context.meter.spend(UNITS_A_TRAVELLER);
-    try {
-      return new Asker(new Traveller(map, request, context, traveller.listed), request);
-    } catch (error) {
-      throw error instanceof Refusal ? error.about(`pairs[${at}]`) : error;
-    }
+    return inPair(at, () => new Asker(new Traveller(map, request, context, traveller.listed), request));
   };
-  const answer = (pair: Pair, at: number): RouteAnswer => {
-    const asker = askerFor(pair, at);
-    if (!isWhole(asker.traveller, pair.from) || !isWhole(asker.traveller, pair.to))
-      for (const end of ['from', 'to'] as const) ensureWhole(asker.traveller, pair[end], `pairs[${at}].${end}`);
-    return asker.answer(pair);
-  };
+  const ends = pairs.map((pair, at) => endsOf(traveller, batch, pair, at));
   return {
-    routes: pairs.map(answer),
+    routes: pairs.map((pair, at) => askerFor(pair, at).answer(ends[at])),
     units: traveller.units,
     revision: map.revision,
   };
+}
+
+/** Checks a pair's points and looks up its names, so that a fault in the last pair costs no routes. */
+function endsOf(traveller: Traveller, batch: Omit<Request, 'pairs'>, pair: Pair, at: number): Ends {
+  const { map, ruler, units, meter } = traveller;
+  const isAnyAngle = hasOptions(pair)
+    ? inPair(at, () => withProfile(map, { ...batch, ...pair }, units)).moves === 'any'
+    : traveller.isAnyAngle;
+  const reader = { map, meter, ruler, isAnyAngle };
+  pair.via?.forEach((where, stop) => void lookUp(reader, where, () => `pairs[${at}].via[${stop}]`));
+  return {
+    from: lookUp(reader, pair.from, () => `pairs[${at}].from`),
+    to: lookUp(reader, pair.to, () => `pairs[${at}].to`),
+  };
+}
+
+function inPair<Result>(at: number, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof Refusal ? error.about(`pairs[${at}]`) : error;
+  }
 }
 
 function hasOptions(pair: Pair): boolean {
@@ -68,7 +88,8 @@ class Asker {
     ensureWithin(traveller.limits, 'via', options.via?.length ?? 0, 'via points');
     const { units, surface } = traveller;
     const rules = routeRules(traveller, options);
-    const asksCost = rules.pathStyle === 'none' && rules.via === undefined && rules.within === undefined;
+    const asksLine = rules.pathStyle !== 'none' || rules.directions || rules.geojson;
+    const asksCost = !asksLine && rules.via === undefined && rules.within === undefined;
     const isEven = units === 'cells' && surface.leastCost === surface.greatestCost && surface.hops.all.length === 0;
     const planner =
       asksCost && isEven && !traveller.isAnyAngle ? traveller.planner(new Tally(), rules.mayUseIndex) : undefined;
@@ -76,10 +97,10 @@ class Asker {
     this.labels = planner instanceof LabelPlanner ? planner : undefined;
   }
 
-  answer(pair: Pair): RouteAnswer {
+  answer(ends: Ends): RouteAnswer {
     const { traveller, rules, labels } = this;
-    const from = positionOf(traveller, pair.from, 'from');
-    const to = positionOf(traveller, pair.to, 'to');
+    const from = positionFor(traveller, ends.from);
+    const to = positionFor(traveller, ends.to);
     const areAsGiven = !(from.fault || to.fault || from.snapped || to.snapped);
     const cost = labels !== undefined && areAsGiven ? labels.cost(from.cell, to.cell) : Infinity;
     if (cost < rules.maxCost) {
@@ -88,17 +109,21 @@ class Asker {
       answer.length = cost / traveller.surface.leastCost;
       return answer;
     }
-    if (traveller.isAnyAngle) {
-      const router = new LineRouter(traveller, rules);
-      return router.present(router.plan(from, to), from, to);
-    }
-    const router = new Router(traveller, rules);
-    const answer = presentRoute(router, planJourney(router, from, to), from, to);
-    const { explored } = router.tally;
-    if (explored !== undefined) {
-      traveller.list(explored.length);
-      answer.explored = explored.map((cell) => traveller.ruler.pointOf(cell));
-    }
-    return answer;
+    return routeBetween(traveller, rules, from, to);
   }
+}
+
+export function routeBetween(traveller: Traveller, rules: RouteRules, from: Position, to: Position): RouteAnswer {
+  if (traveller.isAnyAngle) {
+    const router = new LineRouter(traveller, rules);
+    return router.present(router.plan(from, to), from, to);
+  }
+  const router = new Router(traveller, rules);
+  const answer = presentRoute(router, planJourney(router, from, to), from, to);
+  const { explored } = router.tally;
+  if (explored !== undefined) {
+    traveller.list(explored.length);
+    answer.explored = explored.map((cell) => traveller.ruler.pointOf(cell));
+  }
+  return answer;
 }

@@ -1,14 +1,14 @@
 import { ensureWithin } from '../base/limits.js';
 import { invalid } from '../base/refusal.js';
+import type { Where } from '../contract/geometry.js';
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
 import { rangesOfGroup } from '../grid/features.js';
 import { NO_CELL } from '../grid/lattice.js';
 import type { LiveMap } from '../grid/live-map.js';
-import type { Point } from '../grid/point.js';
 import { Ground } from '../movement/ground.js';
 import { Visibility } from '../search/visibility.js';
 import { messageFor } from './outcome.js';
-import { bounded, ensureWhole } from './position.js';
+import { bounded, lookUp, pointOfPlace } from './position.js';
 import { type AskContext, Traveller } from './traveller.js';
 import { groupsOf, unknownName } from './traveller-fields.js';
 
@@ -21,9 +21,11 @@ export function visible(
   const traveller = new Traveller(map, request, context);
   const { ruler, units, limits } = traveller;
   const visibility = visibilityFor(traveller, request.seeThrough);
-  const cellOf = (point: Point, field: string): number => {
-    ensureWhole(traveller, point, field);
-    return ruler.cellOf(bounded(point));
+  const cellOf = (where: Where, field: string): number => {
+    const found = lookUp(traveller, where, () => field);
+    const point = 'name' in found ? pointOfPlace(traveller, found) : found;
+    traveller.meter.spend(ruler.effort);
+    return point === undefined ? NO_CELL : ruler.cellOf(bounded(point));
   };
   if (pairs !== undefined && from === undefined && range === undefined) {
     ensureWithin(limits, 'matrixEntries', pairs.length, 'pairs');
@@ -36,7 +38,7 @@ export function visible(
     throw invalid('Give either `pairs`, or `from` and `range`.');
   const cell = cellOf(from, 'from');
   if (cell === NO_CELL) {
-    const message = messageFor('start_outside', traveller, { point: from, cell, fault: 'outside', snapped: false });
+    const message = messageFor('start_outside', traveller, { cell });
     return { status: 'start_outside', message, count: 0, cells: [], units, revision: map.revision };
   }
   const seen = visibility.from(cell, range / ruler.scale);

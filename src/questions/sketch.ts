@@ -29,7 +29,11 @@ export function sketch(map: LiveMap, request: ImageRequest, given: AskContext): 
     trace: explored,
   });
   const markOf = ({ cell, point }: Position): Point | undefined =>
-    cell === NO_CELL ? undefined : isAnyAngle ? onPlane(ruler, point) : ruler.lattice.centerOfCell(cell);
+    cell === NO_CELL
+      ? undefined
+      : isAnyAngle || ruler.units !== 'cells'
+        ? onPlane(ruler, point)
+        : ruler.lattice.centerOfCell(cell);
   try {
     const router = isAnyAngle ? new LineRouter(traveller, rules) : new Router(traveller, rules);
     const { path, linksUsed = [] } =

@@ -2,9 +2,9 @@ import { ensureWithin, type Limits } from '../base/limits.js';
 import type { Meter } from '../base/meter.js';
 import type { TravellerRequest } from '../contract/questions/traveller.js';
 import { cellsOf } from '../grid/cover.js';
-import { type Ruler, rulersOf, type Units } from '../grid/frame.js';
+import { type Ruler, rulerOf, type Units } from '../grid/frame.js';
 import type { LiveMap } from '../grid/live-map.js';
-import { ensureShapesWithin } from '../grid/shape.js';
+import { ensureShapeAdmitted, ensureShapesWithin } from '../grid/shape.js';
 import type { Spans } from '../grid/spans.js';
 import type { VisibilityGraph } from '../indexes/lines/visibility-graph.js';
 import { Ground } from '../movement/ground.js';
@@ -25,6 +25,8 @@ import { ensureSuits, notAtAnyAngle, withProfile } from './traveller-fields.js';
 /** What a question is answered with. */
 export interface AskContext extends PlanningContext {
   readonly limits: Limits;
+  /** The `Date.now()` at which the work will be stopped, for the questions that can make do with less. */
+  readonly deadline?: number;
 }
 
 export type { Miss };
@@ -64,7 +66,8 @@ export class Traveller {
     this.meter = meter;
     this.limits = limits;
     this.units = request.units ?? map.units;
-    this.ruler = rulersOf(map)[this.units];
+    this.ruler = rulerOf(map, this.units);
+    for (const shape of request.avoid ?? []) ensureShapeAdmitted(this.ruler, shape, 'avoid');
     const fields = withProfile(map, request, this.units);
     this.radius = this.ruler.lattice.isHex ? 0 : (this.inCells(fields.radius) ?? 0);
     this.snap = this.inCells(fields.snap);
@@ -117,7 +120,7 @@ export class Traveller {
   list(count: number): void {
     this.listed.cells += count;
     ensureWithin(this.limits, 'listedCells', this.listed.cells, 'cells to list, before the rest were counted');
-    this.meter.spend(count / 2);
+    this.meter.spend(count * (1 / 2 + this.ruler.effort));
     this.meter.makeRoom?.(count * ROOM_FOR_A_CELL);
   }
 

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { decodeBaked, encodeBaked } from '../baked/baked-map.js';
 import { WIDEST_LIMITS } from '../base/limits.js';
 import { sharedCopy } from '../base/shared-memory.js';
-import { changeFor, type PlacedChange } from '../changes/patch-map.js';
+import { type BoundedChange, changeFor } from '../changes/patch-map.js';
 import { type PatchRequest, PatchSchema } from '../contract/changes.js';
 import { readBody } from '../contract/validate.js';
 import { NO_FEATURES } from '../grid/features.js';
@@ -42,7 +42,7 @@ export interface Baking extends NewBase {
   readonly digests: readonly string[];
 }
 
-export interface Patched extends PlacedChange {
+export interface Patched extends BoundedChange {
   readonly survey: Survey;
   /** When the edits have grown so many that they were painted into a new base. */
   readonly fold?: NewBase;
@@ -67,16 +67,16 @@ export function patch({ parcel, body }: { parcel: Parcel; body: Uint8Array }, co
 }
 
 export function patched(before: SurveyedMap, request: PatchRequest, { limits, meter, cache }: AskContext): Patched {
-  const placed = changeFor(before, request, limits, meter);
-  if (placed.change.fields.edited === undefined) return { ...placed, survey: before.survey };
-  const map = applied(before, placed.change);
+  const bounded = changeFor(before, request, limits, meter);
+  if (bounded.change.fields.edited === undefined) return { ...bounded, survey: before.survey };
+  const map = applied(before, bounded.change);
   const { length } = map.base.codes;
   if (map.edits.length <= MOST_EDITED_SPANS * SPAN && cellCount(map.edits) <= mostRepairedCells(length)) {
-    return { ...placed, survey: resurvey(before, map, cache, meter) };
+    return { ...bounded, survey: resurvey(before, map, cache, meter) };
   }
   meter.spend(length);
   const flat = flattened(map);
-  return { ...placed, survey: survey(flat), fold: newBaseOf(flat) };
+  return { ...bounded, survey: survey(flat), fold: newBaseOf(flat) };
 }
 
 export function encode(parcel: Parcel, { meter, cache }: AskContext): Uint8Array {

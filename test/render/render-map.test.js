@@ -150,7 +150,8 @@ t.test("a query's points are read, or refused by name", async (t) => {
     to: { x: 3, y: 40 },
     scale: 2,
   });
-  for (const to of ['3', '3,', '3,4,5', 'a,b', '1,Infinity']) {
+  t.same(readImageQuery({ from: 'lobby', to: '204' }), { from: 'lobby', to: '204' });
+  for (const to of ['-3', '3,', '3,4,5', 'a,b', '1,Infinity']) {
     t.throws(() => readImageQuery({ from: '1,1', to }), { code: 'INVALID_REQUEST', message: /to must be two/ });
   }
   for (const query of [{ from: '1,1' }, { to: '1,1' }, { explored: true }]) {

@@ -1,6 +1,6 @@
 import { Type } from '@sinclair/typebox';
 import { Choice, Nullable, Strict } from '../building-blocks.js';
-import { PointSchema } from '../geometry.js';
+import { PointSchema, WhereSchema, WheresSchema } from '../geometry.js';
 import {
   AlgorithmSchema,
   ANSWER_EXAMPLE,
@@ -16,12 +16,13 @@ const corner = { x: 0, y: 0 };
 
 export const MatrixRequestSchema = Strict(
   {
-    sources: Type.Array(PointSchema),
-    targets: Type.Optional(Type.Array(PointSchema, { description: 'The sources, by default.' })),
+    sources: WheresSchema,
+    targets: Type.Optional(WheresSchema),
     ...TRAVELLER_FIELDS,
   },
   {
     title: 'MatrixRequest',
+    description: 'The targets are the sources, by default.',
     examples: [
       {
         sources: [corner],
@@ -39,6 +40,8 @@ export const MatrixAnswerSchema = Type.Object(
     costs: Type.Array(Type.Array(Nullable(Type.Number())), {
       description: '`costs[source][target]`; null where there is no route.',
     }),
+    sourcePlaces: Type.Optional(Type.Array(Type.String(), { description: 'With a group: the place of each row.' })),
+    targetPlaces: Type.Optional(Type.Array(Type.String(), { description: 'With a group: the place of each column.' })),
     unusable: UnusableSchema,
     snapped: Type.Optional(SnappedPointsSchema),
     ...ANSWER_FIELDS,
@@ -60,7 +63,7 @@ export const MatrixAnswerSchema = Type.Object(
 
 export const ReachRequestSchema = Strict(
   {
-    from: PointSchema,
+    from: WhereSchema,
     maxCost: Type.Number({ minimum: 0, description: 'A cell is in reach when a route to it costs no more.' }),
     as: Type.Optional(Choice(['cells', 'outline'], { title: 'ReachForm', description: '`cells` is the default.' })),
     ...TRAVELLER_FIELDS,
@@ -114,7 +117,7 @@ export const ReachAnswerSchema = Type.Object(
 
 export const SampleRequestSchema = Strict(
   {
-    from: PointSchema,
+    from: WhereSchema,
     count: Type.Optional(Type.Integer({ minimum: 1, description: 'The most cells to draw; 1 by default.' })),
     minCost: Type.Optional(
       Type.Number({ minimum: 0, description: 'No cell is drawn whose cheapest route costs less.' }),
@@ -137,7 +140,7 @@ export const SampleAnswerSchema = Type.Object(
 
 export const FlowRequestSchema = Strict(
   {
-    targets: Type.Array(PointSchema),
+    targets: WheresSchema,
     costs: Type.Optional(Type.Boolean({ description: 'Adds `costs` to the answer.' })),
     ...TRAVELLER_FIELDS,
   },
@@ -168,6 +171,7 @@ export const FlowAnswerSchema = Type.Object(
           'A little-endian 32-bit float a cell, in the order of `directions`; infinite where there is no route.',
       }),
     ),
+    targetPlaces: Type.Optional(Type.Array(Type.String(), { description: 'With a group: its places, in order.' })),
     links: Type.Array(FlowLinkSchema, { description: 'The link to take at each cell whose byte is 253.' }),
     unusable: UnusableSchema,
     snapped: Type.Optional(SnappedPointsSchema),

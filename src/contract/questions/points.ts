@@ -1,13 +1,13 @@
 import { Type } from '@sinclair/typebox';
 import { Nullable, Strict } from '../building-blocks.js';
-import { PointSchema } from '../geometry.js';
+import { PointSchema, WhereSchema } from '../geometry.js';
 import { ANSWER_EXAMPLE, ANSWER_FIELDS, OUTCOME_FIELDS, SnappedPointsSchema } from './answer-fields.js';
 import { SeeThroughSchema, TRAVELLER_FIELDS } from './traveller.js';
 
 const west = { x: 1, y: 2 };
 
 export const CheckRequestSchema = Strict(
-  { points: Type.Array(PointSchema, { minItems: 1, description: 'The line to check.' }), ...TRAVELLER_FIELDS },
+  { points: Type.Array(WhereSchema, { minItems: 1, description: 'The line to check.' }), ...TRAVELLER_FIELDS },
   { title: 'CheckRequest', examples: [{ points: [west, { x: 6, y: 2 }] }] },
 );
 
@@ -28,12 +28,12 @@ export const CheckAnswerSchema = Type.Object(
   },
 );
 
-const SightPairSchema = Strict({ from: PointSchema, to: PointSchema }, { title: 'SightPair' });
+const SightPairSchema = Strict({ from: WhereSchema, to: WhereSchema }, { title: 'SightPair' });
 
 export const VisibleRequestSchema = Strict(
   {
     pairs: Type.Optional(Type.Array(SightPairSchema)),
-    from: Type.Optional(PointSchema),
+    from: Type.Optional(WhereSchema),
     range: Type.Optional(
       Type.Number({ minimum: 0, description: 'From the centre of the cell of `from` to those seen.' }),
     ),
@@ -62,7 +62,7 @@ export const VisibleAnswerSchema = Type.Object(
 );
 
 export const LocateRequestSchema = Strict(
-  { points: Type.Array(PointSchema), ...TRAVELLER_FIELDS },
+  { points: Type.Array(WhereSchema), ...TRAVELLER_FIELDS },
   { title: 'LocateRequest', examples: [{ points: [west] }] },
 );
 
@@ -70,6 +70,7 @@ const LocationSchema = Type.Object(
   {
     cell: PointSchema,
     world: PointSchema,
+    geo: Type.Optional(PointSchema),
     inside: Type.Boolean({ description: 'Whether the cell is on the map.' }),
     usable: Type.Boolean({ description: 'Whether this traveller may stand on it.' }),
     terrain: Nullable(Type.String({ description: "The name of the cell's terrain; null off the map." })),
@@ -83,10 +84,13 @@ const LocationSchema = Type.Object(
       description:
         "From the cell's centre to the nearest blocked cell or the map's edge: the largest `radius` that fits. 0 where blocked or off the map.",
     }),
+    places: Type.Array(Type.String(), { description: 'The places whose shapes cover the cell.' }),
+    zones: Type.Array(Type.String(), { description: 'The zones that cover it, and are active for this traveller.' }),
   },
   {
     title: 'Location',
-    description: "`cell` is the column and row that hold the point, and `world` is that cell's centre in world units.",
+    description:
+      "`cell` is the column and row that hold the point, and `world` is that cell's centre in world units. So is `geo`, for a cell of a pinned map.",
   },
 );
 
@@ -105,6 +109,8 @@ export const LocateAnswerSchema = Type.Object(
             terrain: 'open',
             region: 0,
             clearance: 1.5,
+            places: [],
+            zones: [],
           },
         ],
         ...ANSWER_EXAMPLE,

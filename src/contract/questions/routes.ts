@@ -1,6 +1,6 @@
 import { type Static, type TObject, Type } from '@sinclair/typebox';
 import { Choice, Nullable, Strict } from '../building-blocks.js';
-import { PointSchema } from '../geometry.js';
+import { PointSchema, WhereSchema, WheresSchema } from '../geometry.js';
 import {
   AlgorithmSchema,
   ANSWER_EXAMPLE,
@@ -9,6 +9,7 @@ import {
   OUTCOME_FIELDS,
   UnusableSchema,
 } from './answer-fields.js';
+import { DirectionSchema, GeometrySchema } from './directions.js';
 import { SeeThroughSchema, TRAVELLER_FIELDS } from './traveller.js';
 
 export const PathStyleSchema = Choice(['turns', 'cells', 'none', 'smooth'], {
@@ -26,11 +27,13 @@ const PATH_OPTIONS = {
     }),
   ),
   headings: Type.Optional(Type.Boolean({ description: 'Gives each point of the path a `yaw`.' })),
+  directions: Type.Optional(Type.Boolean({ description: 'Adds `directions`, for a person to read.' })),
+  geojson: Type.Optional(Type.Boolean({ description: 'Adds `geometry`, the line as GeoJSON.' })),
 };
 
 const ROUTE_OPTIONS = {
   ...PATH_OPTIONS,
-  via: Type.Optional(Type.Array(PointSchema, { description: 'Points to pass on the way.' })),
+  via: Type.Optional(Type.Array(WhereSchema, { description: 'Points or places to pass on the way.' })),
   viaOrder: Type.Optional(
     Choice(['given', 'best'], {
       title: 'ViaOrder',
@@ -77,7 +80,7 @@ const ROUTE_OPTIONS = {
   trace: Type.Optional(Type.Boolean({ description: 'Adds `explored` to the answer. Implies `astar`.' })),
 };
 
-const ENDS = { from: PointSchema, to: PointSchema };
+const ENDS = { from: WhereSchema, to: WhereSchema };
 
 const LinkUseSchema = Type.Object(
   {
@@ -111,8 +114,10 @@ const ROUTE_FIELDS = {
   algorithm: AlgorithmSchema,
   exact: Type.Optional(ExactSchema),
   path: Type.Array(PathPointSchema, {
-    description: "In world units it starts and ends at the caller's own points, and the rest are cell centres.",
+    description: "In world and geo units it starts and ends at the caller's own points, and the rest are cell centres.",
   }),
+  geometry: Type.Optional(GeometrySchema),
+  directions: Type.Optional(Type.Array(DirectionSchema)),
   linksUsed: Type.Optional(Type.Array(LinkUseSchema, { description: 'The links that the route takes, in order.' })),
   legs: Type.Optional(Type.Array(Type.Number(), { description: 'With `via`: the cost of each leg, as travelled.' })),
   leg: Type.Optional(Type.Integer({ description: 'With `via`: the first leg that failed, from 0.' })),
@@ -166,8 +171,8 @@ export const RoutesAnswerSchema = Type.Object(
 
 export const NearestRequestSchema = Strict(
   {
-    from: PointSchema,
-    targets: Type.Array(PointSchema),
+    from: WhereSchema,
+    targets: WheresSchema,
     count: Type.Optional(Type.Integer({ minimum: 1, description: 'The most routes to return; 1 by default.' })),
     ...PATH_OPTIONS,
     ...TRAVELLER_FIELDS,
@@ -176,7 +181,11 @@ export const NearestRequestSchema = Strict(
 );
 
 const NearestRouteSchema = Type.Object(
-  { target: Type.Integer({ description: 'The index in `targets` of where this route ends.' }), ...ROUTE_FIELDS },
+  {
+    target: Type.Integer({ description: 'The index in `targets` of where this route ends.' }),
+    place: Type.Optional(Type.String({ description: "That target's name, if it is a place." })),
+    ...ROUTE_FIELDS,
+  },
   { title: 'NearestRoute' },
 );
 

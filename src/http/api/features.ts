@@ -1,6 +1,13 @@
 import { Type } from '@sinclair/typebox';
 import type { FastifyReply } from 'fastify';
-import { FEATURES, type FeatureKind, FeaturePathSchema, RemovalSchema, SwitchSchema } from '../../contract/features.js';
+import {
+  FEATURES,
+  type FeatureKind,
+  FeaturePathSchema,
+  RemovalSchema,
+  SwitchSchema,
+  WriteWarningsSchema,
+} from '../../contract/features.js';
 import { DescribeQuerySchema, MapPathSchema, RevisionSchema } from '../../contract/maps.js';
 import type { Feature } from '../../grid/features.js';
 import type { Outline } from '../../service/maps/outline.js';
@@ -14,21 +21,28 @@ import { JSON_TYPE } from './questions.js';
 
 /** All kinds of feature have the same calls, but that only some can be switched, and only some have an index. */
 export function featureEndpoints({ reader, features }: Service, json: PacedJson, kind: FeatureKind): Endpoint[] {
-  const { list, description, request, item } = FEATURES[kind];
+  const { list, tag, description, request, item } = FEATURES[kind];
   const Kind = kind[0].toUpperCase() + kind.slice(1);
-  const answer = Type.Object({ revision: RevisionSchema, ...item.properties }, { title: `${Kind}Answer` });
+  const answer = Type.Object(
+    { revision: RevisionSchema, ...item.properties, warnings: Type.Optional(WriteWarningsSchema) },
+    { title: `${Kind}Answer` },
+  );
   const hasIndex = 'index' in item.properties;
-  const tag = hasIndex ? 'Profiles' : 'Zones and links';
   const query = hasIndex ? DescribeQuerySchema : undefined;
   // The state of an index changes within a revision.
   const notModified = hasIndex ? {} : NOT_MODIFIED;
   const isKnown = (reply: FastifyReply, revision: number): boolean => !hasIndex && sentNotModified(reply, revision);
   const shown = async (map: Outline, feature: Feature, waiting?: AbortSignal): Promise<Feature> =>
     hasIndex ? Object.assign({ index: await reader.indexStatus(map, feature.name, waiting) }, feature) : feature;
-  const sendOne = async (reply: FastifyReply, map: Outline, name: string, wait?: string): Promise<FastifyReply> => {
+  const sendOne = async (
+    reply: FastifyReply,
+    { outline: map, warnings }: Pick<FeatureWrite, 'outline' | 'warnings'>,
+    name: string,
+    wait?: string,
+  ): Promise<FastifyReply> => {
     const { id, revision } = map;
     const feature = await shown(map, requireFeature(map, { id, kind, name }), wait ? hangUpOf(reply.raw) : undefined);
-    const whole = { revision, ...feature };
+    const whole = { revision, ...feature, ...(warnings.length > 0 && { warnings }) };
     // A write has been made, so its answer cannot wait in a line that may refuse it.
     return reply.request.method === 'GET'
       ? sendJson(reply, revision, await json.stringify([whole], reply))
@@ -52,8 +66,8 @@ export function featureEndpoints({ reader, features }: Service, json: PacedJson,
     responses: { 200: { description: `The ${kind} as it is now.`, schema: answer } },
     async handle(call, reply) {
       const { active } = await json.parsing(call.bytes, reply, async () => call.readBody());
-      const { outline } = await features.setActive({ ...call.params, kind }, active, writerOf(reply));
-      return sendOne(reply, outline, call.params.name);
+      const written = await features.setActive({ ...call.params, kind }, active, writerOf(reply));
+      return sendOne(reply, written, call.params.name);
     },
   });
 
@@ -106,8 +120,8 @@ export function featureEndpoints({ reader, features }: Service, json: PacedJson,
       async handle(call, reply) {
         const put = (): Promise<FeatureWrite> =>
           features.put({ ...call.params, kind }, call.readBody(), writerOf(reply));
-        const { outline, created } = await json.parsing(call.bytes, reply, put);
-        return sendOne(reply.code(created ? 201 : 200), outline, call.params.name, call.query.wait);
+        const written = await json.parsing(call.bytes, reply, put);
+        return sendOne(reply.code(written.created ? 201 : 200), written, call.params.name, call.query.wait);
       },
     }),
 
@@ -123,7 +137,7 @@ export function featureEndpoints({ reader, features }: Service, json: PacedJson,
       async handle({ params, query: { wait } }, reply) {
         const map = await reader.outline(params.id);
         requireFeature(map, { ...params, kind });
-        return isKnown(reply, map.revision) ? reply : sendOne(reply, map, params.name, wait);
+        return isKnown(reply, map.revision) ? reply : sendOne(reply, { outline: map, warnings: [] }, params.name, wait);
       },
     }),
 

@@ -46,7 +46,8 @@ export function mapEndpoints({ reader, writer }: Service): Endpoint[] {
       method: 'PATCH',
       operationId: 'editMap',
       summary: 'Change a map',
-      description: 'Paints cells, and writes terrains, zones, links and profiles, as one revision: all of it or none.',
+      description:
+        'Paints cells, and writes terrains, zones, links, places and profiles, as one revision: all of it or none.',
       access: 'write',
       query: DescribeQuerySchema,
       body: PatchSchema,

@@ -1,10 +1,11 @@
 import type { IndexStatus, MapDescription } from '../../contract/maps.js';
+import { Globe } from '../../grid/globe.js';
 import { toHex } from '../../render/color.js';
 import { terrainColors } from '../../render/palette.js';
 import type { Outline } from './outline.js';
 
 export function describe(map: Outline, index: IndexStatus): MapDescription {
-  const { head, survey, upload, zones, links, profiles } = map;
+  const { head, survey, upload, geo, zones, links, places, profiles } = map;
   const colors = terrainColors(map.terrains);
   return {
     id: head.id,
@@ -16,6 +17,7 @@ export function describe(map: Outline, index: IndexStatus): MapDescription {
     corners: map.corners,
     units: map.units,
     frame: map.frame,
+    ...(geo && { geo: { corners: new Globe(geo, map.frame.yAxis).cornersOf(map), metersPerCell: geo.metersPerCell } }),
     walkableCells: survey.walkableCells,
     regions: survey.regions,
     terrains: map.terrains.map(({ name, cost }, at) => ({
@@ -26,6 +28,7 @@ export function describe(map: Outline, index: IndexStatus): MapDescription {
     })),
     zones: zones.length,
     links: links.length,
+    places: places.length,
     profiles: profiles.length,
     edited: map.edited,
     source: { ...map.source, files: [...upload.files], options: upload.options },

@@ -24,8 +24,8 @@ interface Summary extends Pick<Outline, 'base' | 'survey' | 'upload'> {
 }
 
 export function summaryOf(outline: Omit<Outline, 'head'>): string {
-  const { width, height, kind, terrains, frame, moves, corners, units, source, warnings, edited } = outline;
-  const grid = { width, height, kind, terrains, frame, moves, corners, units, source, warnings, edited };
+  const { width, height, kind, terrains, frame, geo, moves, corners, units, source, warnings, edited } = outline;
+  const grid = { width, height, kind, terrains, frame, geo, moves, corners, units, source, warnings, edited };
   const { base, survey, upload } = outline;
   const summary: Summary = { grid, base: { digest: base.digest, highestCode: base.highestCode }, survey, upload };
   return JSON.stringify(summary);
@@ -52,7 +52,8 @@ export function outlineOf(stored: StoredMap, known?: Outline): Outline {
     return withHead(applied(blank, { fields: {}, cells: NO_SPANS, features }), stored.head);
   }
   const removals = stored.changed.map(([kind, name]): FeatureChange => ({ list: listOf(kind), name, feature: null }));
-  const fields = { ...grid, frame: known.frame, survey: rest.survey, edits: cells.reduce(overlaid, known.edits) };
+  const { frame, geo } = known;
+  const fields = { ...grid, frame, geo, survey: rest.survey, edits: cells.reduce(overlaid, known.edits) };
   return withHead(
     applied({ ...known, ...fields }, { fields: {}, cells: NO_SPANS, features: [...removals, ...features] }),
     stored.head,

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../../base/refusal.js';
 import { FEATURE_KINDS, FEATURES } from '../../contract/features.js';
-import { type Feature, type Features, named } from '../../grid/features.js';
+import { type Feature, type Features, named, writtenByCallers } from '../../grid/features.js';
 import { flattened, type LiveMap } from '../../grid/live-map.js';
 import { refusalWithWholeOptions } from '../../import/suggestions.js';
 import type { Outline } from '../maps/outline.js';
 
-const REFRAME = { options: 'reframe=true', label: 'The zones and links keep their places in the world' };
+const REFRAME = { options: 'reframe=true', label: 'The zones, links and places stay where they are in the world' };
 
 interface Side {
   readonly map: Omit<Outline, 'head'>;
@@ -32,10 +32,12 @@ export async function ensureNothingDiscarded(old: Side, fresh: Replacement, refr
   ];
   if (losses.length > 0) throw refusal([...losses, ...(move && !reframe ? [move] : [])].join(', and '));
   if (move === undefined) return;
-  const inCells = [...before.zones, ...before.links].find(({ units }) => units !== 'world');
-  if (inCells !== undefined) throw refusal(reframe ? `${move}, as "${inCells.name}" is not in world units` : move);
+  const adrift = anchoredIn(before).find(({ units }) => units === 'cells' || (units === 'geo' && !after.geo));
+  if (adrift?.units === 'geo')
+    throw refusal(`${move}, as "${adrift.name}" is in geo units and the map would have no pins`);
+  if (adrift) throw refusal(reframe ? `${move}, as "${adrift.name}" is not in world units` : move);
   if (reframe) return;
-  const cure = 'They are all in world units, so add reframe=true if this is the same place, or force=true';
+  const cure = 'None of them is in cell units, so add reframe=true if this is the same place, or force=true';
   const sent = fresh.map.id === before.id ? [...new URLSearchParams(after.upload.options)] : [];
   throw refusalWithWholeOptions(refusal(move, cure).suggesting(REFRAME), sent);
 }
@@ -49,21 +51,29 @@ async function keepsEdits(old: Side, fresh: Side): Promise<boolean> {
 function lostFeature(before: Features, after: Features): string | undefined {
   for (const kind of FEATURE_KINDS) {
     const { list } = FEATURES[kind];
-    const lost = before[list].find((feature) => !areAlike(feature, named<Feature>(after[list], feature.name)));
+    const own: readonly Feature[] = list === 'places' ? writtenByCallers(before.places) : before[list];
+    const lost = own.find((feature) => !areAlike(feature, named<Feature>(after[list], feature.name)));
     if (lost) return `${kind} "${lost.name}"`;
   }
   return undefined;
 }
 
 function movedFeatures(before: Side['map'], after: Side['map']): string | undefined {
-  const [old, fresh] = [before, after].map(layoutOf);
+  const features = anchoredIn(before);
+  const mindsPins = features.some(({ units }) => units === 'geo');
+  const [old, fresh] = [before, after].map((map) => layoutOf(map, mindsPins));
   const changed = Object.keys(old).filter((aspect) => !areAlike(old[aspect], fresh[aspect]));
-  if (changed.length === 0 || before.zones.length + before.links.length === 0) return undefined;
-  return `move the map's zones and links by changing its ${changed.join(' and ')}`;
+  if (changed.length === 0 || features.length === 0) return undefined;
+  return `move the map's zones, links and places by changing its ${changed.join(' and ')}`;
 }
 
-function layoutOf({ width, height, kind, frame }: Side['map']): Record<string, unknown> {
-  return { size: [width, height], grid: kind, frame };
+/** What callers have put at some point of the map. */
+function anchoredIn({ zones, links, places }: Features): Feature[] {
+  return [...zones, ...links, ...writtenByCallers(places)];
+}
+
+function layoutOf({ width, height, kind, frame, geo }: Side['map'], withPins: boolean): Record<string, unknown> {
+  return { size: [width, height], grid: kind, frame, pins: withPins ? geo : undefined };
 }
 
 /** As they would be stored, where -0 is 0 and an undefined field is none. */

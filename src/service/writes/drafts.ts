@@ -1,4 +1,5 @@
-import type { PlacedChange } from '../../changes/patch-map.js';
+import type { BoundedChange } from '../../changes/patch-map.js';
+import type { Warning } from '../../grid/grid-map.js';
 import { applied } from '../../grid/live-map.js';
 import { NO_SPANS } from '../../grid/spans.js';
 import type { Change, FeatureName } from '../../store/store.js';
@@ -11,6 +12,8 @@ export interface Draft {
   readonly after: Omit<Outline, 'head'>;
   /** What a copy is made of. */
   readonly original?: Outline;
+  /** For the writer alone. */
+  readonly warnings?: readonly Warning[];
 }
 
 /** The log is cut back at each revision that is a multiple of this, and at a change that is much of all the edits. */
@@ -20,7 +23,7 @@ const LARGE_CHANGE = 1024;
 /** The draft of a change to a map that stays what it is. */
 export function draftOf(
   before: Outline,
-  { change, bounds, survey = before.survey, fold }: PlacedChange & Partial<Patched>,
+  { change, bounds, warnings, survey = before.survey, fold }: BoundedChange & Partial<Patched>,
 ): Draft {
   const changed = { ...applied(before, change), survey };
   const after = fold ? { ...changed, base: fold.base, edits: NO_SPANS } : changed;
@@ -39,6 +42,7 @@ export function draftOf(
   const summary = fields.edited ? summaryOf(after) : undefined;
   return {
     after,
+    warnings,
     change: { type, summary, written, removed, bounds: JSON.stringify(bounds), expiresAt: firstExpiry(after), ...log },
   };
 }

@@ -5,6 +5,7 @@ import { featureFrom } from '../../changes/feature-rules.js';
 import { withFeatures } from '../../changes/patch-map.js';
 import { FEATURES, type FeatureKind, type FeatureRequests } from '../../contract/features.js';
 import { type Feature, named } from '../../grid/features.js';
+import type { Warning } from '../../grid/grid-map.js';
 import { mapNotFound, type Outline } from '../maps/outline.js';
 import { ensureConditions } from './conditions.js';
 import { draftOf } from './drafts.js';
@@ -21,9 +22,10 @@ export interface FeatureAddress {
 export interface FeatureWrite {
   readonly outline: Outline;
   readonly created: boolean;
+  readonly warnings: readonly Warning[];
 }
 
-/** Writes one zone, link or profile. It never touches the cells, so a door costs the same on any size of map. */
+/** Writes one feature. It never touches the cells, so a door costs the same on any size of map. */
 export class FeatureWriter {
   constructor(
     private readonly reviser: Reviser,
@@ -53,14 +55,14 @@ export class FeatureWriter {
   ): Promise<FeatureWrite> {
     const { id, kind, name } = address;
     return this.reviser.inTime(writer.hangUp, async (signal) => {
-      const { before, after } = await this.reviser.revise(id, signal, (old) => {
+      const { before, after, warnings } = await this.reviser.revise(id, signal, (old) => {
         if (old === undefined) throw mapNotFound(id);
         const exists = findFeature(old, address) !== undefined;
         ensureConditions(writer, { label: `${kind} "${name}"`, exists, revision: old.revision });
         const features = [{ list: FEATURES[kind].list, name, feature: make(old) }];
         return draftOf(old, withFeatures(old, features, this.limits, UNMETERED));
       });
-      return { outline: after, created: before === undefined || findFeature(before, address) === undefined };
+      return { outline: after, created: before === undefined || findFeature(before, address) === undefined, warnings };
     });
   }
 }

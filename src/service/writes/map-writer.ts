@@ -4,8 +4,9 @@ import type { Limits } from '../../base/limits.js';
 import { invalid } from '../../base/refusal.js';
 import { PatchSchema } from '../../contract/changes.js';
 import { readBody } from '../../contract/validate.js';
+import { type Features, goneAndNew, withImported } from '../../grid/features.js';
 import { liveMapOf } from '../../grid/live-map.js';
-import type { Change, StoredFile } from '../../store/store.js';
+import type { Change, FeatureName, StoredFile } from '../../store/store.js';
 import { type Patched, patched, type Upload } from '../../workers/map-tasks.js';
 import { pack } from '../../workers/parcel.js';
 import type { Pool } from '../../workers/pool.js';
@@ -18,6 +19,7 @@ import {
   type Outline,
   type Revision,
   summaryOf,
+  toStored,
 } from '../maps/outline.js';
 import type { Repository } from '../maps/repository.js';
 import type { Metrics } from '../metrics/metrics.js';
@@ -78,11 +80,10 @@ export class MapWriter {
       const { before, after } = await reviser.revise(id, signal, async (old) => {
         await this.ensureReplaceable(id, old, terms, { map: fresh, bringsFeatures: baked, whole: async () => fresh });
         const replacesFeatures = old === undefined || baked;
-        const after = replacesFeatures
-          ? fresh
-          : { ...fresh, zones: old.zones, links: old.links, profiles: old.profiles };
+        const after = replacesFeatures ? fresh : withFeaturesOf(old, fresh);
         const change: Change = {
-          ...resetTo(after, replacesFeatures),
+          ...resetTo(after),
+          ...(replacesFeatures ? { written: allToStored(after) } : importedAnew(old, after)),
           reset: { grid: { digest: base.digest, bytes: grid }, sources, replacesFeatures },
           droppedIndexes: 'all',
           seed: terms.seed,
@@ -109,7 +110,7 @@ export class MapWriter {
         });
         const reset = { copyOf: original.head, replacesFeatures: true };
         return {
-          change: { ...resetTo(original, true), reset, cells: encodeSpans(original.edits) },
+          change: { ...resetTo(original), written: allToStored(original), reset, cells: encodeSpans(original.edits) },
           after: original,
           original,
         };
@@ -118,11 +119,11 @@ export class MapWriter {
     });
   }
 
-  /** `body` is the JSON of a `PATCH`. */
+  /** `body` is the JSON of a `PATCH`. The outline has the change's warnings after the upload's. */
   patch(id: string, body: Uint8Array, writer: Writer): Promise<Outline> {
     const { reviser, repository, pool } = this.parts;
     return reviser.inTime(writer.hangUp, async (signal) => {
-      const { after } = await reviser.revise(id, signal, async (old) => {
+      const { after, warnings } = await reviser.revise(id, signal, async (old) => {
         if (old === undefined) throw mapNotFound(id);
         ensureMapConditions(id, writer, old);
         // This is never an earlier revision than `old`. If it is a later one, the commit fails and this runs again.
@@ -133,7 +134,7 @@ export class MapWriter {
             (await pool.run('patch', { parcel: pack(map, repository.cache), body }, signal)),
         );
       });
-      return after;
+      return warnings.length === 0 ? after : { ...after, warnings: [...after.warnings, ...warnings] };
     });
   }
 
@@ -171,12 +172,20 @@ export class MapWriter {
   }
 }
 
-function resetTo(map: Omit<Outline, 'head'>, writesFeatures: boolean): Change {
+function resetTo(map: Omit<Outline, 'head'>): Change {
+  return { type: 'grid', summary: summaryOf(map), expiresAt: firstExpiry(map) };
+}
+
+function withFeaturesOf<Fresh extends Features>({ zones, links, places, profiles }: Features, fresh: Fresh): Fresh {
+  return { ...fresh, zones, links, places: withImported(places, fresh.places), profiles };
+}
+
+/** Takes out the places that the last upload made, and puts in this one's. */
+function importedAnew(before: Features, after: Features): Pick<Change, 'removed' | 'written'> {
+  const [gone, fresh] = goneAndNew(before.places, after.places);
   return {
-    type: 'grid',
-    summary: summaryOf(map),
-    written: writesFeatures ? allToStored(map) : [],
-    expiresAt: firstExpiry(map),
+    removed: gone.map(({ name }): FeatureName => ['place', name]),
+    written: fresh.map((place) => toStored('place', place)),
   };
 }
 

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { tooLate, within } from '../../base/deadline.js';
 import type { Limits } from '../../base/limits.js';
 import { Semaphore } from '../../base/semaphore.js';
+import type { Warning } from '../../grid/grid-map.js';
 import type { Change, MapHead, Store } from '../../store/store.js';
 import { type Outline, withHead } from '../maps/outline.js';
 import type { Repository } from '../maps/repository.js';
@@ -25,6 +26,7 @@ interface Revised {
   /** `undefined` where there was no map. */
   readonly before: Outline | undefined;
   readonly after: Outline;
+  readonly warnings: readonly Warning[];
 }
 
 /** A lease is for this many times as long as the try that lost, and a little more. */
@@ -54,7 +56,7 @@ export class Reviser {
       const { before, draft, head } = await this.commit(id, signal, drafter);
       const after = withHead(draft.after, head);
       this.parts.repository.written(before, after, draft.original);
-      return { before, after };
+      return { before, after, warnings: draft.warnings ?? [] };
     });
   }
 

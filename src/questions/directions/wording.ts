@@ -1,0 +1,53 @@
+import type { Action, Direction } from '../../contract/questions/directions.js';
+import type { Place } from '../../grid/features.js';
+import type { Units } from '../../grid/frame.js';
+
+export type Turning = Exclude<Action, 'start' | 'ride' | 'arrive'>;
+
+const TURNINGS: Readonly<Record<Turning, string>> = {
+  left: 'Turn left',
+  right: 'Turn right',
+  slight_left: 'Bear left',
+  slight_right: 'Bear right',
+  turn_around: 'Turn around',
+};
+
+/** A place that helps to find a turn. */
+export interface Landmark {
+  readonly place: Place;
+  /** Whether the turn lies in its shape. */
+  readonly isAround: boolean;
+}
+
+export function startText(distance: number, units: Units): string {
+  return distance === 0 ? 'Start here.' : `Go ${amountOf(distance, units)}.`;
+}
+
+export function turnText(action: Turning, near: Landmark | undefined, distance: number, units: Units): string {
+  const where = near ? ` ${near.isAround ? 'in' : 'at'} ${titleOf(near.place)}` : '';
+  return thenGo(TURNINGS[action] + where, distance, units);
+}
+
+/** `destination` is what the ride leads to, where that has a name. */
+export function rideText(name: string, destination: string | undefined, distance: number, units: Units): string {
+  return thenGo(`Take ${name}${destination === undefined ? '' : ` to ${destination}`}`, distance, units);
+}
+
+export function arrivalText(place: Place | undefined, isPartial: boolean): Direction['text'] {
+  if (isPartial) return `The route ends here, short of ${place ? titleOf(place) : 'your goal'}.`;
+  return place ? `You have arrived at ${titleOf(place)}.` : 'You have arrived.';
+}
+
+function thenGo(action: string, distance: number, units: Units): string {
+  return distance === 0 ? `${action}.` : `${action}, and go ${amountOf(distance, units)}.`;
+}
+
+/** World units are taken for metres. */
+function amountOf(distance: number, units: Units): string {
+  const round = distance >= 1 ? Math.round(distance) : Number(distance.toPrecision(1));
+  return units !== 'cells' ? `${round} m` : `${round} ${round === 1 ? 'cell' : 'cells'}`;
+}
+
+function titleOf({ name, label }: Place): string {
+  return label?.trim() ? label : name;
+}
