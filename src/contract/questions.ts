@@ -9,6 +9,7 @@ import {
   SampleAnswerSchema,
   SampleRequestSchema,
 } from './questions/costs.js';
+import { PlanAnswerSchema, PlanRequestSchema } from './questions/plans.js';
 import {
   CheckAnswerSchema,
   CheckRequestSchema,
@@ -99,6 +100,14 @@ export const QUESTIONS = {
     description: 'Converts between cells and world units, and describes each cell as this traveller finds it.',
     request: LocateRequestSchema,
     answer: LocateAnswerSchema,
+  },
+  plan: {
+    operationId: 'planFleet',
+    summary: 'Plan timed paths for many agents, so that no two ever meet',
+    description:
+      "Agents step from cell to cell, or with a `radius` they are discs that drive at any angle. Nothing is stored. One agent's trouble does not fail the rest, and running out of time is `limit_reached`, not a 504.",
+    request: PlanRequestSchema,
+    answer: PlanAnswerSchema,
   },
 } as const;
 

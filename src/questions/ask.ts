@@ -6,6 +6,7 @@ import { flow } from './flow.js';
 import { locate } from './locate.js';
 import { matrix } from './matrix.js';
 import { nearest } from './nearest.js';
+import { plan } from './plan.js';
 import { reach } from './reach.js';
 import { route, routes } from './route.js';
 import { sample } from './sample.js';
@@ -16,7 +17,7 @@ export type { AskContext };
 
 const ANSWERERS: {
   [Kind in QuestionKind]: (map: LiveMap, request: QuestionRequests[Kind], context: AskContext) => QuestionAnswers[Kind];
-} = { route, routes, matrix, nearest, reach, sample, flow, check, visible, locate };
+} = { route, routes, matrix, nearest, reach, sample, flow, check, visible, locate, plan };
 
 /** Answers a request that has passed its schema, or throws a `Refusal`. */
 export function ask<Kind extends QuestionKind>(

@@ -10,30 +10,28 @@ const LATEST = 1e9;
 const RadiusSchema = Type.Number({ minimum: 0 });
 const SpeedSchema = Type.Number({ minimum: 1e-9, maximum: 1e9 });
 
-const DwellSchema = Strict(
+const StopSchema = Strict(
   {
-    at: PointSchema,
+    x: Type.Optional(Type.Number()),
+    y: Type.Optional(Type.Number()),
+    at: Type.Optional(PointSchema),
     dwell: Type.Optional(
       Type.Number({ minimum: 0, maximum: LATEST, description: 'How long to stand there: whole steps, or seconds.' }),
     ),
   },
-  { title: 'Dwell' },
+  { title: 'AgentStop', description: 'A point, or `at` with a `dwell`.' },
 );
 
 const AgentSchema = Strict(
   {
     name: Type.Optional(Type.String({ maxLength: 256, description: 'Given back.' })),
     from: PointSchema,
-    to: Type.Optional(
-      Described(PointSchema, { description: 'Without it the agent is idle: it stays, or moves aside.' }),
-    ),
-    via: Type.Optional(
-      Type.Array(Type.Union([PointSchema, DwellSchema]), { description: 'Stops before `to`, in order.' }),
-    ),
+    to: Type.Optional(PointSchema),
+    via: Type.Optional(Type.Array(StopSchema, { description: 'Stops before `to`, in order.' })),
     radius: Type.Optional(Described(RadiusSchema, { description: "In place of the request's." })),
     speed: Type.Optional(Described(SpeedSchema, { description: "In place of the request's." })),
   },
-  { title: 'Agent' },
+  { title: 'Agent', description: 'Without `to` it is idle: it stays, or moves aside.' },
 );
 
 const DependencySchema = Strict(
@@ -160,5 +158,6 @@ export const PlanAnswerSchema = Type.Object(
 export type PlanRequest = Static<typeof PlanRequestSchema>;
 export type PlanAnswer = Static<typeof PlanAnswerSchema>;
 export type AgentRequest = Static<typeof AgentSchema>;
+export type StopRequest = Static<typeof StopSchema>;
 export type AgentPlan = Static<typeof AgentPlanSchema>;
 export type TimedPoint = Static<typeof TimedPointSchema>;

@@ -1,0 +1,50 @@
+import type { Meter } from '../base/meter.js';
+import { distanceBetween, type Point, TOUCH } from '../grid/point.js';
+
+interface Footprint {
+  readonly point: Point;
+  readonly radius: number;
+  readonly owner: string;
+}
+
+const AROUND = [-1, 0, 1];
+const BUCKETS_A_ROW = 2 ** 15;
+
+/** Where bodies stand, in a spatial hash. */
+export class Footprints {
+  private readonly buckets = new Map<number, Footprint[]>();
+  private readonly side: number;
+
+  constructor(
+    greatestRadius: number,
+    private readonly meter: Meter,
+  ) {
+    this.side = Math.max(2 * greatestRadius, 1);
+  }
+
+  add(point: Point, radius: number, owner: string): void {
+    const key = this.keyOf(point);
+    const bucket = this.buckets.get(key) ?? [];
+    bucket.push({ point, radius, owner });
+    this.buckets.set(key, bucket);
+  }
+
+  /** The owner of one that a body would overlap there. */
+  ownerAt(point: Point, radius: number): string | undefined {
+    const key = this.keyOf(point);
+    for (const down of AROUND) {
+      for (const across of AROUND) {
+        const bucket = this.buckets.get(key + down * BUCKETS_A_ROW + across);
+        if (bucket === undefined) continue;
+        this.meter.spend(bucket.length / 8);
+        const under = bucket.find((other) => distanceBetween(point, other.point) < radius + other.radius - TOUCH);
+        if (under) return under.owner;
+      }
+    }
+    return undefined;
+  }
+
+  private keyOf({ x, y }: Point): number {
+    return Math.floor(y / this.side) * BUCKETS_A_ROW + Math.floor(x / this.side);
+  }
+}

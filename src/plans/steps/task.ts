@@ -1,0 +1,14 @@
+import type { Dice } from '../dice.js';
+import type { StepGraph } from './graph.js';
+import type { Itinerary } from './itinerary.js';
+import type { Work } from './work.js';
+
+/** What every search for steps is given. */
+export interface Task {
+  readonly graph: StepGraph;
+  readonly itineraries: readonly Itinerary[];
+  /** None may enter a cell in the step that another leaves it. */
+  readonly robust: boolean;
+  readonly dice: Dice;
+  readonly work: Work;
+}
