@@ -4,7 +4,7 @@ import type { LiveMap } from '../grid/live-map.js';
 import type { Body, FleetPlanner, Reservation, Waypoint } from '../plans/fleet.js';
 import { stepGraphOf } from '../plans/steps/graph.js';
 import { StepPlanner } from '../plans/steps/step-planner.js';
-import { bounded, ensureWhole, isWhole, onPlane } from './position.js';
+import { bounded, lookUp, onPlane } from './position.js';
 import { type AskContext, Traveller } from './traveller.js';
 import { withProfile } from './traveller-fields.js';
 
@@ -81,7 +81,7 @@ function discRoster(map: LiveMap, request: PlanRequest, common: number | undefin
   const traveller = travellerOf(radii[0] ?? common);
   const { ruler } = traveller;
   const reserved = (request.reserved ?? []).map(({ path, radius }, index) => {
-    ensureTimesRise(traveller, path, `reserved[${index}].path`);
+    ensureValid(traveller, path, `reserved[${index}].path`);
     return {
       radius: radiusOf(`reserved[${index}]`, radius) / ruler.scale,
       path: path.map((point) => {
@@ -95,7 +95,7 @@ function discRoster(map: LiveMap, request: PlanRequest, common: number | undefin
 
 /** On the centres of its cells. */
 function steppedPath(traveller: Traveller, path: readonly TimedPoint[], field: string): readonly Waypoint[] {
-  ensureTimesRise(traveller, path, field);
+  ensureValid(traveller, path, field);
   const { ruler } = traveller;
   const centered = (point: TimedPoint): Waypoint => {
     const { x, y } = ruler.locate(bounded(point));
@@ -106,7 +106,6 @@ function steppedPath(traveller: Traveller, path: readonly TimedPoint[], field: s
   for (let at = 0; at < path.length; at++) {
     const { x, y, t } = centers[at];
     const before = centers[Math.max(at - 1, 0)];
-    if (!isWhole(traveller, path[at])) ensureWhole(traveller, path[at], `${field}[${at}]`);
     if (!Number.isInteger(t)) throw invalid(`\`${field}[${at}].t\` is ${t}, but steps are whole numbers.`);
     if (t > before.t + 1 && (x !== before.x || y !== before.y))
       throw invalid(`\`${field}[${at}]\` comes ${t - before.t} steps after a point elsewhere. List each step between.`);
@@ -114,11 +113,14 @@ function steppedPath(traveller: Traveller, path: readonly TimedPoint[], field: s
   return centers;
 }
 
-function ensureTimesRise({ meter }: Traveller, path: readonly TimedPoint[], field: string): void {
-  meter.spend(path.length / 4);
-  for (let at = 1; at < path.length; at++) {
-    if (path[at].t <= path[at - 1].t)
-      throw invalid(`\`${field}[${at}].t\` is ${path[at].t}, but must be later than the point before it.`);
+function ensureValid(traveller: Traveller, path: readonly TimedPoint[], field: string): void {
+  traveller.meter.spend(path.length * (1 / 4 + traveller.ruler.effort));
+  let at = 0;
+  const name = (): string => `${field}[${at}]`;
+  for (; at < path.length; at++) {
+    lookUp(traveller, path[at], name);
+    if (at > 0 && path[at].t <= path[at - 1].t)
+      throw invalid(`\`${name()}.t\` is ${path[at].t}, but must be later than the point before it.`);
   }
 }
 

@@ -1,5 +1,6 @@
 import { ensureWithin } from '../base/limits.js';
 import { invalid } from '../base/refusal.js';
+import type { Where } from '../contract/geometry.js';
 import type { AgentPlan, PlanAnswer, StopRequest } from '../contract/questions/plans.js';
 import type { Point } from '../grid/point.js';
 import { assign } from '../plans/assignment.js';
@@ -8,7 +9,7 @@ import { Footprints } from '../plans/footprints.js';
 import { obstacleAt } from './obstacle.js';
 import { messageFor } from './outcome.js';
 import type { Member, Roster } from './plan-fleet.js';
-import { onPlane, type Position, positionOf } from './position.js';
+import { onPlane, type Position, positionOf, positionsOf } from './position.js';
 import type { Traveller } from './traveller.js';
 
 /** What one agent is to do. */
@@ -27,7 +28,7 @@ export interface Job {
 
 export type Failure = Pick<PlanAnswer, 'status' | 'message' | 'agent'>;
 
-/** Places the points of a request's agents, finds what keeps any from its job, and shares out goals. */
+/** Positions the points of a request's agents, finds what keeps any from its job, and shares out goals. */
 export class Dispatcher {
   readonly jobs: readonly Job[];
   /** Where the reserved paths end, and the goals that have been given. */
@@ -57,7 +58,7 @@ export class Dispatcher {
   }
 
   /** Gives the agents as they are to be planned. Their starts must be usable. */
-  dispatch(goals: readonly Point[]): Agent[] {
+  dispatch(goals: readonly Where[]): Agent[] {
     for (const job of this.jobs) this.check(job);
     const takers = this.jobs.filter(({ to, trouble }) => to === undefined && trouble === undefined);
     if (goals.length > 0) this.shareOut(goals, takers);
@@ -81,7 +82,8 @@ export class Dispatcher {
       return { ...positionOf(traveller, at, `${field}.via[${index}]`), dwell };
     });
     const from = positionOf(traveller, asked.from, `${field}.from`);
-    return { member, from, via, to: asked.to && positionOf(traveller, asked.to, `${field}.to`), loneTime: 0 };
+    const to = asked.to === undefined ? undefined : positionOf(traveller, asked.to, `${field}.to`);
+    return { member, from, via, to, loneTime: 0 };
   }
 
   private footprintsOfReserved(pointOf: (reservation: Reservation) => Point): Footprints {
@@ -128,27 +130,27 @@ export class Dispatcher {
     return undefined;
   }
 
-  private shareOut(goals: readonly Point[], takers: readonly Job[]): void {
+  private shareOut(goals: readonly Where[], takers: readonly Job[]): void {
     const { planner, traveller: any } = this.roster;
     ensureWithin(any.limits, 'matrixEntries', takers.length * goals.length, 'pairs of an agent and one of `goals`');
-    const offers = new Map<Job, { times: Float64Array; places: readonly Position[] }>();
+    const offers = new Map<Job, { times: Float64Array; positions: readonly Position[] }>();
     for (const alike of bySize(takers)) {
       const { traveller, body } = alike[0].member;
-      const places = goals.map((goal, index) => positionOf(traveller, goal, `goals[${index}]`));
-      const free = this.freeAmong(places, alike[0].member);
+      const positions = positionsOf(traveller, goals, 'goals');
+      const free = this.freeAmong(positions, alike[0].member);
       const sources = alike.map(({ from, via }) => spotOf(traveller, via.at(-1) ?? from));
-      const targets = free.map((goal) => spotOf(traveller, places[goal]));
+      const targets = free.map((goal) => spotOf(traveller, positions[goal]));
       const table = planner.travelTimes(body, sources, targets);
       for (const [row, job] of alike.entries()) {
         const times = new Float64Array(goals.length).fill(Infinity);
         for (const [column, goal] of free.entries()) times[goal] = job.loneTime + table[row * free.length + column];
-        offers.set(job, { times, places });
+        offers.set(job, { times, positions });
       }
     }
     const rows = [...offers];
     for (const [row, goal] of assign(rows.map(([, { times }]) => times))) {
-      const [job, { places }] = rows[row];
-      Object.assign(job, { goal, to: places[goal] });
+      const [job, { positions }] = rows[row];
+      Object.assign(job, { goal, to: positions[goal] });
     }
     for (const job of takers) this.check(job);
   }
@@ -167,7 +169,9 @@ export class Dispatcher {
   }
 }
 
-function stopOf({ x, y, at, dwell }: StopRequest, field: string): { at: Point; dwell?: number } {
+function stopOf(stop: StopRequest, field: string): { at: Where; dwell?: number } {
+  if (typeof stop === 'string') return { at: stop };
+  const { x, y, at, dwell } = stop;
   if (at === undefined && x !== undefined && y !== undefined) return { at: { x, y }, dwell };
   if (at !== undefined && x === undefined && y === undefined) return { at, dwell };
   throw invalid(`\`${field}\` needs either \`x\` and \`y\`, or \`at\`.`);

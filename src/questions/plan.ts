@@ -3,8 +3,10 @@ import type { AgentPlan, PlanAnswer, PlanRequest, TimedPoint } from '../contract
 import type { LiveMap } from '../grid/live-map.js';
 import type { Plan, Waypoint } from '../plans/fleet.js';
 import { TimeLimit } from '../plans/time-limit.js';
+import { listOf } from './place-names.js';
 import { type Roster, rosterOf } from './plan-fleet.js';
 import { Dispatcher, type Failure, type Job, spotOf } from './plan-jobs.js';
+import { lookUp } from './position.js';
 import { snappedEnds } from './present-route.js';
 import type { AskContext } from './traveller.js';
 
@@ -23,7 +25,7 @@ const FAILURES = {
   limit_reached: 'No plan was found in time, though one may exist. Ask for fewer agents, or allow more time.',
 };
 
-export function plan(map: LiveMap, request: PlanRequest, context: AskContext & { deadline?: number }): PlanAnswer {
+export function plan(map: LiveMap, request: PlanRequest, context: AskContext): PlanAnswer {
   const { limits, deadline = Date.now() + Math.min(limits.queryMs, request.timeoutMs ?? Infinity) } = context;
   ensureWithin(limits, 'agents', request.agents.length + (request.reserved?.length ?? 0), 'agents and reserved paths');
   // No plan is for the event loop.
@@ -45,12 +47,14 @@ function solve(
   deadline: number,
 ): Failure | Omit<PlanAnswer, 'units' | 'revision'> {
   const { planner, reserved, traveller, takesSteps } = roster;
+  const goals = listOf(traveller.map.places, request.goals ?? [], 'goals', traveller.meter);
+  for (const [index, goal] of goals.entries()) lookUp(traveller, goal, () => `goals[${index}]`);
   const dispatcher = new Dispatcher(roster);
   const failure = dispatcher.startFailure();
   if (failure) return failure;
 
   const { jobs } = dispatcher;
-  const agents = dispatcher.dispatch(request.goals ?? []);
+  const agents = dispatcher.dispatch(goals);
   const lowerBound = sumOf(jobs, (job) => (hasGoal(job) ? job.loneTime : 0));
   const leastSteps = takesSteps ? sumOf(jobs, ({ trouble, loneTime }) => 1 + (trouble ? 0 : loneTime)) : 0;
   ensureWithin(traveller.limits, 'listedCells', leastSteps, 'steps to list, before any agent waits');

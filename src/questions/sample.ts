@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import { invalid } from '../base/refusal.js';
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
 import type { LiveMap } from '../grid/live-map.js';
+import { diceOf } from '../plans/dice.js';
 import { exceeds } from '../search/budget.js';
 import { messageFor, startFailure } from './outcome.js';
 import { positionOf } from './position.js';
@@ -9,14 +10,12 @@ import { snappedEnds } from './present-route.js';
 import { spread } from './reach.js';
 import { type AskContext, Traveller } from './traveller.js';
 
-const WORD = 2 ** 32;
-
 export function sample(
   map: LiveMap,
   request: QuestionRequests['sample'],
   context: AskContext,
 ): QuestionAnswers['sample'] {
-  const { count = 1, minCost = 0, maxCost = Infinity, seed = randomInt(WORD) } = request;
+  const { count = 1, minCost = 0, maxCost = Infinity, seed = randomInt(2 ** 32) } = request;
   if (minCost > maxCost)
     throw invalid(`\`minCost\` is ${minCost}, which is more than \`maxCost\`, so no cell could be drawn.`);
   const traveller = new Traveller(map, request, context);
@@ -45,19 +44,5 @@ export function sample(
     points: drawn.map(({ cell, cost }) => ({ ...ruler.pointOf(cell), cost: cost * ruler.scale })),
     units: traveller.units,
     revision: map.revision,
-  };
-}
-
-/** Whole numbers below a bound, by hashing a counter with MurmurHash3's finaliser. */
-function diceOf(seed: number): (bound: number) => number {
-  const mixed = (word: number): number => {
-    const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
-    const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
-    return (twice ^ (twice >>> 16)) >>> 0;
-  };
-  let state = mixed(mixed(seed / WORD) ^ seed);
-  return (bound) => {
-    state = (state + 0x9e3779b9) | 0;
-    return Math.floor((mixed(state) / WORD) * bound);
   };
 }

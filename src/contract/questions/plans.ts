@@ -1,6 +1,6 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { Choice, Described, Nullable, Strict } from '../building-blocks.js';
-import { PointSchema } from '../geometry.js';
+import { WhereSchema, WheresSchema } from '../geometry.js';
 import { ANSWER_EXAMPLE, ANSWER_FIELDS, OUTCOME_FIELDS } from './answer-fields.js';
 import { TRAVELLER_FIELDS } from './traveller.js';
 
@@ -10,23 +10,27 @@ const LATEST = 1e9;
 const RadiusSchema = Type.Number({ minimum: 0 });
 const SpeedSchema = Type.Number({ minimum: 1e-9, maximum: 1e9 });
 
-const StopSchema = Strict(
-  {
-    x: Type.Optional(Type.Number()),
-    y: Type.Optional(Type.Number()),
-    at: Type.Optional(PointSchema),
-    dwell: Type.Optional(
-      Type.Number({ minimum: 0, maximum: LATEST, description: 'How long to stand there: whole steps, or seconds.' }),
-    ),
-  },
-  { title: 'AgentStop', description: 'A point, or `at` with a `dwell`.' },
-);
+const StopFieldsSchema = Strict({
+  x: Type.Optional(Type.Number()),
+  y: Type.Optional(Type.Number()),
+  at: Type.Optional(WhereSchema),
+  dwell: Type.Optional(
+    Type.Number({ minimum: 0, maximum: LATEST, description: 'How long to stand there: whole steps, or seconds.' }),
+  ),
+});
+
+const StopSchema = Type.Unsafe<Static<typeof StopFieldsSchema> | string>({
+  ...StopFieldsSchema,
+  type: ['object', 'string'],
+  title: 'AgentStop',
+  description: 'A point, the name of a place, or either of them as `at`, with a `dwell`.',
+});
 
 const AgentSchema = Strict(
   {
     name: Type.Optional(Type.String({ maxLength: 256, description: 'Given back.' })),
-    from: PointSchema,
-    to: Type.Optional(PointSchema),
+    from: WhereSchema,
+    to: Type.Optional(WhereSchema),
     via: Type.Optional(Type.Array(StopSchema, { description: 'Stops before `to`, in order.' })),
     radius: Type.Optional(Described(RadiusSchema, { description: "In place of the request's." })),
     speed: Type.Optional(Described(SpeedSchema, { description: "In place of the request's." })),
@@ -71,11 +75,7 @@ const ReservedSchema = Strict(
 export const PlanRequestSchema = Strict(
   {
     agents: Type.Array(AgentSchema),
-    goals: Type.Optional(
-      Type.Array(PointSchema, {
-        description: 'Shared out among the agents without `to`, so that their lone travel times add up to the least.',
-      }),
-    ),
+    goals: Type.Optional(WheresSchema),
     reserved: Type.Optional(Type.Array(ReservedSchema, { description: 'Others, whose plans cannot change.' })),
     speed: Type.Optional(Described(SpeedSchema, { description: 'Of discs, in units a second. 1 by default.' })),
     robust: Type.Optional(
@@ -94,6 +94,8 @@ export const PlanRequestSchema = Strict(
   },
   {
     title: 'PlanRequest',
+    description:
+      '`goals` are shared out among the agents without `to`, so that their lone travel times add up to the least.',
     examples: [
       {
         agents: [
