@@ -1,0 +1,36 @@
+import type { Point } from '../../grid/point.js';
+
+export function pointAlong(from: Point, to: Point, share: number): Point {
+  return share === 1 ? to : { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
+}
+
+export function distanceToSegment(point: Point, from: Point, to: Point): number {
+  const across = to.x - from.x;
+  const down = to.y - from.y;
+  const x = point.x - from.x;
+  const y = point.y - from.y;
+  const share = Math.min(Math.max((x * across + y * down) / (across * across + down * down || 1), 0), 1);
+  return Math.sqrt((x - share * across) ** 2 + (y - share * down) ** 2);
+}
+
+export interface Segment {
+  readonly from: Point;
+  readonly to: Point;
+}
+
+export function distanceBetweenSegments(one: Segment, other: Segment): number {
+  if (straddles(one, other) && straddles(other, one)) return 0;
+  return Math.min(
+    distanceToSegment(one.from, other.from, other.to),
+    distanceToSegment(one.to, other.from, other.to),
+    distanceToSegment(other.from, one.from, one.to),
+    distanceToSegment(other.to, one.from, one.to),
+  );
+}
+
+/** Whether a segment's ends lie on both sides of another's line, by more than rounding would put them. */
+function straddles(segment: Segment, { from, to }: Segment): boolean {
+  const sideOf = ({ x, y }: Point): number => (to.x - from.x) * (y - from.y) - (to.y - from.y) * (x - from.x);
+  const [first, second] = [sideOf(segment.from), sideOf(segment.to)];
+  return first * second < 0 && Math.abs(first - second) > 1e-9 * (Math.abs(to.x - from.x) + Math.abs(to.y - from.y));
+}
