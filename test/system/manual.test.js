@@ -11,6 +11,7 @@ const run = promisify(execFile);
 const isInstalled = (program) => spawnSync(program, ['--version']).status === 0;
 const curlBlocksOf = (page) => blocksOf(page, 'sh').filter(({ code }) => code.includes('curl'));
 
+const CURL_AND_JQ = needs(isInstalled('curl') && isInstalled('jq'), 'curl and jq');
 const SAMPLES = join(ROOT, 'maps');
 const baked = t.testdir();
 
@@ -62,7 +63,7 @@ t.test('the README has commands to try', async (t) => t.ok(curlBlocksOf('README.
 for (const page of PAGES.filter((page) => curlBlocksOf(page).length > 0)) {
   t.test(
     `the commands of ${page} work as written`,
-    needs(isInstalled('curl') && isInstalled('jq'), 'curl and jq'),
+    CURL_AND_JQ,
     async (t) => {
       const { url, cwd, statuses } = await startWithSamples(t);
       for (const { code, printed = '', line } of curlBlocksOf(page)) {
@@ -84,6 +85,27 @@ for (const page of PAGES.filter((page) => curlBlocksOf(page).length > 0)) {
     },
   );
 }
+
+t.test('the order of the dispatch recipe holds a robot back until the others have passed', CURL_AND_JQ, async (t) => {
+  const { url, cwd } = await startWithSamples(t);
+  const [plan, order] = blocksOf('docs/recipes.md', 'sh').filter(({ code }) => code.includes('plan.json'));
+  const shell = async (code) => (await run('bash', ['-ec', atPortOf(url, code)], { cwd })).stdout;
+  await shell(plan.code);
+  const { path } = JSON.parse(await shell('cat plan.json')).agents[0];
+  const held = path.findIndex(({ after }) => after);
+  t.ok(held > 0, 'the robot has to wait for another');
+  for (const [reached, released] of [
+    ['[0,0,0]', held],
+    ['[0,99,99]', path.length],
+  ]) {
+    const { nodes, edges } = JSON.parse(await shell(order.code.replace('[0,0,0]', reached)));
+    const inTurn = [...nodes, ...edges].sort((one, other) => one.sequenceId - other.sequenceId);
+    t.same(
+      inTurn.map((each) => [each.sequenceId, each.released]),
+      Array.from({ length: 2 * path.length - 1 }, (_, id) => [id, id < 2 * released - 1]),
+    );
+  }
+});
 
 t.test('the Python example prints what it says', needs(isInstalled('python3'), 'Python'), async (t) => {
   const { url } = await startWithSamples(t);
