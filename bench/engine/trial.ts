@@ -2,7 +2,7 @@ import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { UNMETERED } from '#src/base/meter.js';
 import { buildIndex } from '#src/indexes/build-index.js';
 import { unpackIndex } from '#src/indexes/index-format.js';
-import { Hierarchy } from '#src/indexes/query/hierarchy.js';
+import { CellHierarchy } from '#src/indexes/query/cell-hierarchy.js';
 import type { CellRoute } from '#src/movement/cell-route.js';
 import type { Surface } from '#src/movement/surface.js';
 import { LabelPlanner } from '#src/planners/label-planners.js';
@@ -44,7 +44,7 @@ export function build(surface: Surface): Built {
   const { ms, result } = timed(() => buildIndex(surface, { maxBytes: STANDARD_LIMITS.indexBytes }, UNMETERED));
   const { buffer, reason } = result;
   if (buffer === undefined || reason !== undefined) throw new Error(`This map gets no labels to measure: ${reason}.`);
-  const planner = new LabelPlanner(new Hierarchy(unpackIndex(buffer), surface), surface, UNMETERED);
+  const planner = new LabelPlanner(new CellHierarchy(unpackIndex(buffer), surface), surface, UNMETERED);
   return { buffer, planner, seconds: ms / 1000 };
 }
 

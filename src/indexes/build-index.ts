@@ -2,13 +2,9 @@ import type { Meter } from '../base/meter.js';
 import { bytesHeld } from '../base/shared-memory.js';
 import type { Lines } from '../movement/rules.js';
 import type { Surface } from '../movement/surface.js';
-import { Contraction } from './build/contraction.js';
-import { giveUpIf, Hopeless, limitedTo, type Room } from './build/effort.js';
+import { giveUpIf, Hopeless, limitedTo } from './build/effort.js';
 import { findNodes, type Nodes } from './build/find-nodes.js';
-import { labelCore } from './build/labelling.js';
-import { measureLeaps } from './build/measure-leaps.js';
-import { renumber } from './build/renumber.js';
-import { joinNodes } from './build/subgoal-graph.js';
+import { labelSubgoals } from './build/subgoal-graph.js';
 import { entriesWithin, type Geometry, type IndexParts, LARGEST_CORE, packIndex } from './index-format.js';
 import { labelLines } from './lines/build-line-index.js';
 import { Origin } from './origin.js';
@@ -24,19 +20,17 @@ const MOST_ENTRIES = 5_000_000;
 const WORK_PER_CELL = 100;
 /** What any map may take, however small: a minute or two. */
 const LEAST_ALLOWANCE = 8e8;
-/** When the labels would not fit, the next try aims to fill this much of their room. */
-const AIM = 0.9;
-/** Leaps may take this much of the budget. Labels make better use of the rest. */
-const SHARE_FOR_LEAPS = 1 / 8;
 
 /** What the choice of methods goes by. Tests change it, to try on small maps what only large ones need. */
 export interface Thresholds {
   readonly largestCore: number;
   /** Where a look from a node reads fewer runs than this for each direction, leaps would save too little for their bytes. */
   readonly effortForLeaps: number;
+  /** How much of the budget the views of an index of lines may take. */
+  readonly shareForViews: number;
 }
 
-const STANDARD: Thresholds = { largestCore: LARGEST_CORE, effortForLeaps: 3.75 };
+const STANDARD: Thresholds = { largestCore: LARGEST_CORE, effortForLeaps: 3.75, shareForViews: 2 / 3 };
 
 /** Each link joins far parts of the graph, and with more hops than these its labels would take minutes. */
 const MOST_LABELLED_HOPS = 1024;
@@ -58,24 +52,34 @@ export interface BuildOptions extends Partial<Thresholds> {
 
 /** docs/engine.md explains an index. */
 export function buildIndex(surface: Surface, options: BuildOptions, outer: Meter): Build {
-  const { maxBytes, withLabels = true, lines } = options;
+  const {
+    maxBytes,
+    withLabels = true,
+    lines,
+    largestCore,
+    effortForLeaps,
+    shareForViews,
+  } = { ...STANDARD, ...options };
   const { width, height } = surface.lattice;
   const budget = Math.min(maxBytes, Math.max(BYTES_PER_CELL * width * height, LEAST_BUDGET));
   const tooLarge =
     budget < maxBytes
       ? `it would take over ${BYTES_PER_CELL} bytes a cell`
       : `it would take over the ${maxBytes} bytes of PATHBAKE_MAX_INDEX_MB`;
-  const meter = limitedTo(allowanceFor(surface), outer);
+  const work = Math.max(WORK_PER_CELL * width * height, LEAST_ALLOWANCE);
+  const meter = limitedTo(work, outer);
   const axes = new Axes(surface.lattice, surface.moves);
   const own = { surface: Origin.partOf(surface) };
   let graphAlone: Partial<IndexParts> | undefined;
   try {
-    const room = { bytes: budget - bytesHeld(own.surface), entries: MOST_ENTRIES, tooLarge };
+    const room = { bytes: budget - bytesHeld(own.surface), entries: MOST_ENTRIES, core: largestCore, work, tooLarge };
     const ensureFewHops = (): void =>
       giveUpIf(surface.hops.all.length > MOST_LABELLED_HOPS, `the map has over ${MOST_LABELLED_HOPS} ways over links`);
     if (lines) {
       ensureFewHops();
-      return withLabels ? { buffer: packIndex({ ...own, ...labelLines(surface, lines, room, meter) }) } : {};
+      return withLabels
+        ? { buffer: packIndex({ ...own, ...labelLines(surface, lines, room, shareForViews, meter) }) }
+        : {};
     }
     giveUpIf(axes.size * axes.moves > budget, tooLarge);
     const nodes = findNodes(surface, axes, meter);
@@ -84,7 +88,7 @@ export function buildIndex(surface: Surface, options: BuildOptions, outer: Meter
     graphAlone = parts;
     if (!withLabels) return { buffer: packIndex(graphAlone) };
     ensureFewHops();
-    return { buffer: packIndex({ ...own, ...label(surface, axes, nodes, room, { ...STANDARD, ...options }, meter) }) };
+    return { buffer: packIndex({ ...own, ...labelSubgoals({ surface, axes, nodes }, room, effortForLeaps, meter) }) };
   } catch (error) {
     if (error instanceof Hopeless) return { buffer: graphAlone && packIndex(graphAlone), reason: error.message };
     throw error;
@@ -94,34 +98,4 @@ export function buildIndex(surface: Surface, options: BuildOptions, outer: Meter
 function bareGeometry({ runs, cells, shapes }: Nodes): Geometry {
   const none = new Int32Array(0);
   return { runs, cells, shapes, leaps: NO_LEAPS, nodeSpots: none, nodesByRank: none, places: new Int16Array(0) };
-}
-
-function allowanceFor({ lattice }: Surface): number {
-  return Math.max(WORK_PER_CELL * lattice.width * lattice.height, LEAST_ALLOWANCE);
-}
-
-/** Labels answer faster than contraction does, so no more nodes are contracted than it takes for the labels to fit. */
-function label(
-  surface: Surface,
-  axes: Axes,
-  nodes: Nodes,
-  { bytes: budget, entries, tooLarge }: Room,
-  thresholds: Thresholds,
-  meter: Meter,
-): Partial<IndexParts> {
-  const graph = joinNodes(surface, axes, nodes, meter);
-  const isOpen = graph.effort >= thresholds.effortForLeaps * axes.moves * nodes.cells.length;
-  const hasLeaps = isOpen && nodes.runs.length <= budget * SHARE_FOR_LEAPS;
-  const leaps = hasLeaps ? measureLeaps(axes, nodes, graph.turns, meter) : NO_LEAPS;
-  const contraction = new Contraction(graph, allowanceFor(surface), meter);
-  contraction.shrinkTo(thresholds.largestCore);
-  for (;;) {
-    const { parts, core } = renumber(axes, nodes, leaps, graph, contraction);
-    const room = Math.min(entriesWithin(budget, parts, core.size), entries);
-    giveUpIf(room < 0, tooLarge);
-    const labelled = labelCore(core, room, meter);
-    if ('labels' in labelled)
-      return { ...parts, forwardLabels: labelled.labels[0], backwardLabels: labelled.labels[1] };
-    contraction.shrinkTo(Math.floor((core.size * AIM * room) / labelled.entriesNeeded));
-  }
 }

@@ -5,7 +5,7 @@ const MAGIC = 0x58494250;
 const ALIGNMENT = 8;
 
 /** Raised with each change to the layout. An index is a cache, so an older one is rebuilt, not migrated. */
-export const INDEX_FORMAT = 8;
+export const INDEX_FORMAT = 9;
 
 /** How the surface that it was built for differs from its bedrock: its patch, and `Hops.toNumbers`. */
 const SURFACE = { costs: Float64Array, bans: Float64Array, hops: Float64Array } as const;
@@ -26,10 +26,22 @@ const GEOMETRY = {
 
 /** In place of the geometry, for lines at any angle. `Bends` explains them. */
 const BENDS = {
-  /** The corners as a `SpotSet`, and where the nodes of each start. */
+  /** The corners as a `SpotSet`, and where the bends of each start. */
   corners: Int32Array,
   starts: Int32Array,
   numbers: Float64Array,
+} as const;
+
+/** The graph's numbers for the bends. The core's nodes are numbered first. */
+const BEND_NODES = { nodesByBend: Int32Array, bendsByNode: Int32Array, shapes: Uint8Array } as const;
+
+/** The bends that each part of the map has in sight, as `views.ts` describes. A map may do without. */
+const VIEWS = {
+  /** By cell: the number of its rectangle. */
+  rectangles: Int32Array,
+  /** By rectangle: where its windows start. */
+  starts: Int32Array,
+  windows: Int32Array,
 } as const;
 
 /** The arcs from each contracted node to nodes that outlasted it, as in `Arcs`. */
@@ -61,6 +73,8 @@ const PARTS = {
   surface: SURFACE,
   geometry: GEOMETRY,
   bends: BENDS,
+  bendNodes: BEND_NODES,
+  views: VIEWS,
   /** The rest are empty in an index that has no labels. */
   forwardArcs: UPWARD,
   forwardLabels: LABELS,

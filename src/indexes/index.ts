@@ -5,13 +5,13 @@ import { type BuiltIndex, indexKey } from './cached-indexes.js';
 import { type Geometry, unpackIndex } from './index-format.js';
 import { LiveGraph } from './live/live-graph.js';
 import { Origin } from './origin.js';
-import { Hierarchy } from './query/hierarchy.js';
+import { CellHierarchy } from './query/cell-hierarchy.js';
 
 /** An index, read in place on one thread. */
 export class Index {
   readonly origin: Origin;
   /** Its labels, unless they could not be built. */
-  readonly hierarchy: Hierarchy | undefined;
+  readonly hierarchy: CellHierarchy | undefined;
 
   private readonly geometry: Geometry;
 
@@ -25,7 +25,7 @@ export class Index {
     const parts = unpackIndex(buffer);
     this.geometry = parts.geometry;
     this.origin = new Origin(parts.surface, relative, meter);
-    this.hierarchy = parts.forwardLabels.sectors.length > 0 ? new Hierarchy(parts, this.origin.surface) : undefined;
+    this.hierarchy = parts.forwardLabels.sectors.length > 0 ? new CellHierarchy(parts, this.origin.surface) : undefined;
   }
 
   /** `relative` is any surface of its family. */

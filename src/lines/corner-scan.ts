@@ -8,6 +8,29 @@ export const LEVEL = 1e18;
 const ROWS_PER_UNIT = 4;
 const ROWS_BETWEEN_REPORTS = 1024;
 
+/** The rays of a scan that enter one run of open cells in a row. */
+export class Beam {
+  /** The row's first cell, and the borders at the run's two ends. */
+  origin = 0;
+  left = 0;
+  right = 0;
+  /** 1 toward rising y, or -1. */
+  way = 0;
+  /** How far the rays have come along y where they enter the row, and where they leave it. */
+  near = 0.5;
+  far = 0.5;
+  /** Their slopes. */
+  low = 0.5;
+  high = 0.5;
+}
+
+/** Hears where a scan's rays go. */
+export interface BeamWatcher {
+  passes(beam: Beam): void;
+  /** The level ray runs along a side of this cell, toward rising x or with `way` -1 falling x. */
+  runsAlong(cell: number, way: number): void;
+}
+
 /** Five numbers for each beam that is waiting. Scans are synchronous, so a thread's share one list. */
 const pending: number[] = [];
 
@@ -25,6 +48,9 @@ export class CornerScan {
   /** The places in `marks` of those that are in sight. */
   readonly marked: number[] = [];
 
+  watcher: BeamWatcher | undefined;
+
+  private readonly beam = new Beam();
   private x = 0;
   private y = 0;
 
@@ -58,6 +84,7 @@ export class CornerScan {
     const { walls, x, y } = this;
     const { width, stride } = walls.lattice;
     const firstRow = way > 0 ? Math.floor(y) : Math.ceil(y) - 1;
+    const isWatched = this.marks.length > 0 || this.watcher !== undefined;
     let waiting = 0;
     let [row, low, high, lastLeft, lastRight] = [firstRow, least, greatest, -2, width + 2];
     let rows = 1;
@@ -72,7 +99,7 @@ export class CornerScan {
       const leftmost = Math.max(Math.floor(low < 0 ? x + low * far : from) - 1, -1) | 0;
       const rightmost = Math.min(Math.ceil(high > 0 ? x + high * far : to) + 1, width + 1) | 0;
       // Most rows have no wall near a beam.
-      const isInTheOpen = lastLeft < from - TOUCH && lastRight > to + TOUCH && this.marks.length === 0;
+      const isInTheOpen = lastLeft < from - TOUCH && lastRight > to + TOUCH && !isWatched;
       if (isInTheOpen && walls.next(origin + leftmost, 1, origin + rightmost) === origin + rightmost) {
         row += way;
         lastLeft = leftmost;
@@ -105,8 +132,19 @@ export class CornerScan {
           )
             this.corners[this.count++] = corners + Math.min(right, lastRight);
         }
-        if (this.marks.length > 0)
-          this.findMarks(start, cell, near / (far - 0.5), Math.max(from, left), Math.min(to, right));
+        if (isWatched) {
+          const { beam } = this;
+          beam.origin = origin;
+          beam.left = left;
+          beam.right = right;
+          beam.way = way;
+          beam.near = near;
+          beam.far = far;
+          beam.low = near > 0 ? Math.max(low, (left - x) / near) : low;
+          beam.high = near > 0 ? Math.min(high, (right - x) / near) : high;
+          this.watcher?.passes(beam);
+          if (this.marks.length > 0) this.findMarks(beam);
+        }
 
         const lower = left > leftmost ? Math.max(low, (left - x) / (left > x ? near : far)) : low;
         const upper = right < rightmost ? Math.min(high, (right - x) / (right < x ? near : far)) : high;
@@ -135,6 +173,8 @@ export class CornerScan {
     const origin = walls.lattice.cellAt(0, y);
     let cell = origin + (way > 0 ? Math.floor(x) : Math.ceil(x) - 1);
     for (let sides = walls.at(cell) + 2 * walls.at(cell - stride); sides !== 3; ) {
+      this.watcher?.runsAlong(cell, way);
+      this.watcher?.runsAlong(cell - stride, way);
       cell += way;
       const next = walls.at(cell) + 2 * walls.at(cell - stride);
       if ((sides | next) === 3) return;
@@ -143,20 +183,25 @@ export class CornerScan {
     }
   }
 
-  /** A mark in a run is seen if its ray, which has come a `share` of the way, enters the row between two places. */
-  private findMarks(first: number, end: number, share: number, from: number, to: number): void {
-    const { marks, walls, x } = this;
-    let at = 0;
-    for (let high = marks.length; at < high; ) {
-      const middle = (at + high) >> 1;
-      if (marks[middle] < first) at = middle + 1;
-      else high = middle;
-    }
-    for (; at < marks.length && marks[at] < end; at++) {
-      const entry = x + (share || 0) * (walls.lattice.xOf(marks[at]) + 0.5 - x);
-      if (entry >= from - TOUCH && entry <= to + TOUCH) this.marked.push(at);
+  /** A mark in a beam's run is seen if its ray is one of the beam's. */
+  private findMarks({ origin, left, right, near, far, low, high }: Beam): void {
+    const { marks, x } = this;
+    for (let at = firstAtLeast(marks, origin + left); at < marks.length && marks[at] < origin + right; at++) {
+      const entry = (near / (far - 0.5) || 0) * (marks[at] - origin + 0.5 - x);
+      if (entry >= low * near - TOUCH && entry <= high * near + TOUCH) this.marked.push(at);
     }
   }
+}
+
+/** The first place in a rising list from which on none is less than a number. */
+export function firstAtLeast(rising: readonly number[], least: number): number {
+  let low = 0;
+  for (let high = rising.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (rising[middle] < least) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 /** A coordinate that counts borders, put onto the one that it is within a tolerance of. */

@@ -107,3 +107,17 @@ export function pinchAt(surface: Surface, before: Point, bend: Point, after: Poi
   }
   return NO_CELL;
 }
+
+/** Whether two blocked squares touch by their corners at a point, with usable ones on both sides. */
+export function isPinch(surface: Surface, { x, y }: Point): boolean {
+  const [column, row] = [ontoBorder(x + 0.5), ontoBorder(y + 0.5)];
+  if (!Number.isInteger(column) || !Number.isInteger(row)) return false;
+  const cell = surface.lattice.cellAt(column, row);
+  const above = cell - surface.lattice.stride;
+  const isUsable = surface.isUsable(cell);
+  return (
+    surface.isUsable(above - 1) === isUsable &&
+    surface.isUsable(above) !== isUsable &&
+    surface.isUsable(cell - 1) !== isUsable
+  );
+}

@@ -1,5 +1,5 @@
 import type { Meter } from '../base/meter.js';
-import type { Hierarchy } from '../indexes/query/hierarchy.js';
+import type { CellHierarchy } from '../indexes/query/cell-hierarchy.js';
 import { costMatrix } from '../indexes/query/many-to-many.js';
 import { meet } from '../indexes/query/meeting.js';
 import { Trail } from '../indexes/query/trail.js';
@@ -15,7 +15,7 @@ export class LabelPlanner implements Planner {
 
   /** `surface` has the hierarchy's hops, under their names. */
   constructor(
-    readonly hierarchy: Hierarchy,
+    readonly hierarchy: CellHierarchy,
     private readonly surface: Surface,
     private readonly meter: Meter,
   ) {}

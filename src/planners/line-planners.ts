@@ -3,6 +3,7 @@ import { NO_CELL } from '../grid/lattice.js';
 import type { Point } from '../grid/point.js';
 import type { LineIndex } from '../indexes/lines/line-index.js';
 import type { VisibilityGraph } from '../indexes/lines/visibility-graph.js';
+import { costMatrix } from '../indexes/query/many-to-many.js';
 import { type LineRoute, walkedSegments } from '../lines/line-route.js';
 import { pinchAt } from '../lines/trace.js';
 import type { Hops } from '../movement/hops.js';
@@ -32,7 +33,7 @@ export class LabelLinePlanner implements LinePlanner {
   }
 
   costs(sources: readonly Point[], targets: readonly Point[]): Float64Array {
-    return this.index.costs(sources, targets, this.meter);
+    return costMatrix(this.index, sources, targets, this.meter);
   }
 }
 

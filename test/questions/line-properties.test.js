@@ -92,11 +92,30 @@ for (const [name, runs, side, radii] of [
     const radius = random.pick(radii);
     for (let step = 0; step < 4; step++) {
       yield* faultsOfShortest(random, asker, [radius]);
-      if (step === 0 || random.oneIn(3)) asker.index();
+      const thresholds = { largestCore: random.pick([0, 5, 1000]), shareForViews: random.pick([0, 0.5, 0.5]) };
+      if (step === 0 || random.oneIn(3)) asker.index(undefined, thresholds);
       else asker.change(randomChange(random));
     }
   });
 }
+
+property('on larger maps, what the views of an index see is what a scan does', 24, function* (random) {
+  const world = squareWorld(random, 90, true);
+  const [plain, indexed] = [askerOf(world), askerOf(world)];
+  const traveller = { moves: 'any', units: 'cells' };
+  const offset = () => random.pick([0, 0.5, 0.5, random.random() - 0.5]);
+  const draw = () => ({ x: random.int(world.rows[0].length) + offset(), y: random.int(world.rows.length) + offset() });
+  const request = {
+    sources: Array.from({ length: 25 }, draw),
+    targets: Array.from({ length: 25 }, draw),
+    ...traveller,
+  };
+  indexed.index([{ lines: { radius: 0, cost: 1 } }]);
+  const [expected, found] = [plain, indexed].map((asker) => asker.ask('matrix', request).costs.flat());
+  if (indexed.misses.size > 0) yield 'the index was not used';
+  for (const [at, cost] of expected.entries())
+    yield near(found[at] ?? Infinity, cost ?? Infinity) ? undefined : `entry ${at} is ${found[at]}, not ${cost}`;
+});
 
 property('`via`, `snap`, `within`, `partial` and `maxCost` work at any angle', 120, function* (random) {
   const asker = askerOf(squareWorld(random, 10, true));

@@ -6,7 +6,7 @@ import { liveMapOf } from '#src/grid/live-map.js';
 import { BASIC_TERRAINS, OPEN, WALL } from '#src/grid/terrain.js';
 import { buildIndex } from '#src/indexes/build-index.js';
 import { unpackIndex } from '#src/indexes/index-format.js';
-import { Hierarchy } from '#src/indexes/query/hierarchy.js';
+import { CellHierarchy } from '#src/indexes/query/cell-hierarchy.js';
 import { Ground } from '#src/movement/ground.js';
 import { LabelPlanner } from '#src/planners/label-planners.js';
 
@@ -61,5 +61,5 @@ export function surfaceOf(map, traits) {
 /** A planner over a new index's labels. */
 export function labelsOf(surface, options = {}) {
   const { buffer } = buildIndex(surface, { maxBytes: 2 ** 30, ...options }, UNMETERED);
-  return new LabelPlanner(new Hierarchy(unpackIndex(buffer), surface), surface, UNMETERED);
+  return new LabelPlanner(new CellHierarchy(unpackIndex(buffer), surface), surface, UNMETERED);
 }

@@ -6,7 +6,7 @@ import { TautSearch } from '../graph/taut-search.js';
 import { ALL_BEARINGS, onwardBearings } from '../subgoals/turns.js';
 import type { ArcLists } from './arc-lists.js';
 import { giveUpIf, TOO_INTRICATE } from './effort.js';
-import type { SubgoalGraph } from './subgoal-graph.js';
+import type { TautGraph } from './taut-graph.js';
 
 /** About what contracting away an arc takes on an intricate map, by which a hopeless one is refused at once. */
 const WORK_PER_ARC = 160;
@@ -39,7 +39,7 @@ export class Contraction {
   private shortcutCount = 0;
 
   constructor(
-    private readonly graph: SubgoalGraph,
+    private readonly graph: TautGraph,
     private readonly allowance: number,
     private readonly meter: Meter,
   ) {

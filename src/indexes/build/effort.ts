@@ -6,7 +6,11 @@ export class Hopeless extends Error {}
 /** What an index may take. */
 export interface Room {
   readonly bytes: number;
+  /** Of the labels, and the nodes that have one. */
   readonly entries: number;
+  readonly core: number;
+  /** In the meter's units. */
+  readonly work: number;
   /** The reason to give when it does not fit. */
   readonly tooLarge: string;
 }

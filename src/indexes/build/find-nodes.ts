@@ -16,8 +16,8 @@ export interface Nodes {
   readonly shapes: Uint8Array;
   readonly spots: Spots;
   readonly runs: Uint8Array;
-  /** True when every route costs the same both ways. */
-  readonly isSymmetric: boolean;
+  /** Without seams, a walk costs the same both ways. */
+  readonly hasSeams: boolean;
 }
 
 export function findNodes(surface: Surface, axes: Axes, meter: Meter): Nodes {
@@ -52,12 +52,6 @@ export function findNodes(surface: Surface, axes: Axes, meter: Meter): Nodes {
     shapes: Uint8Array.from(shapes),
     spots,
     runs: measureRuns(axes, spots, meter),
-    isSymmetric: !hasSeams && hopsGoBothWays(surface),
+    hasSeams,
   };
-}
-
-function hopsGoBothWays(surface: Surface): boolean {
-  const hops = surface.usableHops();
-  const ways = new Set(hops.map(({ from, to, cost }) => `${from} ${to} ${cost}`));
-  return hops.every(({ from, to, cost }) => ways.has(`${to} ${from} ${cost}`));
 }

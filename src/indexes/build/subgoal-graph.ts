@@ -1,32 +1,48 @@
 import type { Meter } from '../../base/meter.js';
 import type { Surface } from '../../movement/surface.js';
-import { bearingPair, HOP, IN_SIGHT } from '../graph/arcs.js';
+import { bearingPair } from '../graph/arcs.js';
+import type { IndexParts } from '../index-format.js';
 import type { Axes } from '../subgoals/axes.js';
-import { Sight } from '../subgoals/sight.js';
+import { NO_LEAPS, Sight } from '../subgoals/sight.js';
 import { rankOfSpot } from '../subgoals/spot-set.js';
-import type { Turns } from '../subgoals/turns.js';
 import { tautTurns } from '../subgoals/turns.js';
-import { ArcLists } from './arc-lists.js';
-import { giveUpIf } from './effort.js';
+import type { Room } from './effort.js';
 import type { Nodes } from './find-nodes.js';
+import { measureLeaps } from './measure-leaps.js';
+import { plantTrees } from './plant-trees.js';
+import { type Layout, rankAndLabel } from './rank-and-label.js';
+import { goBothWays, type NodeHop, TautGraph } from './taut-graph.js';
 
-/** More arcs than this would take gigabytes. */
-const MOST_ARCS = 16_000_000;
+/** Leaps may take this much of the budget. Labels make better use of the rest. */
+const SHARE_FOR_LEAPS = 1 / 8;
 
-/** A graph that holds a cheapest route between any two nodes. When it is symmetric, both lists are the same object. */
-export interface SubgoalGraph {
-  readonly forward: ArcLists;
-  readonly backward: ArcLists;
-  readonly turns: Turns;
-  /** The runs that were read to find the arcs. */
-  readonly effort: number;
+export interface Subgoals {
+  readonly surface: Surface;
+  readonly axes: Axes;
+  readonly nodes: Nodes;
 }
 
-/** Joins each node to those in direct sight, and to the far ends of its hops. */
-export function joinNodes(surface: Surface, axes: Axes, nodes: Nodes, meter: Meter): SubgoalGraph {
-  const { cells, shapes, spots, runs, isSymmetric } = nodes;
-  const forward = new ArcLists(cells.length);
-  const backward = isSymmetric ? forward : new ArcLists(cells.length);
+/** Hub labels over the subgoal graph. It throws `Hopeless` where they would not fit. */
+export function labelSubgoals(
+  subgoals: Subgoals,
+  room: Room,
+  effortForLeaps: number,
+  meter: Meter,
+): Partial<IndexParts> {
+  const { axes, nodes } = subgoals;
+  const { graph, effort } = joinNodes(subgoals, meter);
+  const isOpen = effort >= effortForLeaps * axes.moves * nodes.cells.length;
+  const hasLeaps = isOpen && nodes.runs.length <= room.bytes * SHARE_FOR_LEAPS;
+  const leaps = hasLeaps ? measureLeaps(axes, nodes, graph.turns, meter) : NO_LEAPS;
+  return rankAndLabel(graph, layoutOf(subgoals, leaps), room, meter);
+}
+
+/** Joins each node to those in direct sight, and to the far ends of its hops. `effort` counts the runs that were read. */
+function joinNodes({ surface, axes, nodes }: Subgoals, meter: Meter): { graph: TautGraph; effort: number } {
+  const { cells, shapes, spots, runs, hasSeams } = nodes;
+  const nodeAt = (cell: number): number => rankOfSpot(spots.nodes, axes.spotOf(cell));
+  const hops = surface.usableHops().map(({ from, to, cost }): NodeHop => [nodeAt(from), nodeAt(to), cost]);
+  const graph = new TautGraph({ shapes, taut: tautTurns(axes.moves) }, !hasSeams && goBothWays(hops));
   const sight = new Sight(axes, runs);
   let effort = 0;
   for (let node = 0; node < cells.length; node++) {
@@ -37,23 +53,30 @@ export function joinNodes(surface: Surface, axes: Axes, nodes: Nodes, meter: Met
       const head = rankOfSpot(spots.nodes, sight.spots[seen]);
       const there = sight.bearings[seen];
       // All round a ban are nodes, so only an arc of one move can meet it.
-      if (
-        ((surface.bansAt(cells[node]) | surface.bansAt(cells[head])) >> axes.directions[there >> 1].latticeNumber) &
-        1
-      )
-        continue;
+      const bans = surface.bansAt(cells[node]) | surface.bansAt(cells[head]);
+      if ((bans >> axes.directions[there >> 1].latticeNumber) & 1) continue;
       // The cells between two nodes in sight are plain, so they all cost what the last one does.
       const cost = sight.distances[seen] * surface.costAt(cells[head]);
-      const back = axes.reverse(there);
-      forward.add(node, head, cost, IN_SIGHT, bearingPair(there, back));
-      if (!isSymmetric) backward.add(head, node, cost, IN_SIGHT, bearingPair(back, there));
+      graph.join(node, head, cost, bearingPair(there, axes.reverse(there)));
     }
-    giveUpIf(forward.count > MOST_ARCS, `over ${MOST_ARCS} pairs of corners are in sight of each other`);
   }
-  for (const { from, to, cost } of surface.usableHops()) {
-    const [entry, exit] = [from, to].map((cell) => rankOfSpot(spots.nodes, axes.spotOf(cell)));
-    forward.offer(entry, exit, cost, HOP, 0);
-    backward.offer(exit, entry, cost, HOP, 0);
-  }
-  return { forward, backward, effort, turns: { shapes, taut: tautTurns(axes.moves) } };
+  graph.addHops(hops);
+  return { graph, effort };
+}
+
+function layoutOf({ axes, nodes }: Subgoals, leaps: Uint8Array): Layout {
+  const placesOf = (cells: Int32Array): Int16Array =>
+    Int16Array.from({ length: 2 * cells.length }, (_, at) =>
+      at & 1 ? axes.rOf(cells[at >> 1]) : axes.qOf(cells[at >> 1]),
+    );
+  return {
+    places: placesOf(nodes.cells),
+    describe({ order, numbers, shapes }) {
+      const { runs, spots } = nodes;
+      const cells = order.map((old) => nodes.cells[old]);
+      const places = placesOf(cells);
+      const geometry = { runs, leaps, nodeSpots: spots.nodes, nodesByRank: numbers, cells, places, shapes };
+      return { parts: { geometry }, plantTrees: (entries, twigs) => plantTrees(entries, twigs, axes, geometry) };
+    },
+  };
 }

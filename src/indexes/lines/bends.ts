@@ -1,10 +1,11 @@
 import type { Meter } from '../../base/meter.js';
 import { NO_CELL } from '../../grid/lattice.js';
 import { distanceBetween, type Point, TOUCH } from '../../grid/point.js';
-import { CornerScan, LEVEL } from '../../lines/corner-scan.js';
+import { type BeamWatcher, CornerScan, firstAtLeast, LEVEL } from '../../lines/corner-scan.js';
 import { type Vertex, verticesAt } from '../../lines/rounding.js';
 import { trace } from '../../lines/trace.js';
 import type { WallBits } from '../../lines/wall-bits.js';
+import type { Hop } from '../../movement/hops.js';
 import type { Surface } from '../../movement/surface.js';
 import { doubled } from '../doubled.js';
 import type { IndexParts } from '../index-format.js';
@@ -22,11 +23,13 @@ export const SECTORS = BEARINGS / 2;
 export const TAUT = Uint16Array.from({ length: BEARINGS + 1 }, (_, bearing) =>
   bearing === BEARINGS ? ALL_BEARINGS : (2 ** (SECTORS - (bearing % SECTORS)) - 1) << (bearing < SECTORS ? SECTORS : 0),
 );
+/** Shape 0 is the end of a hop, and shape 1 a bend. */
+export const TAUT_BY_SHAPE = Uint16Array.of(...Array(BEARINGS).fill(ALL_BEARINGS), ...TAUT);
 export const ANY_BEARING = BEARINGS;
-const NO_BEARING = -1;
+export const NO_BEARING = -1;
 
 /** A node's x and y, and two vectors whose dot products with a direction say how it lies to the edges. */
-const NUMBERS = 6;
+export const NUMBERS = 6;
 
 /** No edge of the polygon round a corner is longer than this share of the radius. */
 const LONGEST_EDGE = 0.27;
@@ -62,9 +65,10 @@ export class Bends {
   readonly seen = new Sighting();
   /** Rising. */
   readonly hopEnds: readonly number[];
+  /** `NUMBERS` for each node. */
+  numbers: Float64Array;
 
   private readonly scan: CornerScan;
-  private numbers: Float64Array;
   /** By group, which is a corner's place in `groups` or `stored`: its first node. One more ends the last. */
   private readonly starts: number[] | Int32Array;
   private readonly groups = new Map<number, number>();
@@ -114,13 +118,21 @@ export class Bends {
 
   /** The node of a cell's centre, or -1 if no hop can be taken there. */
   nodeAtHopEnd(cell: number): number {
-    let low = 0;
-    for (let high = this.hopEnds.length; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (this.hopEnds[middle] < cell) low = middle + 1;
-      else high = middle;
-    }
-    return this.hopEnds[low] === cell ? low : -1;
+    const node = firstAtLeast(this.hopEnds, cell);
+    return this.hopEnds[node] === cell ? node : -1;
+  }
+
+  /** Has a watcher hear of the beams of each later look, or with none, stops that. */
+  watch(watcher: BeamWatcher | undefined): void {
+    this.scan.watcher = watcher;
+  }
+
+  /** The least that a line costs for each unit of distance between its ends, where a cell costs `rate`. */
+  leastRate(rate: number): number {
+    const { lattice, hops } = this.surface;
+    const rateOf = ({ from, to, cost }: Hop): number =>
+      cost / distanceBetween(lattice.centerOfCell(from), lattice.centerOfCell(to));
+    return hops.all.reduce((least, hop) => Math.min(least, rateOf(hop)), rate);
   }
 
   /** For a point that touches a usable cell. */
@@ -191,7 +203,8 @@ export class Bends {
     seen.distances[place] = distance;
   }
 
-  private bearingAt(node: number, across: number, down: number): number {
+  /** The bearing of a direction from a node, or `NO_BEARING` where no line bends that comes along it. */
+  bearingAt(node: number, across: number, down: number): number {
     if (node < this.hopEnds.length) return ANY_BEARING;
     const { numbers } = this;
     const at = NUMBERS * node;

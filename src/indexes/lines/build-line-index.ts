@@ -3,42 +3,41 @@ import { wallwardOf } from '../../lines/rounding.js';
 import { WallBits } from '../../lines/wall-bits.js';
 import type { Lines } from '../../movement/rules.js';
 import type { Surface } from '../../movement/surface.js';
-import { ArcLists } from '../build/arc-lists.js';
 import { giveUpIf, type Room } from '../build/effort.js';
-import { labelCore } from '../build/labelling.js';
 import { plantPlainTrees } from '../build/plant-trees.js';
-import { bearingPair, HOP, IN_SIGHT } from '../graph/arcs.js';
-import { entriesWithin, type IndexParts, LARGEST_CORE } from '../index-format.js';
+import { type Layout, rankAndLabel } from '../build/rank-and-label.js';
+import { goBothWays, type NodeHop, TautGraph } from '../build/taut-graph.js';
+import { bearingPair } from '../graph/arcs.js';
+import type { IndexParts } from '../index-format.js';
 import { BEARINGS } from '../subgoals/axes.js';
-import { ALL_BEARINGS } from '../subgoals/turns.js';
-import { Bends, TAUT } from './bends.js';
+import { Bends, NUMBERS, TAUT_BY_SHAPE } from './bends.js';
+import { ViewWriter } from './view-writer.js';
 
-const MOST_ARCS = 16_000_000;
+/** With more, the work would run out before the labels were done. */
+const MOST_BENDS = 200_000;
 
-/** Shape 0 is the end of a hop, and shape 1 a bend. */
-const TAUT_BY_SHAPE = Uint16Array.of(...Array(BEARINGS).fill(ALL_BEARINGS), ...TAUT);
-
-/** Hub labels over the visibility graph. It throws `Hopeless` where they would not fit. */
-export function labelLines(surface: Surface, lines: Lines, room: Room, meter: Meter): Partial<IndexParts> {
+/** Hub labels over the visibility graph, and views if they fit their share. It throws `Hopeless` where labels do not. */
+export function labelLines(
+  surface: Surface,
+  lines: Lines,
+  room: Room,
+  shareForViews: number,
+  meter: Meter,
+): Partial<IndexParts> {
   const walls = WallBits.of(surface, meter);
   const bends = new Bends(surface, walls, lines.radius, meter);
-  const parts = { bends: bends.addAll(cornersOf(walls, meter), meter) };
-  giveUpIf(bends.count > LARGEST_CORE, `a line could bend at over ${LARGEST_CORE} points`);
-  const { forward, backward } = joinBends(bends, lines.cost, meter);
-  const shapes = new Uint8Array(bends.count).fill(1, bends.hopEnds.length);
-  const core = {
-    size: bends.count,
-    forward,
-    backward,
-    turns: { shapes, taut: TAUT_BY_SHAPE },
-    plantTrees: plantPlainTrees,
+  const stored = bends.addAll(cornersOf(walls, meter), meter);
+  giveUpIf(bends.count > MOST_BENDS, `a line could bend at over ${MOST_BENDS} points`);
+  // A disc needs more than a ray to get by.
+  const { graph, views } = joinBends(bends, lines.cost, lines.radius === 0 ? shareForViews * room.bytes : 0, meter);
+  const layout: Layout = {
+    places: Int16Array.from({ length: 2 * bends.count }, (_, at) => stored.numbers[NUMBERS * (at >> 1) + (at & 1)]),
+    describe: ({ order, numbers, shapes }) => ({
+      parts: { bends: stored, bendNodes: { nodesByBend: numbers, bendsByNode: order, shapes }, views },
+      plantTrees: plantPlainTrees,
+    }),
   };
-  const entries = entriesWithin(room.bytes, parts, forward === backward ? core.size : 2 * core.size);
-  giveUpIf(entries < 0, room.tooLarge);
-  const labelled = labelCore(core, Math.min(entries, room.entries), meter);
-  giveUpIf(!('labels' in labelled), room.tooLarge);
-  const [forwardLabels, backwardLabels] = 'labels' in labelled ? labelled.labels : [];
-  return { ...parts, forwardLabels, backwardLabels };
+  return rankAndLabel(graph, layout, room, meter);
 }
 
 function cornersOf(walls: WallBits, meter: Meter): number[] {
@@ -64,29 +63,31 @@ function cornersOf(walls: WallBits, meter: Meter): number[] {
   return corners;
 }
 
-function joinBends(bends: Bends, rate: number, meter: Meter): { forward: ArcLists; backward: ArcLists } {
+/** The looks that find the arcs also give the views. */
+function joinBends(
+  bends: Bends,
+  rate: number,
+  bytesForViews: number,
+  meter: Meter,
+): { graph: TautGraph; views?: IndexParts['views'] } {
   const hops = bends.surface.hops.all
-    .map(({ from, to, cost }) => [bends.nodeAtHopEnd(from), bends.nodeAtHopEnd(to), cost])
+    .map(({ from, to, cost }): NodeHop => [bends.nodeAtHopEnd(from), bends.nodeAtHopEnd(to), cost])
     .filter(([entry, exit]) => entry >= 0 && exit >= 0);
-  const ways = new Set(hops.map(String));
-  const forward = new ArcLists(bends.count);
-  const backward = hops.every(([entry, exit, cost]) => ways.has(`${[exit, entry, cost]}`))
-    ? forward
-    : new ArcLists(bends.count);
+  const shapes = new Uint8Array(bends.count).fill(1, bends.hopEnds.length);
+  const graph = new TautGraph({ shapes, taut: TAUT_BY_SHAPE }, goBothWays(hops));
+  let writer = bytesForViews > 0 ? new ViewWriter(bends.walls, meter) : undefined;
   for (let node = 0; node < bends.count; node++) {
+    writer?.begin(node, bends.pointOf(node));
+    if (writer && writer.bytes > bytesForViews) writer = undefined;
+    bends.watch(writer);
     for (let side = 0; side < 2; side++) {
       const { nodes, distances, bearings, ownBearings, count } = bends.lookOnward(node, side, meter);
       for (let at = 0; at < count; at++) {
         const pair = bearingPair(ownBearings[at] % BEARINGS, bearings[at] % BEARINGS);
-        forward.add(node, nodes[at], rate * distances[at], IN_SIGHT, pair);
-        if (backward !== forward) backward.add(node, nodes[at], rate * distances[at], IN_SIGHT, pair);
+        graph.join(node, nodes[at], rate * distances[at], pair);
       }
     }
-    giveUpIf(forward.count > MOST_ARCS, `over ${MOST_ARCS} pairs of corners are in sight of each other`);
   }
-  for (const [entry, exit, cost] of hops) {
-    forward.offer(entry, exit, cost, HOP, 0);
-    backward.offer(exit, entry, cost, HOP, 0);
-  }
-  return { forward, backward };
+  graph.addHops(hops);
+  return { graph, views: writer?.finish() };
 }

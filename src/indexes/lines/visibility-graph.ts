@@ -1,5 +1,5 @@
 import type { Meter } from '../../base/meter.js';
-import { distanceBetween, type Point } from '../../grid/point.js';
+import type { Point } from '../../grid/point.js';
 import type { LineRoute } from '../../lines/line-route.js';
 import { ROUNDING } from '../graph/arcs.js';
 import { MinHeap } from '../graph/min-heap.js';
@@ -36,12 +36,7 @@ export class VisibilityGraph {
     readonly bends: Bends,
     private readonly rate: number,
   ) {
-    const { lattice, hops } = bends.surface;
-    this.leastRate = hops.all.reduce(
-      (least, { from, to, cost }) =>
-        Math.min(least, cost / distanceBetween(lattice.centerOfCell(from), lattice.centerOfCell(to))),
-      rate,
-    );
+    this.leastRate = bends.leastRate(rate);
   }
 
   get bytes(): number {

@@ -1,11 +1,8 @@
-import type { Surface } from '../../movement/surface.js';
-import { type Arcs, gapless } from '../graph/arcs.js';
-import type { Geometry, IndexParts, Labels } from '../index-format.js';
-import { Axes, BEARINGS } from '../subgoals/axes.js';
-import { Sight } from '../subgoals/sight.js';
-import { hasSpot, rankOfSpot } from '../subgoals/spot-set.js';
+import type { Meter } from '../../base/meter.js';
+import { type Arcs, findArc, gapless, HOP, IN_SIGHT } from '../graph/arcs.js';
+import type { IndexParts, Labels } from '../index-format.js';
+import { BEARINGS } from '../subgoals/axes.js';
 import type { Turns } from '../subgoals/turns.js';
-import { tautTurns } from '../subgoals/turns.js';
 
 /** The hierarchy as one end of a route sees it: forward from the start, or backward from the goal. */
 export interface UpwardGraph {
@@ -13,76 +10,68 @@ export interface UpwardGraph {
   readonly labels: Labels;
 }
 
-/** An index's arrays, with the surface that they describe. */
-export class Hierarchy {
-  readonly axes: Axes;
-  readonly sight: Sight;
-  readonly geometry: Geometry;
-  readonly turns: Turns;
+/** Hears of the nodes by which an end joins the graph, and the bearings along which a route may go on from each. */
+export interface Entrance {
+  enter(node: number, cost: number, onward: number): void;
+}
+
+/** Follows a way from node to node. */
+export interface Walker {
+  walkTo(node: number): void;
+  hopTo(node: number): void;
+}
+
+/** The contracted and labelled graph of an index. An `End` is where a route starts or stops. */
+export abstract class Hierarchy<End> {
   readonly forward: UpwardGraph;
   readonly backward: UpwardGraph;
   readonly nodeCount: number;
   /** Nodes below this number are the core, and have labels. The rest have upward arcs. */
   readonly coreSize: number;
-  /** No route costs less than this for each unit of distance between its ends. */
-  readonly leastRate: number;
+  /** By node, for the turns that the labels' trees hold. */
+  readonly cells: Int32Array;
 
-  constructor(
+  protected constructor(
     parts: IndexParts,
-    readonly surface: Surface,
+    readonly turns: Turns,
   ) {
-    this.geometry = parts.geometry;
-    this.axes = new Axes(surface.lattice, surface.moves);
-    this.sight = new Sight(this.axes, this.geometry.runs, this.geometry.leaps);
-    this.turns = { shapes: this.geometry.shapes, taut: tautTurns(surface.moves) };
     this.forward = { arcs: gapless(parts.forwardArcs), labels: parts.forwardLabels };
     const isSymmetric = parts.backwardArcs.starts.length === 0;
     this.backward = isSymmetric ? this.forward : { arcs: gapless(parts.backwardArcs), labels: parts.backwardLabels };
-    this.leastRate = surface.hops.all.reduce(
-      (least, { from, to, cost }) => Math.min(least, cost / this.axes.distance(from, to)),
-      surface.leastCost,
-    );
-    this.nodeCount = this.geometry.shapes.length;
+    this.nodeCount = turns.shapes.length;
     this.coreSize = ((parts.forwardLabels.sectors.length - 1) / BEARINGS) | 0;
+    this.cells = parts.geometry.cells;
   }
+
+  /** What the way between two ends costs that passes no node, or `Infinity` when there is none. */
+  abstract plainCost(from: End, to: End, meter: Meter): number;
+
+  /** Whether nothing can be cheaper than a plain way to this end. */
+  abstract isPlainBest(to: End): boolean;
+
+  /** Finds the nodes in sight of an end. Knowing the route's `other` end, it may leave out some that cannot matter. */
+  abstract look(end: End, other: End | undefined, entrance: Entrance, meter: Meter): void;
+
+  /** Writes down the two coordinates by which `leastCost` knows an end. */
+  abstract locate(end: End, place: Float64Array): void;
+
+  /** No route between a node and a place costs less. */
+  abstract leastCost(node: number, place: Float64Array): number;
 
   /** The upward graph of a route's other end. */
   against(upward: UpwardGraph): UpwardGraph {
     return upward === this.forward ? this.backward : this.forward;
   }
 
-  /** Whether a cell is plain and has no wall beside it. Such a cell lies behind no dead end. */
-  isInTheOpen(cell: number): boolean {
-    return this.surface.movesFrom(cell) === (1 << this.axes.moves) - 1 && !this.isNode(this.axes.spotOf(cell));
-  }
-
-  isNode(spot: number): boolean {
-    return hasSpot(this.geometry.nodeSpots, spot);
-  }
-
-  nodeAt(spot: number): number {
-    return this.geometry.nodesByRank[rankOfSpot(this.geometry.nodeSpots, spot)];
-  }
-
-  qOf(node: number): number {
-    return this.geometry.places[2 * node];
-  }
-
-  rOf(node: number): number {
-    return this.geometry.places[2 * node + 1];
-  }
-
-  cellOf(node: number): number {
-    return this.geometry.cells[node];
-  }
-
-  /** No route between a node and a place costs less. */
-  leastCost(node: number, q: number, r: number): number {
-    return this.leastRate * this.axes.lengthOf(q - this.qOf(node), r - this.rOf(node));
-  }
-
-  /** What the way between two cells costs that passes no node, or `Infinity` when there is none. */
-  plainCost(from: number, to: number): number {
-    return this.sight.plainDistance(from, to) * this.surface.costAt(to);
+  /** A shortcut's two halves are the arcs that its middle node kept. */
+  followArc(tail: number, middle: number, head: number, walker: Walker): void {
+    if (middle === IN_SIGHT) walker.walkTo(head);
+    else if (middle === HOP) walker.hopTo(head);
+    else {
+      const into = this.backward.arcs;
+      const outOf = this.forward.arcs;
+      this.followArc(tail, into.middles[findArc(into, middle, tail)], middle, walker);
+      this.followArc(middle, outOf.middles[findArc(outOf, middle, head)], head, walker);
+    }
   }
 }

@@ -7,51 +7,55 @@ const MEETINGS_PER_UNIT = 48;
 const PAIRS_PER_UNIT = 4;
 const BYTES_PER_SLOT = 16;
 
-/** The sources or the targets. `stride` is how far apart in the matrix the entries of neighbouring cells are. */
-interface Side {
-  readonly cells: readonly number[];
+/** The sources or the targets. `stride` is how far apart in the matrix the entries of neighbouring ends are. */
+interface Side<End> {
+  readonly ends: readonly End[];
   readonly upward: UpwardGraph;
   readonly stride: number;
 }
 
-/** The cells of one side that reach a node, by their offsets in the matrix, and what that costs each. */
+/** The ends of one side that reach a node, by their offsets in the matrix, and what that costs each. */
 interface Bucket {
   readonly offsets: number[];
   readonly costs: number[];
 }
 
 /**
- * The cost from each source to each target, with one search for each cell and none for a pair: the fewer leave their
+ * The cost from each source to each target, with one search for each end and none for a pair: the fewer leave their
  * costs at the nodes that they reach, where the others find them (Knopp, Sanders, Schultes, Schulz and Wagner,
  * "Computing Many-to-Many Shortest Paths Using Highway Hierarchies", 2007).
  */
-export function costMatrix(
-  hierarchy: Hierarchy,
-  sources: readonly number[],
-  targets: readonly number[],
+export function costMatrix<End>(
+  hierarchy: Hierarchy<End>,
+  sources: readonly End[],
+  targets: readonly End[],
   meter: Meter,
 ): Float64Array {
   meter.spend((sources.length * targets.length) / PAIRS_PER_UNIT);
   const matrix = new Float64Array(sources.length * targets.length);
   let entry = 0;
-  for (const from of sources) for (const to of targets) matrix[entry++] = hierarchy.plainCost(from, to);
+  for (const from of sources) for (const to of targets) matrix[entry++] = hierarchy.plainCost(from, to, meter);
 
-  const rows = { cells: sources, upward: hierarchy.forward, stride: targets.length };
-  const columns = { cells: targets, upward: hierarchy.backward, stride: 1 };
+  const rows = { ends: sources, upward: hierarchy.forward, stride: targets.length };
+  const columns = { ends: targets, upward: hierarchy.backward, stride: 1 };
   const [fewer, others] = sources.length < targets.length ? [rows, columns] : [columns, rows];
   const buckets = bucketsOf(hierarchy, fewer, meter);
-  for (const [place, cell] of others.cells.entries()) {
-    const above = searchUpward(hierarchy, others.upward, cell, meter);
+  for (const [place, end] of others.ends.entries()) {
+    const above = searchUpward(hierarchy, others.upward, end, meter);
     meter.spend(findCosts(above, buckets, matrix, place * others.stride) / MEETINGS_PER_UNIT);
   }
   return matrix;
 }
 
-function bucketsOf(hierarchy: Hierarchy, { cells, upward, stride }: Side, meter: Meter): Map<number, Bucket> {
+function bucketsOf<End>(
+  hierarchy: Hierarchy<End>,
+  { ends, upward, stride }: Side<End>,
+  meter: Meter,
+): Map<number, Bucket> {
   const buckets = new Map<number, Bucket>();
   let slots = 0;
-  for (const [place, cell] of cells.entries()) {
-    const above = searchUpward(hierarchy, upward, cell, meter);
+  for (const [place, end] of ends.entries()) {
+    const above = searchUpward(hierarchy, upward, end, meter);
     slots += above.count;
     meter.reserve(slots * BYTES_PER_SLOT);
     leaveCosts(above, place * stride, buckets);

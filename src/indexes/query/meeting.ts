@@ -8,26 +8,26 @@ const UNITS_BETWEEN_REPORTS = 512;
 const meeting = new Meeting();
 
 /** Where the ends of a cheapest route meet, or `NO_NODE` for a route that passes none. It holds until the next query. */
-export function meet(hierarchy: Hierarchy, from: number, to: number, meter: Meter): Meeting {
-  meeting.cost = hierarchy.plainCost(from, to);
+export function meet<End>(hierarchy: Hierarchy<End>, from: End, to: End, meter: Meter): Meeting {
+  meeting.cost = hierarchy.plainCost(from, to, meter);
   meeting.node = NO_NODE;
-  if (meeting.cost < Infinity && hierarchy.surface.costAt(to) === hierarchy.leastRate) return meeting;
+  if (meeting.cost < Infinity && hierarchy.isPlainBest(to)) return meeting;
   const [start, goal] = searches.withRoom(hierarchy.nodeCount, meter);
   start.begin(hierarchy, hierarchy.forward, from, goal, meeting);
   goal.begin(hierarchy, hierarchy.backward, to, start, meeting);
-  start.enter(from, hierarchy.isInTheOpen(to), meter);
-  goal.enter(to, hierarchy.isInTheOpen(from), meter);
+  hierarchy.look(from, to, start, meter);
+  hierarchy.look(to, from, goal, meter);
   takeTurns(start, goal, meter);
   return meeting;
 }
 
-/** The costs between a cell and every node and hub above it. They hold until the next query. */
-export function searchUpward(hierarchy: Hierarchy, upward: UpwardGraph, cell: number, meter: Meter): NodeCosts {
+/** The costs between an end and every node and hub above it. They hold until the next query. */
+export function searchUpward<End>(hierarchy: Hierarchy<End>, upward: UpwardGraph, end: End, meter: Meter): NodeCosts {
   meeting.cost = Infinity;
   const [search, nobody] = searches.withRoom(hierarchy.nodeCount, meter);
-  nobody.begin(hierarchy, upward, cell, search, meeting);
-  search.begin(hierarchy, upward, cell, nobody, meeting);
-  search.enter(cell, false, meter);
+  nobody.begin(hierarchy, upward, end, search, meeting);
+  search.begin(hierarchy, upward, end, nobody, meeting);
+  hierarchy.look(end, undefined, search, meter);
   takeTurns(search, nobody, meter);
   meter.spend(search.count / 2);
   return search;

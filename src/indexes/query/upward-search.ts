@@ -1,11 +1,10 @@
-import type { Meter } from '../../base/meter.js';
 import { farBearing, nearBearing, ROUNDING } from '../graph/arcs.js';
 import { descend } from '../graph/hub-trees.js';
 import { MinHeap } from '../graph/min-heap.js';
 import { NO_NODE, NodeCosts } from '../graph/node-costs.js';
 import { BEARINGS } from '../subgoals/axes.js';
-import { ALL_BEARINGS, onwardBearings } from '../subgoals/turns.js';
-import type { Hierarchy, UpwardGraph } from './hierarchy.js';
+import { onwardBearings } from '../subgoals/turns.js';
+import type { Entrance, Hierarchy, UpwardGraph } from './hierarchy.js';
 import { Scratch } from './scratch.js';
 
 /** The way to a node that was reached by sight and arcs alone. */
@@ -21,10 +20,10 @@ export class Meeting {
 }
 
 /**
- * One end of a query: from a cell to the nodes in sight, up the contracted ones, and through the labels of the core to
+ * One end of a query: to the nodes in sight, up the contracted ones, and through the labels of the core to
  * their hubs. It goes on first from the node that promises the cheapest route to the other end, as A* does.
  */
-export class UpwardSearch extends NodeCosts {
+export class UpwardSearch extends NodeCosts implements Entrance {
   static override readonly BYTES_PER_NODE = NodeCosts.BYTES_PER_NODE + 32;
 
   readonly way: Int32Array;
@@ -38,12 +37,11 @@ export class UpwardSearch extends NodeCosts {
   private readonly onward: Uint16Array;
   private readonly queue = new MinHeap();
   /** Set by `begin`. */
-  private hierarchy!: Hierarchy;
+  private hierarchy!: Hierarchy<unknown>;
   private upward!: UpwardGraph;
   private other!: UpwardSearch;
   private meeting!: Meeting;
-  private q = 0;
-  private r = 0;
+  private readonly place = new Float64Array(2);
 
   constructor(room: number) {
     super(room);
@@ -61,34 +59,18 @@ export class UpwardSearch extends NodeCosts {
   }
 
   /** Forgets the last query. Both ends begin before either enters. */
-  begin(hierarchy: Hierarchy, upward: UpwardGraph, cell: number, other: UpwardSearch, meeting: Meeting): void {
+  begin<End>(hierarchy: Hierarchy<End>, upward: UpwardGraph, end: End, other: UpwardSearch, meeting: Meeting): void {
     this.clear();
     this.queue.size = 0;
     this.hierarchy = hierarchy;
     this.upward = upward;
     this.other = other;
     this.meeting = meeting;
-    this.q = hierarchy.axes.qOf(cell);
-    this.r = hierarchy.axes.rOf(cell);
+    hierarchy.locate(end, this.place);
   }
 
-  /** Reaches the nodes in sight of the cell. */
-  enter(cell: number, skipsDeadEnds: boolean, meter: Meter): void {
-    const { hierarchy } = this;
-    const { axes, sight, turns } = hierarchy;
-    const spot = axes.spotOf(cell);
-    if (hierarchy.isNode(spot)) {
-      this.reach(hierarchy.nodeAt(spot), 0, ALL_BEARINGS, NO_NODE);
-      return;
-    }
-    const rate = hierarchy.surface.costAt(cell);
-    sight.look(spot, ALL_BEARINGS, skipsDeadEnds);
-    const { spots, distances, bearings, count } = sight;
-    meter.spend(count / 2 + sight.effort / ARCS_PER_UNIT);
-    for (let seen = 0; seen < count; seen++) {
-      const node = hierarchy.nodeAt(spots[seen]);
-      this.reach(node, distances[seen] * rate, onwardBearings(turns, node, axes.reverse(bearings[seen])), NO_NODE);
-    }
+  enter(node: number, cost: number, onward: number): void {
+    this.reach(node, cost, onward, NO_NODE);
   }
 
   /** Goes on from the most promising node, and returns the units of work that took. */
@@ -114,9 +96,7 @@ export class UpwardSearch extends NodeCosts {
       way[at - 1] = this.upward.arcs.middles[arcs[way[at]]];
       way[at - 2] = parents[way[at]];
     }
-    return entry === NO_ENTRY
-      ? last
-      : descend(trees, this.hierarchy.geometry.cells, roots[top], twigs[entry], way, last);
+    return entry === NO_ENTRY ? last : descend(trees, this.hierarchy.cells, roots[top], twigs[entry], way, last);
   }
 
   private reach(node: number, cost: number, onward: number, parent: number): void {
@@ -125,7 +105,7 @@ export class UpwardSearch extends NodeCosts {
     this.parents[node] = parent;
     this.onward[node] = node < hierarchy.coreSize ? onward & this.upward.labels.bearings[node] : onward;
     if (this.onward[node] === 0) return;
-    const promise = cost + hierarchy.leastCost(node, other.q, other.r);
+    const promise = cost + hierarchy.leastCost(node, other.place);
     if (promise < this.meeting.cost) this.queue.push(promise, node);
   }
 
