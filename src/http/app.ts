@@ -10,6 +10,7 @@ import { featureEndpoints } from './api/features.js';
 import { healthEndpoints } from './api/health.js';
 import { mapEndpoints } from './api/maps.js';
 import { questionEndpoints } from './api/questions.js';
+import { siteEndpoints } from './api/sites.js';
 import { uploadEndpoints } from './api/uploads.js';
 import { drainOnClose } from './drain.js';
 import { type Endpoint, serveEndpoint } from './endpoint.js';
@@ -51,7 +52,7 @@ export async function appFor(settings: Settings, { standsAlone }: Hosting): Prom
   const guards = new Guards(app, settings);
   const transit = new Transit(settings, app.log);
   app.addHook('onSend', transit.sendAnswer);
-  const serve = standsAlone ? fastLane({ app, answerer: service.answerer, guards, transit, settings }) : app.routing;
+  const serve = standsAlone ? fastLane({ app, service, guards, transit, settings }) : app.routing;
   app.server.removeAllListeners('request').on('request', inOrder(serve));
 
   const closing = new AbortController();
@@ -70,6 +71,7 @@ function endpointsOf(service: Service, settings: Settings, desk: UploadDesk, clo
     ...mapEndpoints(service),
     ...downloadEndpoints(service, settings),
     ...questionEndpoints(service),
+    ...siteEndpoints(service),
     ...FEATURE_KINDS.flatMap((kind) => featureEndpoints(service, json, kind)),
     eventsEndpoint(service, closing),
     ...healthEndpoints(service),

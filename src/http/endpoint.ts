@@ -21,7 +21,7 @@ export interface Endpoint<
   /** As OpenAPI writes it: `/v1/maps/{id}`. */
   readonly path: string;
   readonly operationId: string;
-  readonly tag: 'Maps' | 'Zones and links' | 'Profiles' | 'Questions' | 'Service';
+  readonly tag: 'Maps' | 'Zones and links' | 'Places' | 'Profiles' | 'Questions' | 'Sites' | 'Service';
   readonly summary: string;
   readonly description: string;
   /** The key that it needs, where there are keys. */

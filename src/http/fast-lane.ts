@@ -1,8 +1,8 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import type { FastifyInstance } from 'fastify';
-import { QUESTIONS, type QuestionKind } from '../contract/questions.js';
 import { NAME_PATTERN } from '../grid/name.js';
-import type { Answer, Answerer } from '../service/answerer.js';
+import type { Answer, HangUp } from '../service/answerer.js';
+import type { Service } from '../service/service.js';
 import type { Settings } from '../settings/settings.js';
 import { JSON_TYPE } from './api/questions.js';
 import type { Guards, HeaderList } from './guards.js';
@@ -11,28 +11,34 @@ import { logReadWhenSent, logsReads } from './request-log.js';
 import { etagOf } from './revisions.js';
 import { isSmall, type Transit } from './transit.js';
 
-const QUESTION_URL = new RegExp(`^/v1/maps/([^/]+)/(${Object.keys(QUESTIONS).join('|')})$`);
+const QUESTION_URL = /^\/v1\/(maps|sites)\/([^/]+)\/(\w+)$/;
 
 export interface LaneParts {
   readonly app: FastifyInstance;
-  readonly answerer: Answerer;
+  readonly service: Service;
   readonly guards: Guards;
   readonly transit: Transit;
   readonly settings: Settings;
 }
 
+interface Asked {
+  readonly questions: object;
+  answer(id: string, kind: string, body: Uint8Array, hangUp: HangUp): Promise<Answer>;
+}
+
 interface Waiting {
   readonly request: IncomingMessage;
   readonly response: ServerResponse;
+  readonly answerer: Asked;
   readonly id: string;
-  readonly kind: QuestionKind;
+  readonly kind: string;
 }
 
 /**
  * Answers ordinary questions ahead of Fastify, whose router, hooks and body stream cost as much as a route does. All
  * else goes on to Fastify untouched, and so does every refusal, to be worded, counted and logged in one place.
  */
-export function fastLane({ app, answerer, guards, transit, settings }: LaneParts): RequestListener {
+export function fastLane({ app, service, guards, transit, settings }: LaneParts): RequestListener {
   const waiting: Waiting[] = [];
   const isLogged = logsReads(settings);
 
@@ -44,7 +50,7 @@ export function fastLane({ app, answerer, guards, transit, settings }: LaneParts
     else response.end(body);
   };
 
-  const serve = async ({ request, response, id, kind }: Waiting): Promise<void> => {
+  const serve = async ({ request, response, answerer, id, kind }: Waiting): Promise<void> => {
     const isWhole = request.complete && request.readableLength > 0;
     if (!isWhole || request.readableLength > settings.limits.bodyBytes || !app.server.listening) {
       return app.routing(request, response);
@@ -64,9 +70,10 @@ export function fastLane({ app, answerer, guards, transit, settings }: LaneParts
 
   return (request, response) => {
     const match = request.method === 'POST' ? QUESTION_URL.exec(request.url ?? '') : null;
-    if (!match || !NAME_PATTERN.test(match[1])) app.routing(request, response);
-    else if (waiting.push({ request, response, id: match[1], kind: match[2] as QuestionKind }) === 1) {
-      setImmediate(serveWaiting);
-    }
+    if (!match) return app.routing(request, response);
+    const [, collection, id, kind] = match;
+    const answerer = collection === 'maps' ? service.answerer : service.siteAnswerer;
+    if (!NAME_PATTERN.test(id) || !Object.hasOwn(answerer.questions, kind)) app.routing(request, response);
+    else if (waiting.push({ request, response, answerer, id, kind }) === 1) setImmediate(serveWaiting);
   };
 }

@@ -9,6 +9,8 @@ import { isSmall } from './transit.js';
 
 /** A few milliseconds of `JSON.stringify`. */
 const POINTS_IN_A_TURN = 20_000;
+/** A place's `data` may be 4 KiB. */
+const POINTS_OF_DATA = 100;
 /** What a zone or link takes besides the points of its shape. */
 const POINTS_OF_A_FEATURE = 5;
 
@@ -55,6 +57,7 @@ function groupsOf(features: readonly Feature[]): Feature[][] {
     groups[groups.length - 1].push(feature);
     points +=
       POINTS_OF_A_FEATURE +
+      ('data' in feature ? POINTS_OF_DATA : 0) +
       ('shape' in feature && feature.shape && 'points' in feature.shape ? feature.shape.points.length : 0);
     if (points < POINTS_IN_A_TURN) continue;
     groups.push([]);

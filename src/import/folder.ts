@@ -103,7 +103,7 @@ function isBakedInto(output: string, file: string): boolean {
 }
 
 /** `3/12.png` is `3.12`. What an id cannot hold becomes a dash. */
-function idOf(path: string): string {
+export function idOf(path: string): string {
   const dotted = withoutExtension(path).replaceAll(sep, '.').normalize('NFD').replace(/\p{M}/gu, '');
   return (
     dotted

@@ -141,7 +141,7 @@ export function familyOf({ base }: MapOutline, rules: Rules): string {
   return hash('sha256', `${base.digest} ${name}${keyOfForm(rules)}`, 'base64url').slice(0, 22);
 }
 
-function activeAmong<Switched extends Zone | Link>(
+export function activeAmong<Switched extends Pick<Zone, 'name' | 'active'>>(
   features: readonly Switched[],
   switches: Traits['zones'],
   meter: Meter,

@@ -34,7 +34,7 @@ function routeJson(route: RouteAnswer): string {
   return `{${figures},"revision":${revision},"algorithm":"${algorithm}","path":${pathJson(path)}}`;
 }
 
-function pathJson(path: readonly Point[]): string {
+export function pathJson(path: readonly Point[]): string {
   if (path.length === 0) return '[]';
   if (path.length > MOST_POINTS || 'yaw' in path[0]) return JSON.stringify(path);
   let end = 0;

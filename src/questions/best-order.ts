@@ -28,7 +28,7 @@ export function rowsOf(costs: Float64Array, width: number): Float64Array[] {
 }
 
 /** What it costs to stand at each stop, facing each of `headings` directions; with one, facing any. */
-function costsWithTurns(
+export function costsWithTurns(
   { traveller, rules: { turnCost }, tally }: Router,
   from: number,
   heading: number,

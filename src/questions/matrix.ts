@@ -17,10 +17,7 @@ export function matrix(
   const { targets: givenTargets = request.sources } = request;
   const rows = listOf(map.places, request.sources, 'sources', context.meter);
   const columns = listOf(map.places, givenTargets, 'targets', context.meter);
-  const entries = rows.length * columns.length;
-  ensureWithin(context.limits, 'matrixEntries', entries, 'entries');
-  context.meter.spend(entries / 4);
-  context.meter.makeRoom?.(entries * ROOM_FOR_AN_ENTRY);
+  makeRoomForMatrix(rows.length * columns.length, context);
   const traveller = new Traveller(map, request, context);
   const sources = positionsOf(traveller, rows, 'sources');
   const targets = request.targets ? positionsOf(traveller, columns, 'targets') : sources;
@@ -46,6 +43,12 @@ export function matrix(
     revision: map.revision,
     ...method,
   };
+}
+
+export function makeRoomForMatrix(entries: number, { limits, meter }: AskContext): void {
+  ensureWithin(limits, 'matrixEntries', entries, 'entries');
+  meter.spend(entries / 4);
+  meter.makeRoom?.(entries * ROOM_FOR_AN_ENTRY);
 }
 
 /** The costs between those that are usable. */

@@ -99,10 +99,10 @@ function namesOf(list: readonly { readonly name: string }[]): string[] {
   return list.map(({ name }) => name);
 }
 
-export function unknownName(field: string, name: string, known: readonly string[]): Refusal {
+export function unknownName(field: string, name: string, known: readonly string[], owner = 'map'): Refusal {
   const likely = known.length * name.length ** 2 <= MOST_SPELLING_WORK ? nearMiss(name, known) : undefined;
   const shown = known.slice(0, MOST_NAMES_SHOWN).join(', ') + (known.length > MOST_NAMES_SHOWN ? ', …' : '');
-  const cure = likely ? `Did you mean "${likely}"?` : `The map has ${shown || 'none'}.`;
+  const cure = likely ? `Did you mean "${likely}"?` : `The ${owner} has ${shown || 'none'}.`;
   return invalid(
     `\`${field}\` names ${JSON.stringify(name.slice(0, MOST_LETTERS_SHOWN))}, which matches nothing. ${cure}`,
   );

@@ -1,16 +1,12 @@
+import type { Static, TObject, TSchema } from '@sinclair/typebox';
 import { tooLate, unlessAborted, within } from '../base/deadline.js';
 import type { Limits } from '../base/limits.js';
 import { Refusal } from '../base/refusal.js';
-import type { ImageRequest } from '../contract/image-view.js';
-import { QUESTIONS, type QuestionKind, type QuestionRequests } from '../contract/questions.js';
 import { readBody } from '../contract/validate.js';
-import { answerJson } from '../questions/answer-json.js';
-import { ask } from '../questions/ask.js';
-import type { Miss } from '../questions/traveller.js';
-import { ensureRevision } from '../workers/ensure-revision.js';
-import { adoptReport, pack } from '../workers/parcel.js';
+import type { AskContext } from '../questions/ask.js';
+import { adoptReport } from '../workers/parcel.js';
 import type { Pool } from '../workers/pool.js';
-import { algorithmOf, type Reply } from '../workers/question-tasks.js';
+import type { Reply } from '../workers/question-tasks.js';
 import type { Indexer } from './indexing/indexer.js';
 import { InlineMeter, TOO_LONG } from './inline-meter.js';
 import type { Revision } from './maps/outline.js';
@@ -34,12 +30,22 @@ export interface Answer<Body = string | Uint8Array> {
 /** Gives a signal that aborts if the caller hangs up. It is made on demand, because most questions need none. */
 export type HangUp = () => AbortSignal;
 
-interface Question {
+export type QuestionTable = Readonly<
+  Record<string, { operationId: string; summary: string; description: string; request: TObject; answer: TSchema }>
+>;
+
+/** Stops work that has left the event loop. `deadline` is when the signal aborts, as `Date.now` counts. */
+export interface Timing {
+  readonly signal: AbortSignal;
+  readonly deadline: number;
+}
+
+interface Question<Kind> {
   readonly id: string;
-  readonly kind: QuestionKind;
+  readonly kind: Kind;
   readonly body: Uint8Array;
   /** The body, when it was small enough to read here. */
-  readonly request: QuestionRequests[QuestionKind] | undefined;
+  readonly request: { readonly revision?: number; readonly timeoutMs?: number } | undefined;
   readonly startedAt: number;
 }
 
@@ -50,114 +56,115 @@ const INLINE_BODY_BYTES = 8192;
 const UNITS_FOR_REPAIR = 20_000;
 
 /**
- * Answers questions. Each is first tried on the event loop, since an indexed route costs less than a hop to a thread.
- * One that outruns the inline meter is dropped and asked again in the pool.
+ * Answers the questions of a subject: a map or a site. Each is first tried on the event loop, since an indexed route
+ * costs less than a hop to a thread. One that outruns the inline meter is dropped and asked again in the pool.
  */
-export class Answerer {
-  private readonly asked = new WeakSet<Revision>();
+export abstract class Answerer<Subject extends object, Questions extends QuestionTable> {
+  abstract readonly questions: Questions;
+  private readonly asked = new WeakSet<Subject>();
 
-  constructor(private readonly parts: AnswererParts) {}
+  constructor(protected readonly parts: AnswererParts) {}
 
-  async answer(id: string, kind: QuestionKind, body: Uint8Array, hangUp: HangUp): Promise<Answer> {
+  /** The latest revision that this process knows of, if it can be had without waiting. */
+  protected abstract held(id: string): Subject | undefined;
+  /** With `isFresh`, the store is asked which revision that is. */
+  protected abstract load(id: string, isFresh: boolean): Promise<Subject>;
+  protected abstract revisionOf(subject: Subject): number;
+  protected abstract mapsOf(subject: Subject): readonly Revision[];
+  protected abstract askHere<Kind extends keyof Questions>(
+    subject: Subject,
+    kind: Kind,
+    request: Static<Questions[Kind]['request']>,
+    context: AskContext,
+  ): { body: string; algorithm: string };
+  protected abstract askInPool(
+    subject: Subject,
+    kind: keyof Questions,
+    body: Uint8Array,
+    timing: Timing,
+  ): Promise<Reply>;
+
+  async answer(id: string, kind: keyof Questions & string, body: Uint8Array, hangUp: HangUp): Promise<Answer> {
     const startedAt = performance.now();
-    const request = body.length <= INLINE_BODY_BYTES ? readBody(QUESTIONS[kind].request, body) : undefined;
-    const question = { id, kind, body, request, startedAt };
-    const held = this.parts.repository.maps.held(id);
-    const map = held && (request?.revision ?? 0) <= held.revision ? held : undefined;
+    const request = body.length <= INLINE_BODY_BYTES ? readBody(this.questions[kind].request, body) : undefined;
+    const question: Question<typeof kind> = { id, kind, body, request, startedAt };
+    const held = this.held(id);
+    const subject = held && (question.request?.revision ?? 0) <= this.revisionOf(held) ? held : undefined;
     return (
-      (map && this.tryInline(map, question)) ??
-      this.inTime(request ? request.timeoutMs : timeoutIn(body), hangUp, (signal) =>
-        this.answerSlowly(map, question, signal),
+      (subject && this.tryInline(subject, question)) ??
+      this.inTime(request ? question.request?.timeoutMs : timeoutIn(body), hangUp, (timing) =>
+        this.answerSlowly(subject, question, timing),
       )
     );
   }
 
-  draw(id: string, request: ImageRequest, hangUp: HangUp): Promise<Answer<Uint8Array>> {
-    const { repository, pool } = this.parts;
-    return this.inTime(undefined, hangUp, async (signal) => {
-      const startedAt = performance.now();
-      const map = await unlessAborted(repository.map(id), signal);
-      const reply = await pool.run('draw', { parcel: pack(map, this.parts.repository.cache), request }, signal);
-      return this.receive(map, reply, 'image', startedAt);
-    });
+  /** What a question may spend on the event loop beyond the usual, where its hop to a thread would cost more too. */
+  protected extraUnitsFor(_subject: Subject): number {
+    return 0;
   }
 
-  /** The map as a baked file, with its features. */
-  encode(id: string, hangUp: HangUp): Promise<Answer<Uint8Array>> {
-    const { repository, pool } = this.parts;
-    return this.inTime(undefined, hangUp, async (signal) => {
-      const map = await unlessAborted(repository.freshMap(id), signal);
-      return { revision: map.revision, body: await pool.run('encode', pack(map, repository.cache), signal) };
-    });
+  protected receive(subject: Subject, reply: Reply, kind: string, startedAt: number): Answer<Uint8Array> {
+    const { repository, indexer } = this.parts;
+    for (const [at, map] of this.mapsOf(subject).entries()) {
+      const { report, misses } = reply.lessons[at];
+      adoptReport(map, report, repository.cache);
+      for (const miss of misses) indexer.missed(map, miss);
+    }
+    this.record(kind, reply.algorithm, startedAt);
+    return { revision: this.revisionOf(subject), body: reply.body };
   }
 
-  private tryInline(map: Revision, { kind, request, startedAt }: Question): Answer | undefined {
+  protected inTime<Result>(
+    timeoutMs: number | undefined,
+    hangUp: HangUp,
+    work: (timing: Timing) => Promise<Result>,
+  ): Promise<Result> {
+    const ms = Math.min(timeoutMs ?? Infinity, this.parts.limits.queryMs);
+    const deadline = Date.now() + ms;
+    return within({ ms, refusal: () => tooLate('queryMs', ms), hangUp: hangUp() }, (signal) =>
+      work({ signal, deadline }),
+    );
+  }
+
+  private tryInline(subject: Subject, question: Question<keyof Questions & string>): Answer | undefined {
+    const { kind, request, startedAt } = question;
     if (request === undefined) return undefined;
-    const { limits, repository, indexer } = this.parts;
-    ensureRevision(request.revision, map.revision);
-    const meter = new InlineMeter(limits.searchBytes, this.asked.has(map) ? 0 : UNITS_FOR_REPAIR);
-    const misses = new Map<string, Miss>();
-    this.asked.add(map);
+    const { limits, repository } = this.parts;
+    const extraUnits = this.asked.has(subject) ? this.extraUnitsFor(subject) : UNITS_FOR_REPAIR;
+    const context = { meter: new InlineMeter(limits.searchBytes, extraUnits), limits, cache: repository.cache };
+    this.asked.add(subject);
     try {
-      const answer = ask(map, kind, request, { meter, limits, cache: repository.cache, misses });
-      for (const miss of misses.values()) indexer.missed(map, miss);
-      const body = answerJson(kind, answer);
-      this.record(kind, algorithmOf(answer), startedAt);
-      return { revision: map.revision, body };
+      const { body, algorithm } = this.askHere(subject, kind, request, context);
+      this.record(kind, algorithm, startedAt);
+      return { revision: this.revisionOf(subject), body };
     } catch (error) {
       if (error === TOO_LONG) return undefined;
       throw error;
     }
   }
 
-  /** `tried` is the map on which the question has been tried inline, if any. */
-  private async answerSlowly(tried: Revision | undefined, question: Question, signal: AbortSignal): Promise<Answer> {
-    const { repository } = this.parts;
-    const attempt = async (map: Revision): Promise<Answer> =>
-      (map === tried ? undefined : this.tryInline(map, question)) ?? this.inPool(map, question, signal);
-    const known = tried ?? (await unlessAborted(repository.map(question.id), signal));
+  /** `tried` is the revision on which the question has been tried inline, if any. */
+  private async answerSlowly(
+    tried: Subject | undefined,
+    question: Question<keyof Questions & string>,
+    timing: Timing,
+  ): Promise<Answer> {
+    const { id, kind, body, startedAt } = question;
+    const attempt = async (subject: Subject): Promise<Answer> =>
+      (subject === tried ? undefined : this.tryInline(subject, question)) ??
+      this.receive(subject, await this.askInPool(subject, kind, body, timing), kind, startedAt);
+    const known = tried ?? (await unlessAborted(this.load(id, false), timing.signal));
     try {
       return await attempt(known);
     } catch (error) {
       if (!(error instanceof Refusal && error.code === 'REVISION_MISMATCH')) throw error;
       // The caller may have seen a write to another replica that this one has not yet heard of.
-      return attempt(await unlessAborted(repository.freshMap(question.id), signal));
+      return attempt(await unlessAborted(this.load(id, true), timing.signal));
     }
-  }
-
-  private async inPool(map: Revision, { kind, body, startedAt }: Question, signal: AbortSignal): Promise<Answer> {
-    const reply = await this.parts.pool.run(
-      'answer',
-      { parcel: pack(map, this.parts.repository.cache), kind, body },
-      signal,
-    );
-    return this.receive(map, reply, kind, startedAt);
-  }
-
-  private receive(
-    map: Revision,
-    { body, algorithm, report, misses }: Reply,
-    kind: string,
-    startedAt: number,
-  ): Answer<Uint8Array> {
-    const { repository, indexer } = this.parts;
-    adoptReport(map, report, repository.cache);
-    for (const miss of misses) indexer.missed(map, miss);
-    this.record(kind, algorithm, startedAt);
-    return { revision: map.revision, body };
   }
 
   private record(question: string, algorithm: string, startedAt: number): void {
     this.parts.metrics.questions.observe(question, algorithm, (performance.now() - startedAt) / 1000);
-  }
-
-  private inTime<Result>(
-    timeoutMs: number | undefined,
-    hangUp: HangUp,
-    work: (signal: AbortSignal) => Promise<Result>,
-  ): Promise<Result> {
-    const ms = Math.min(timeoutMs ?? Infinity, this.parts.limits.queryMs);
-    return within({ ms, refusal: () => tooLate('queryMs', ms), hangUp: hangUp() }, work);
   }
 }
 

@@ -1,23 +1,27 @@
 import { SETTINGS, type Settings } from '../settings/settings.js';
 import { openStore } from '../store/open-store.js';
 import { Pool } from '../workers/pool.js';
-import { Answerer } from './answerer.js';
 import { BUILDS_AT_ONCE, Indexer } from './indexing/indexer.js';
 import type { Log } from './log.js';
 import { Events } from './maps/events.js';
+import { MapAnswerer } from './maps/map-answerer.js';
 import { MapReader } from './maps/map-reader.js';
 import { Repository } from './maps/repository.js';
 import { Metrics } from './metrics/metrics.js';
 import { queueFor } from './queue-for.js';
+import { SiteAnswerer } from './sites/site-answerer.js';
+import { Sites } from './sites/sites.js';
 import { Expirer } from './writes/expirer.js';
 import { FeatureWriter } from './writes/feature-writer.js';
 import { MapWriter } from './writes/map-writer.js';
 import { Reviser } from './writes/reviser.js';
-import { seedMaps } from './writes/seed.js';
+import { seedFolder } from './writes/seed.js';
 
 /** The use cases, which know nothing of HTTP. */
 export interface Service {
-  readonly answerer: Answerer;
+  readonly answerer: MapAnswerer;
+  readonly siteAnswerer: SiteAnswerer;
+  readonly sites: Sites;
   readonly reader: MapReader;
   readonly writer: MapWriter;
   readonly features: FeatureWriter;
@@ -48,8 +52,12 @@ export async function openService(settings: Settings, log: Log): Promise<Service
   watchLoad(metrics, repository, indexer, pools);
   metrics.watchLevel('pathbake_event_streams', 'Event streams that are open.', () => events.count);
 
+  const sites = new Sites({ ...common, repository, reviser });
+  const forAnswers = { ...common, repository, indexer, pool: pools.questions };
   const service: Service = {
-    answerer: new Answerer({ ...common, repository, indexer, pool: pools.questions }),
+    answerer: new MapAnswerer(forAnswers),
+    siteAnswerer: new SiteAnswerer(forAnswers, sites),
+    sites,
     reader: new MapReader({ ...common, repository, indexer }),
     writer: new MapWriter({ ...common, repository, reviser, pool: pools.bakes }),
     features: new FeatureWriter(reviser, limits),
@@ -64,7 +72,7 @@ export async function openService(settings: Settings, log: Log): Promise<Service
     },
   };
   try {
-    if (mapsDir !== undefined) await seedMaps(mapsDir, { ...common, writer: service.writer });
+    if (mapsDir !== undefined) await seedFolder(mapsDir, { ...common, writer: service.writer, sites });
   } catch (error) {
     await service.close();
     throw error;
@@ -97,7 +105,8 @@ function startPools(settings: Settings): Pools {
   };
 }
 
-function watchLoad(metrics: Metrics, { cache, maps }: Repository, indexer: Indexer, pools: Pools): void {
+function watchLoad(metrics: Metrics, repository: Repository, indexer: Indexer, pools: Pools): void {
+  const { cache, maps } = repository;
   const byPool = (level: 'waiting' | 'running') => (): Record<string, number> =>
     Object.fromEntries(Object.entries(pools).map(([name, { semaphore }]) => [name, semaphore[level]]));
   metrics.watchLevels('pathbake_queue_depth', 'Tasks that wait for a thread.', 'pool', byPool('waiting'));
@@ -107,5 +116,5 @@ function watchLoad(metrics: Metrics, { cache, maps }: Repository, indexer: Index
   metrics.watchLevel('pathbake_cache_maps', 'Maps in the cache.', () => maps.ids.length);
   metrics.watchCount('pathbake_cache_hits_total', 'Times that a map was in the cache.', () => maps.counts.hits);
   metrics.watchCount('pathbake_cache_misses_total', 'Times that a map had to be read.', () => maps.counts.misses);
-  metrics.watchCount('pathbake_cache_evictions_total', 'Maps pushed out of the cache.', () => maps.counts.evictions);
+  metrics.watchCount('pathbake_cache_evictions_total', 'Maps pushed out of the cache.', () => repository.evictions);
 }

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { chunksOf, dropBlob } from './blobs.js';
 import { ROWS_PER_STATEMENT, type Sql } from './database.js';
 import type { Format } from './migrations.js';
-import { DamagedData } from './store.js';
+import { DamagedData, SITE_MARK } from './store.js';
 import type { BlobRow } from './tables.js';
 
 /** An older format's tables are not those of `Tables`. */
@@ -11,6 +11,7 @@ type AnyTables = Record<string, Record<string, unknown>>;
 export interface CopyReport {
   /** Not counting deleted ids, though their revisions are copied too. */
   maps: number;
+  sites: number;
   bytes: number;
   /** What failed its checksum and was left out. A damaged index is not listed: it will be rebuilt. */
   readonly damage: string[];
@@ -22,8 +23,9 @@ export interface CopyReport {
  */
 export async function copyRows(from: Sql, to: Sql, { tables }: Format): Promise<CopyReport> {
   for (const [table, key] of Object.entries(tables)) await copyTable(from, to, table, key);
-  const maps = await from.selectFrom('maps').select('id').where('deleted', '=', 0).execute();
-  const report: CopyReport = { maps: maps.length, bytes: 0, damage: [] };
+  const heads = await from.selectFrom('maps').select('id').where('deleted', '=', 0).execute();
+  const sites = heads.filter(({ id }) => id.startsWith(SITE_MARK)).length;
+  const report: CopyReport = { maps: heads.length - sites, sites, bytes: 0, damage: [] };
   const blobs = from.selectFrom('blobs').selectAll().where('state', '=', 'live').orderBy('map_id');
   for (const blob of await blobs.execute()) await copyBlob(from, to, blob, report);
   return report;

@@ -2,7 +2,16 @@ import { crc32 } from 'node:zlib';
 import { damaged, readBlob } from './blobs.js';
 import { batchesOf, type Database, inSnapshot, ROWS_PER_STATEMENT, type Sql } from './database.js';
 import { prepared } from './prepared.js';
-import type { FeatureName, Known, MapHead, Page, Store, StoredFeature, StoredMap } from './store.js';
+import {
+  type FeatureName,
+  type Known,
+  type MapHead,
+  type Page,
+  SITE_MARK,
+  type Store,
+  type StoredFeature,
+  type StoredMap,
+} from './store.js';
 import { type BlobHandle, CHECKPOINT, type HoldingRow, type MapRow } from './tables.js';
 
 export function headOf(row: MapRow): MapHead {
@@ -23,9 +32,6 @@ export async function readHead(db: Sql, id: string): Promise<MapHead | undefined
   return row && headOf(row);
 }
 
-/** Sorts after every character of an id. */
-const PAST_ASCII = '\x7f';
-
 /** PostgreSQL refuses NUL in text. No id has it or the next character, so the two compare alike. */
 function withoutNul(text: string): string {
   return text.replaceAll('\0', '\x01');
@@ -38,7 +44,7 @@ export async function listHeads(db: Sql, { prefix, after, limit }: Page): Promis
     .where('deleted', '=', 0)
     .where('id', '>', withoutNul(after))
     .where('id', '>=', withoutNul(prefix))
-    .where('id', '<', withoutNul(prefix) + PAST_ASCII)
+    .where('id', '<', withoutNul(prefix) + SITE_MARK)
     .orderBy('id')
     .limit(limit)
     .execute();

@@ -1,5 +1,11 @@
 import { Refusal } from '../base/refusal.js';
 
+/**
+ * A site is stored as a map that has no grid, and whose summary is all of it. Its id comes after this mark, which sorts
+ * after every character of an id.
+ */
+export const SITE_MARK = '~';
+
 /** The latest state of an id. It outlives a delete, so that a revision never repeats. */
 export interface MapHead {
   readonly id: string;
@@ -75,7 +81,7 @@ interface Digested {
   readonly bytes: Uint8Array;
 }
 
-export const CHANGE_TYPES = ['grid', 'put-feature', 'delete-feature', 'delete'] as const;
+export const CHANGE_TYPES = ['grid', 'put-feature', 'delete-feature', 'site', 'delete'] as const;
 
 /** What makes a revision. All that it leaves out stays, but for `expiresAt` and `seed`. */
 export interface Change {
@@ -122,7 +128,7 @@ export interface StoreWatcher {
  */
 export interface Store {
   head(id: string): Promise<MapHead | undefined>;
-  /** Maps that are not deleted, in the byte order of their ids. */
+  /** Maps that are not deleted, in the byte order of their ids. With a prefix that starts with `SITE_MARK`, sites. */
   list(page: Page): Promise<MapHead[]>;
   /** The latest revision of each of these ids that has one. */
   revisions(ids: readonly string[]): Promise<Map<string, number>>;

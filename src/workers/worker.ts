@@ -5,9 +5,9 @@ import { Refusal, type RefusalData } from '../base/refusal.js';
 import type { AskContext } from '../questions/ask.js';
 import { CancellableMeter, type CancellationToken } from './cancellation.js';
 import { bake, decode, encode, index, patch } from './map-tasks.js';
-import { answer, draw } from './question-tasks.js';
+import { answer, answerSite, draw } from './question-tasks.js';
 
-const TASKS = { answer, draw, bake, patch, encode, decode, index };
+const TASKS = { answer, answerSite, draw, bake, patch, encode, decode, index };
 
 export type TaskName = keyof typeof TASKS;
 export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];

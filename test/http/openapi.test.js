@@ -26,6 +26,11 @@ async function freshYard() {
   await call('PUT', 'yard?wait=index', YARD);
 }
 
+async function freshCampus() {
+  await call('PUT', 'roof?copyOf=yard');
+  await call('PUT', '/v1/sites/campus', jsonOf(document.paths['/v1/sites/{id}'].put.requestBody).example);
+}
+
 t.test('openapi/openapi.json is what the service serves (npm run openapi writes it)', async (t) => {
   t.strictSame(JSON.parse(readFileSync(new URL('../../openapi/openapi.json', import.meta.url))), document);
 });
@@ -39,6 +44,7 @@ t.test("every call's examples work, and its answer is as documented", async (t) 
     const examples = json ? document.components.schemas[json.schema.$ref.split('/').pop()].examples : [undefined];
     for (const example of examples) {
       await freshYard();
+      if (path.startsWith('/v1/sites')) await freshCampus();
       const putBody = path.endsWith('{name}') && jsonOf(document.paths[path].put.requestBody).example;
       if (putBody) await call('PUT', url, putBody);
 

@@ -13,12 +13,12 @@ import { patched } from '#src/workers/map-tasks.js';
 
 /** Asks questions of a map and changes it as the service does, but builds an index only when told to. */
 export class Asker {
-  cache = new Cache();
   /** The travellers that would have gained from an index. */
   misses = new Map();
 
-  constructor(map) {
-    this.map = cacheMap(this.cache, { ...liveMapOf(map, 'map', 1), survey: survey(map) });
+  constructor(map, id = 'map', cache = new Cache()) {
+    this.cache = cache;
+    this.map = cacheMap(cache, { ...liveMapOf(map, id, 1), survey: survey(map) });
   }
 
   ask(kind, request, { meter = UNMETERED, ...limits } = {}) {

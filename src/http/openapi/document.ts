@@ -25,7 +25,9 @@ const TAGS: Record<Endpoint['tag'], string> = {
   Maps: 'Upload, edit, look at and download maps.',
   Questions: 'Routes and all else that can be asked of a map. None of them changes it.',
   'Zones and links': 'Doors, slow areas, one-way aisles, stairs and portals, which change without a new bake.',
+  Places: 'Rooms, docks and spawns, whose names stand for points in questions.',
   Profiles: 'Kinds of traveller that a map keeps, each with an index.',
+  Sites: 'Maps joined by lifts and stairs. The examples join `yard` to a copy of it, `roof`.',
   Service: 'For whoever runs it. These need no key.',
 };
 

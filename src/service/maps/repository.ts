@@ -4,7 +4,7 @@ import { Cache } from '../../base/cache.js';
 import { type Limits, MIB } from '../../base/limits.js';
 import { Refusal } from '../../base/refusal.js';
 import { Semaphore } from '../../base/semaphore.js';
-import { baseKey } from '../../grid/cached-maps.js';
+import { baseKey, cacheMap, mapKey } from '../../grid/cached-maps.js';
 import type { Base } from '../../grid/live-map.js';
 import { allIndexesOf, holdIndexes } from '../../indexes/cached-indexes.js';
 import {
@@ -19,7 +19,7 @@ import { decode } from '../../workers/map-tasks.js';
 import type { Pool } from '../../workers/pool.js';
 import { readIndexes } from '../indexing/stored-indexes.js';
 import type { Log } from '../log.js';
-import { type Loaded, MapCache } from './map-cache.js';
+import { type Loaded, RevisionCache } from '../revision-cache.js';
 import { isWhole, mapNotFound, type Outline, outlineOf, type Revision } from './outline.js';
 
 export interface RepositoryParts {
@@ -47,7 +47,9 @@ const WAITING_LOADS = 4096;
 /** Where the service gets its maps: from the cache, which it keeps true to the store. */
 export class Repository extends EventEmitter<RepositoryEvents> implements StoreWatcher {
   readonly cache: Cache;
-  readonly maps: MapCache;
+  readonly maps: RevisionCache<Revision>;
+  /** How many maps have been pushed out of the cache. */
+  evictions = 0;
   private readonly loads: Semaphore;
 
   constructor(private readonly parts: RepositoryParts) {
@@ -55,7 +57,12 @@ export class Repository extends EventEmitter<RepositoryEvents> implements StoreW
     const { cacheBytes, queryMs } = parts.limits;
     this.loads = new Semaphore({ places: LOADS_AT_ONCE, queue: WAITING_LOADS, patienceMs: queryMs / 2, of: 'loads' });
     this.cache = new Cache(cacheBytes);
-    this.maps = new MapCache(this.cache, (id, previous) => this.loads.pass(() => this.read(id, previous)));
+    this.maps = new RevisionCache<Revision>(this.cache, { keyOf: mapKey, keep: cacheMap }, (id, previous) =>
+      this.loads.pass(() => this.read(id, previous)),
+    );
+    this.cache.onEvict = ({ key }) => {
+      if (key.startsWith(mapKey(''))) this.evictions++;
+    };
     parts.store.watch(this);
   }
 
@@ -143,12 +150,12 @@ export class Repository extends EventEmitter<RepositoryEvents> implements StoreW
     );
   }
 
-  private async read(id: string, previous: Revision | undefined): Promise<Loaded | undefined> {
+  private async read(id: string, previous: Revision | undefined): Promise<Loaded<Revision> | undefined> {
     const stored = await this.parts.store.load(id, previous?.head);
     if (stored === undefined) return void this.emit('deleted', id);
     const outline = outlineOf(stored, previous);
     const announce = (map: Revision): boolean => this.emit('revised', previous, map);
-    if (isWhole(outline)) return { map: outline, settle: announce };
+    if (isWhole(outline)) return { value: outline, settle: announce };
 
     const [indexes, base] = await Promise.all([
       readIndexes(outline, stored.indexes, this.cache, this.parts.limits),
@@ -160,7 +167,7 @@ export class Repository extends EventEmitter<RepositoryEvents> implements StoreW
         holdIndexes(this.cache, id, new Map([...allIndexesOf(this.cache, id), ...indexes]));
       announce(map);
     };
-    return { map: { ...outline, base }, settle };
+    return { value: { ...outline, base }, settle };
   }
 
   /** `undefined` when the map has been given another meanwhile. */

@@ -1,8 +1,9 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import t from 'tap';
 import { Cache } from '#src/base/cache.js';
+import { cacheMap, mapKey } from '#src/grid/cached-maps.js';
 import { liveMapOf } from '#src/grid/live-map.js';
-import { MapCache } from '#src/service/maps/map-cache.js';
+import { RevisionCache } from '#src/service/revision-cache.js';
 import { drawnMap } from '../support/drawn-map.js';
 
 const ROOM = 10_000;
@@ -12,9 +13,9 @@ const snapshot = (id, revision, width = 1) => liveMapOf(drawnMap(['.'.repeat(wid
 function cacheOf(maxBytes) {
   const reads = [];
   const read = () =>
-    new Promise((resolve, reject) => reads.push({ resolve: (map) => resolve(map && { map }), reject }));
+    new Promise((resolve, reject) => reads.push({ resolve: (map) => resolve(map && { value: map }), reject }));
   const under = new Cache(maxBytes);
-  return { cache: new MapCache(under, read), reads };
+  return { cache: new RevisionCache(under, { keyOf: mapKey, keep: cacheMap }, read), reads };
 }
 
 t.test('many who ask at once share one load', async (t) => {
