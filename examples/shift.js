@@ -183,7 +183,9 @@ try {
   const shift = new Shift();
   await shift.run();
   const { jobs, now, plans, leastGap } = shift;
-  console.log(`${jobs.done} jobs in ${now.toFixed(0)} s, with ${plans} plans. The least gap was ${(1000 * leastGap).toFixed(1)} mm.`);
+  console.log(
+    `${jobs.done} jobs in ${now.toFixed(0)} s, with ${plans} plans. The least gap was ${(1000 * leastGap).toFixed(1)} mm.`,
+  );
 } finally {
   await call('DELETE', '');
 }

@@ -48,7 +48,8 @@ function measure(benchMap: BenchMap): Findings {
   const site = new ChangingMap(map);
   const astarMs = astarTime(site, benchMap);
   const { room, robotsFor } = jobsOn(benchMap);
-  const plan = (request: PlanRequest): Trial => timed(() => site.ask('plan', { units: 'cells', effortMs: 0, ...request }));
+  const plan = (request: PlanRequest): Trial =>
+    timed(() => site.ask('plan', { units: 'cells', effortMs: 0, ...request }));
   const seeds = [...Array(SEEDS).keys()];
   const [few, many] = [Math.min(30, room), Math.min(100, room)];
 
@@ -107,7 +108,9 @@ function astarTime(site: ChangingMap, { map }: BenchMap): number {
   const radius = BODIES[0].radius / map.frame.cellSize;
   const times = randomPairs(surfaceOf(map, { radius }))
     .slice(0, 1 + ASTAR_ROUTES)
-    .map((pair) => timed(() => site.ask('route', { ...pair, units: 'cells', moves: 8, radius, algorithm: 'astar' })).ms);
+    .map(
+      (pair) => timed(() => site.ask('route', { ...pair, units: 'cells', moves: 8, radius, algorithm: 'astar' })).ms,
+    );
   return mean(times.slice(1));
 }
 
@@ -135,5 +138,8 @@ export function jobsOn({ map }: BenchMap): { room: number; robotsFor(seed: numbe
     }
     return robots;
   };
-  return { room: Math.floor((MOST_COVER * cells.length) / mean(bodies.map(({ radius }) => Math.PI * radius ** 2))), robotsFor };
+  return {
+    room: Math.floor((MOST_COVER * cells.length) / mean(bodies.map(({ radius }) => Math.PI * radius ** 2))),
+    robotsFor,
+  };
 }

@@ -97,7 +97,9 @@ class DiscPremises implements Premises {
       terrain: Object.fromEntries(
         map.terrains.map(({ name }, at) => [name, rules.costs[at + 1] > 0 ? { cost: 1 } : { blocked: true }]),
       ),
-      zones: Object.fromEntries(map.zones.map((zone) => [zone.name, zone.blocked === true && rules.zones.includes(zone)])),
+      zones: Object.fromEntries(
+        map.zones.map((zone) => [zone.name, zone.blocked === true && rules.zones.includes(zone)]),
+      ),
       links: Object.fromEntries(map.links.map(({ name }) => [name, false])),
     };
     const traveller = new Traveller(map, { units, avoid, snap, radius, moves: 'any', ...level }, context, this.listed);

@@ -1,7 +1,15 @@
 // Holds plans for discs to the contract, slowly and plainly. It shares no code with the engine or its validator.
 import assert from 'node:assert/strict';
 import { Oracle } from './oracle.js';
-import { distance, distanceToSegment, dot, entersPolygon, gapToPolygon, minus, shareInside } from './oracle-geometry.js';
+import {
+  distance,
+  distanceToSegment,
+  dot,
+  entersPolygon,
+  gapToPolygon,
+  minus,
+  shareInside,
+} from './oracle-geometry.js';
 
 const SLACK = 1e-6;
 
@@ -24,10 +32,16 @@ export function closestApproach(one, other) {
 export function judgeDiscs(world, request, answer) {
   assert.equal(answer.status, 'found');
   const grid = new Oracle(world, { ...request, radius: 0, moves: 4 });
-  const discs = request.agents.map((agent, index) => ({ radius: request.radius, speed: request.speed ?? 1, ...agent, ...answer.agents[index] }));
+  const discs = request.agents.map((agent, index) => ({
+    radius: request.radius,
+    speed: request.speed ?? 1,
+    ...agent,
+    ...answer.agents[index],
+  }));
   for (const [index, disc] of discs.entries()) {
     judgeErrand(disc, request.goals, `agent ${index}`);
-    for (const [at, to] of disc.path.entries()) judgeMove(grid, disc, disc.path[at - 1] ?? to, to, `agent ${index}, point ${at}`);
+    for (const [at, to] of disc.path.entries())
+      judgeMove(grid, disc, disc.path[at - 1] ?? to, to, `agent ${index}, point ${at}`);
     for (const other of [...discs.slice(0, index), ...(request.reserved ?? [])]) {
       const reach = disc.radius + (other.radius ?? request.radius);
       assert.ok(closestApproach(disc.path, other.path) > reach - SLACK * grid.scale, `agent ${index} collides`);
@@ -62,9 +76,14 @@ function judgeMove(grid, { radius, speed }, from, to, who) {
   assert.ok(!grid.walls.some((wall) => isNear(wall) && touches(wall)), `${who} touches a wall`);
   const isInTime = (cost) => cost * (distance(a, b) - SLACK) * grid.scale <= speed * (to.t - from.t);
   assert.ok(isInTime(1), `${who} is too fast`);
-  for (const { cost, directions } of grid.cells.filter((cell) => isNear(cell) && shareInside(a, b, cell.corners, SLACK) > 0)) {
+  for (const { cost, directions } of grid.cells.filter(
+    (cell) => isNear(cell) && shareInside(a, b, cell.corners, SLACK) > 0,
+  )) {
     assert.ok(isInTime(cost), `${who} is too fast for the ground`);
-    assert.ok(directions.every((way) => dot(way, minus(b, a)) > -SLACK), `${who} goes against a one-way zone`);
+    assert.ok(
+      directions.every((way) => dot(way, minus(b, a)) > -SLACK),
+      `${who} goes against a one-way zone`,
+    );
   }
 }
 
@@ -73,9 +92,16 @@ function judgeMove(grid, { radius, speed }, from, to, who) {
  * that is under way may be anywhere on its move. Throws if two could touch, or if they deadlock.
  */
 export function runLate(paths, radii, random) {
-  const robots = paths.map((path, agent) => ({ path, radius: radii[agent], reached: 0, bound: 0, haste: random() ** 6 }));
+  const robots = paths.map((path, agent) => ({
+    path,
+    radius: radii[agent],
+    reached: 0,
+    bound: 0,
+    haste: random() ** 6,
+  }));
   const canAct = ({ path, reached, bound }) =>
-    bound > reached || (path[reached + 1] && (path[reached + 1].after ?? []).every(({ agent, point }) => robots[agent].reached >= point));
+    bound > reached ||
+    (path[reached + 1] && (path[reached + 1].after ?? []).every(({ agent, point }) => robots[agent].reached >= point));
   for (let ready = robots.filter(canAct); ready.length > 0; ready = robots.filter(canAct)) {
     const bids = ready.map(({ haste }) => haste * random());
     const robot = ready[bids.indexOf(Math.max(...bids))];
@@ -84,14 +110,21 @@ export function runLate(paths, radii, random) {
     for (const other of robots.filter((each) => each !== robot))
       assert.ok(gapBetween(robot, other) > robot.radius + other.radius - SLACK, 'two that run late can collide');
   }
-  assert.ok(robots.every(({ path, reached }) => reached === path.length - 1), 'the agents deadlock');
+  assert.ok(
+    robots.every(({ path, reached }) => reached === path.length - 1),
+    'the agents deadlock',
+  );
 }
 
 /** Distance from a segment is convex along another, so a ternary search finds its least. */
 function gapBetween(one, other) {
   const [from, to] = [one.path[one.reached], one.path[one.bound]];
   const gapAt = (share) =>
-    distanceToSegment({ x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) }, other.path[other.reached], other.path[other.bound]);
+    distanceToSegment(
+      { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) },
+      other.path[other.reached],
+      other.path[other.bound],
+    );
   let [low, high] = [0, 1];
   while (from !== to && high - low > 1e-4) {
     const third = (high - low) / 3;

@@ -61,29 +61,25 @@ t.test('the README has commands to try', async (t) => t.ok(curlBlocksOf('README.
 
 // A command that is meant to be refused says so in a comment at the end of its line: `# 409`.
 for (const page of PAGES.filter((page) => curlBlocksOf(page).length > 0)) {
-  t.test(
-    `the commands of ${page} work as written`,
-    CURL_AND_JQ,
-    async (t) => {
-      const { url, cwd, statuses } = await startWithSamples(t);
-      for (const { code, printed = '', line } of curlBlocksOf(page)) {
-        const { stdout } = await run('bash', ['-eo', 'pipefail', '-c', atPortOf(url, code)], {
-          cwd,
-          maxBuffer: 2 ** 26,
-        });
-        const sent = statuses.splice(0);
-        const refused = sent.filter((status) => status >= 400).map(String);
-        const said = { stdout: stdout.slice(0, 2000) };
-        t.ok(sent.length > 0, `line ${line} calls the service`);
-        t.same(refused, code.match(/(?<=# )4\d\d\b/g) ?? [], `line ${line} is refused only where it says so`, said);
-        const real = figuresIn(stdout);
-        const wrong = figuresIn(printed).filter(
-          ([name, value]) => !real.some(([n, v]) => n === name && agrees(value, v)),
-        );
-        t.same(wrong, [], `line ${line} gives the answer that is printed`, said);
-      }
-    },
-  );
+  t.test(`the commands of ${page} work as written`, CURL_AND_JQ, async (t) => {
+    const { url, cwd, statuses } = await startWithSamples(t);
+    for (const { code, printed = '', line } of curlBlocksOf(page)) {
+      const { stdout } = await run('bash', ['-eo', 'pipefail', '-c', atPortOf(url, code)], {
+        cwd,
+        maxBuffer: 2 ** 26,
+      });
+      const sent = statuses.splice(0);
+      const refused = sent.filter((status) => status >= 400).map(String);
+      const said = { stdout: stdout.slice(0, 2000) };
+      t.ok(sent.length > 0, `line ${line} calls the service`);
+      t.same(refused, code.match(/(?<=# )4\d\d\b/g) ?? [], `line ${line} is refused only where it says so`, said);
+      const real = figuresIn(stdout);
+      const wrong = figuresIn(printed).filter(
+        ([name, value]) => !real.some(([n, v]) => n === name && agrees(value, v)),
+      );
+      t.same(wrong, [], `line ${line} gives the answer that is printed`, said);
+    }
+  });
 }
 
 t.test('the order of the dispatch recipe holds a robot back until the others have passed', CURL_AND_JQ, async (t) => {

@@ -34,7 +34,8 @@ export class Course {
       const before = points[at - 1];
       if (areChained && before)
         edges.push(own + 1, floor.costOf(point, before, meter), floor.costOf(before, point, meter));
-      for (let edge = 0; edge < edges.length; edge += EDGE) this.join(own, edges[edge], edges[edge + 1], edges[edge + 2]);
+      for (let edge = 0; edge < edges.length; edge += EDGE)
+        this.join(own, edges[edge], edges[edge + 1], edges[edge + 2]);
     }
     this.reach(this.goal, 0, this.goal);
   }

@@ -67,7 +67,9 @@ export class DiscPlanner implements FleetPlanner {
       };
       meter.until(Math.min(performance.now() + improveMs, deadline), () => improve(schedule, dice, keep));
     }
-    const optimal = agents.every((agent, at) => !agent.goal || !exceeds(paths[at][paths[at].length - 1].t, beelineTime(agent)));
+    const optimal = agents.every(
+      (agent, at) => !agent.goal || !exceeds(paths[at][paths[at].length - 1].t, beelineTime(agent)),
+    );
     return { paths: robust ? withPrecedence(paths, agents, rules, meter) : paths, optimal };
   }
 
@@ -81,7 +83,12 @@ export class DiscPlanner implements FleetPlanner {
       const trips = agents.map((agent) => this.tripOf(agent, FINENESSES[attempt % FINENESSES.length]));
       const order = shuffle([...agents.keys()], dice);
       // Short trips lose the least by going first, and those who have no goal lose nothing by going last.
-      const rankOf = (agent: number): number => (!agents[agent].goal ? Number.MAX_VALUE : attempt === 0 ? Number(process.env.O ?? 1) * trips[agent].loneArrival : 0);
+      const rankOf = (agent: number): number =>
+        !agents[agent].goal
+          ? Number.MAX_VALUE
+          : attempt === 0
+            ? Number(process.env.O ?? 1) * trips[agent].loneArrival
+            : 0;
       order.sort((one, other) => rankOf(one) - rankOf(other));
       const schedule = new Schedule(trips, reserved, rules, this.meter);
       if (planByPriority(schedule, trips, order)) return schedule;
@@ -99,7 +106,8 @@ export class DiscPlanner implements FleetPlanner {
   private navigatorOf(radius: number, fineness: number): Navigator {
     const { navigators, premises, meter } = this;
     const key = `${radius} ${fineness}`;
-    const navigator = navigators.get(key) ?? new Navigator(premises.roadmapOf(radius, fineness), premises.exactLinesOf(radius), meter);
+    const navigator =
+      navigators.get(key) ?? new Navigator(premises.roadmapOf(radius, fineness), premises.exactLinesOf(radius), meter);
     navigators.set(key, navigator);
     return navigator;
   }
@@ -121,7 +129,11 @@ function beelineTime({ from, stops, goal, speed }: Agent): number {
 }
 
 /** Whether a reserved disc at some time covers all that an agent can have reached by then. */
-function cannotEscape({ from: { point }, radius, speed }: Agent, { path, radius: own }: Reservation, noise: number): boolean {
+function cannotEscape(
+  { from: { point }, radius, speed }: Agent,
+  { path, radius: own }: Reservation,
+  noise: number,
+): boolean {
   const reach = radius + own - 2 * noise;
   for (let at = 1; at < path.length && path[at - 1].t * speed < reach; at++) {
     const [from, to] = [path[at - 1], path[at]];

@@ -24,7 +24,10 @@ export function improve(schedule: Schedule, dice: Dice, onBetter: (paths: Path[]
     for (const agent of sweep === 0 ? late : late.slice(0, 1 + dice(late.length))) {
       const trip = trips[agent];
       const met = [...traffic.ownersMet(trip.lonePath(), trip.robot.radius)];
-      const others = shuffle(met.filter((other) => other !== agent && other !== NOBODY), dice);
+      const others = shuffle(
+        met.filter((other) => other !== agent && other !== NOBODY),
+        dice,
+      );
       const group = [agent, ...others.slice(0, sweep === 0 ? 0 : dice(LARGEST_GROUP))];
       if (dice(4) === 0) shuffle(group, dice);
       if (replan(schedule, group)) onBetter([...schedule.paths] as Path[]);
@@ -37,7 +40,10 @@ function replan(schedule: Schedule, group: readonly number[]): boolean {
   const { trips, traffic } = schedule;
   const before = group.map((agent) => schedule.paths[agent] as Path);
   const busy = group.filter((agent) => trips[agent].errand.goal);
-  let slack = busy.reduce((sum, agent) => sum + schedule.costOf(agent) * (1 - NEGLIGIBLE) - trips[agent].loneArrival, 0);
+  let slack = busy.reduce(
+    (sum, agent) => sum + schedule.costOf(agent) * (1 - NEGLIGIBLE) - trips[agent].loneArrival,
+    0,
+  );
   for (const agent of group) schedule.withdraw(agent);
   const isCheaper = [...busy, ...group.filter((agent) => !busy.includes(agent))].every((agent) => {
     const { errand, loneArrival } = trips[agent];

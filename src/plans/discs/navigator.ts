@@ -65,7 +65,8 @@ export class Navigator {
     const { floor, roadmap, meter } = this;
     const matrix = new Float64Array(sources.length * targets.length);
     for (const [column, to] of targets.entries()) {
-      const course = matrix.length > MOST_TAUT_ENTRIES ? new Course(roadmap, [...sources, to], false, meter) : undefined;
+      const course =
+        matrix.length > MOST_TAUT_ENTRIES ? new Course(roadmap, [...sources, to], false, meter) : undefined;
       for (const [row, from] of sources.entries()) {
         const rough = course ? Math.min(floor.costOf(from, to, meter), course.costFrom(FIRST_POINT - row)) : Infinity;
         matrix[row * targets.length + column] = rough < Infinity ? rough : this.wayBetween(from, to).cost;

@@ -8,7 +8,12 @@ import { type Move, moveOf, movesOf, type Path, Traffic, type TrafficRules } fro
  * anywhere on a move, so moves that touch the same ground must not overlap in time. Those that do are halved until they
  * do not, which the headway ensures. Each move then waits for the earlier ones that it touches.
  */
-export function withPrecedence(paths: readonly Path[], bodies: readonly Body[], rules: TrafficRules, meter: Meter): Path[] {
+export function withPrecedence(
+  paths: readonly Path[],
+  bodies: readonly Body[],
+  rules: TrafficRules,
+  meter: Meter,
+): Path[] {
   const touch = (one: Move, other: Move): boolean =>
     distanceBetweenSegments(one, other) < one.radius + other.radius - 2 * rules.noise;
   const filed = (all: readonly Path[]): [Move[][], Traffic] => {
@@ -33,7 +38,8 @@ export function withPrecedence(paths: readonly Path[], bodies: readonly Body[], 
   };
   const [whole, wholeTraffic] = filed(paths);
   for (const move of whole.flat()) {
-    for (const other of wholeTraffic.near(move.from, move.to, move.start)) if (other.owner < move.owner) separate(move, other);
+    for (const other of wholeTraffic.near(move.from, move.to, move.start))
+      if (other.owner < move.owner) separate(move, other);
   }
 
   const cut = cuts.map((points) => [...points.values()].sort((one, other) => one.t - other.t));
@@ -50,7 +56,8 @@ export function withPrecedence(paths: readonly Path[], bodies: readonly Body[], 
         news.add(owner);
       }
       const after = Array.from(news, (owner): Dependency => ({ agent: owner, point: awaited.get(owner) as number }));
-      if (after.length > 0) ordered[move.index] = { ...path[move.index], after: after.sort((one, other) => one.agent - other.agent) };
+      if (after.length > 0)
+        ordered[move.index] = { ...path[move.index], after: after.sort((one, other) => one.agent - other.agent) };
     }
     return ordered;
   });

@@ -16,7 +16,9 @@ const MOST_SHRINKINGS = 8;
 const BYTES_A_NODE = 160;
 
 /** The tiles that a node has edges to, in 16 directions, and its own. */
-const NEIGHBOURS = [-2, -1, 0, 1, 2].flatMap((y) => [-2, -1, 0, 1, 2].map((x) => ({ x, y }))).filter(({ x, y }) => x * x + y * y < 8);
+const NEIGHBOURS = [-2, -1, 0, 1, 2]
+  .flatMap((y) => [-2, -1, 0, 1, 2].map((x) => ({ x, y })))
+  .filter(({ x, y }) => x * x + y * y < 8);
 
 interface Node extends Point {
   readonly column: number;

@@ -81,7 +81,9 @@ export class SafeIntervalSearch {
       const isAtEnd = way ? node === this.courseOf(leg).goal : (errand.isRefuge?.(point) ?? true);
       if (isAtEnd && leg === legs.length - 1 && safeUntil === Infinity) return visit;
       if (isAtEnd && leg < legs.length - 1 && arrival + dwell <= safeUntil) {
-        const interval = this.timetableAt(leg + 1, FIRST_POINT).safe.findIndex((time, at) => at % 2 === 0 && time === safeFrom);
+        const interval = this.timetableAt(leg + 1, FIRST_POINT).safe.findIndex(
+          (time, at) => at % 2 === 0 && time === safeFrom,
+        );
         this.arrive(leg + 1, FIRST_POINT, interval, arrival + dwell, visit);
       }
       this.offerEdges(visit);

@@ -119,7 +119,13 @@ export class Traffic {
   }
 
   /** Lists the intervals of departures, after `since`, that bring a motion into conflict if it begins `delay` later. */
-  addConflicts(motion: Motion & { to: Point }, radius: number, since: number, delay: number, conflicts: number[]): void {
+  addConflicts(
+    motion: Motion & { to: Point },
+    radius: number,
+    since: number,
+    delay: number,
+    conflicts: number[],
+  ): void {
     const { lags } = this;
     for (const move of this.near(motion.from, motion.to, since + delay)) {
       if (!this.findConflict(motion, radius, move) || lags.last - delay <= since) continue;
@@ -152,7 +158,8 @@ export class Traffic {
     const owners = new Set<number>();
     for (const own of movesOf(path, radius, NOBODY)) {
       for (const move of this.near(own.from, own.to, own.start)) {
-        if (this.findConflict(own, radius, move) && lags.first < own.start && own.start < lags.last) owners.add(move.owner);
+        if (this.findConflict(own, radius, move) && lags.first < own.start && own.start < lags.last)
+          owners.add(move.owner);
       }
     }
     return owners;

@@ -39,7 +39,9 @@ export class Turns {
   /** Whether all got through. */
   take(): boolean {
     const { schedule, waiting, errands } = this;
-    const idling = schedule.trips.map(({ robot, start, meter }) => new Trip(robot, start, { stops: [], goal: undefined }, meter));
+    const idling = schedule.trips.map(
+      ({ robot, start, meter }) => new Trip(robot, start, { stops: [], goal: undefined }, meter),
+    );
     if (!planByPriority(schedule, idling, waiting)) return false;
     for (let agent = waiting.shift(); agent !== undefined; agent = waiting.shift()) {
       while (!this.advance(agent, errands[agent], [])) if (this.movesLeft <= 0) return false;

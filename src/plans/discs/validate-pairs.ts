@@ -21,13 +21,20 @@ interface Piece {
 }
 
 /** The first sign that two discs meet on time or, if the plan is to be robust, that they could meet or deadlock. */
-export function meetingIn(paths: readonly Path[], problem: Problem, tolerance: number, meter: Meter): string | undefined {
+export function meetingIn(
+  paths: readonly Path[],
+  problem: Problem,
+  tolerance: number,
+  meter: Meter,
+): string | undefined {
   const { agents, reserved, robust } = problem;
   const early = robust ? earlyDepartureIn(paths) : undefined;
   if (early) return early;
   const awaited = paths.map(awaitedOn);
   const follows = (late: Piece, first: Piece): boolean =>
-    (awaited[late.disc].get(first.disc) ?? []).some(([at, point]) => at <= late.index && point >= Math.max(first.index, 1));
+    (awaited[late.disc].get(first.disc) ?? []).some(
+      ([at, point]) => at <= late.index && point >= Math.max(first.index, 1),
+    );
   const nameOf = ({ disc, index }: Piece): string =>
     `${disc < agents.length ? `agent ${disc}` : `reserved path ${disc - agents.length}`} by its point ${index}`;
 
@@ -103,7 +110,12 @@ function positionOf({ from, to }: Piece, time: number): Point {
 
 /** The offsets between two segments fill a parallelogram, which holds the origin or is nearest to it on a side. */
 function gapAtAnyPace(one: Piece, other: Piece): number {
-  const corners = [minus(one.from, other.from), minus(one.to, other.from), minus(one.to, other.to), minus(one.from, other.to)];
+  const corners = [
+    minus(one.from, other.from),
+    minus(one.to, other.from),
+    minus(one.to, other.to),
+    minus(one.from, other.to),
+  ];
   let [least, turns] = [Infinity, 0];
   for (const [at, from] of corners.entries()) {
     const to = corners[(at + 1) % corners.length];

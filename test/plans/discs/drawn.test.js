@@ -23,11 +23,17 @@ function plan(picture, request, fields = {}) {
 t.test('discs that do not meet drive straight, which is proved best', async (t) => {
   const answer = plan(open(9, 9), { radius: 0.5, agents: [trip(0, 0, 3, 4, { speed: 2 }), trip(8, 0.25, 8, 7.25)] });
   t.match(answer, { cost: 9.5, lowerBound: 9.5, makespan: 7, optimal: true });
-  t.same(answer.agents[0].path, [{ x: 0, y: 0, t: 0 }, { x: 3, y: 4, t: 2.5 }]);
+  t.same(answer.agents[0].path, [
+    { x: 0, y: 0, t: 0 },
+    { x: 3, y: 4, t: 2.5 },
+  ]);
 });
 
 t.test('a lone disc takes the shortest line round a wall, but that is not proved', async (t) => {
-  const answer = plan(['.......', '.......', '...#...', '...#...', '...#...'], { radius: 0.5, agents: [trip(0, 4, 6, 4)] });
+  const answer = plan(['.......', '.......', '...#...', '...#...', '...#...'], {
+    radius: 0.5,
+    agents: [trip(0, 4, 6, 4)],
+  });
   // A tangent to the circle round each corner, an arc of it, and the wall's end.
   const [span, arc] = [Math.hypot(2.5, 2.5), Math.PI / 4 + Math.asin(0.5 / Math.hypot(2.5, 2.5))];
   t.ok(near(answer.cost, 2 * (Math.sqrt(span ** 2 - 0.25) + 0.5 * arc) + 1, 0.01));
@@ -43,7 +49,10 @@ t.test('a disc passes a gap that it just fits, and no narrower one', async (t) =
 });
 
 t.test('two pass side by side in a corridor with little to spare', async (t) => {
-  const { cost, lowerBound } = plan(open(30, 4), { radius: 0.95, agents: [trip(1, 1.5, 28, 1.5), trip(28, 1.5, 1, 1.5)] });
+  const { cost, lowerBound } = plan(open(30, 4), {
+    radius: 0.95,
+    agents: [trip(1, 1.5, 28, 1.5), trip(28, 1.5, 1, 1.5)],
+  });
   t.ok(cost < 1.1 * lowerBound);
 });
 
@@ -51,20 +60,35 @@ const TIGHT_PLACES = [
   ['by a bay in the very middle', ['.........', '####.####'], [trip(0, 0, 8, 0), trip(8, 0, 0, 0)]],
   ['by a bay behind one of them', ['.........', '#.#######'], [trip(4, 0, 8, 0), trip(8, 0, 4, 0)]],
   ['when one is home already', ['.......', '###.###'], [trip(0, 0, 6, 0), trip(3, 0, 3, 0)]],
-  ['to turn a queue round in a dead end', ['...####', '.......', '...####'], [trip(4, 1, 6, 1), trip(5, 1, 5, 1), trip(6, 1, 4, 1)]],
+  [
+    'to turn a queue round in a dead end',
+    ['...####', '.......', '...####'],
+    [trip(4, 1, 6, 1), trip(5, 1, 5, 1), trip(6, 1, 4, 1)],
+  ],
 ];
 for (const [how, picture, agents] of TIGHT_PLACES) {
   t.test(`discs get past each other ${how}`, async (t) => {
     for (const robust of [false, true]) {
       const answer = plan(picture, { radius: 0.45, agents, robust });
-      t.match(answer.agents, agents.map(() => ({ status: 'found' })));
-      if (robust) runLate(answer.agents.map(({ path }) => path), agents.map(() => 0.45), () => 0.5);
+      t.match(
+        answer.agents,
+        agents.map(() => ({ status: 'found' })),
+      );
+      if (robust)
+        runLate(
+          answer.agents.map(({ path }) => path),
+          agents.map(() => 0.45),
+          () => 0.5,
+        );
     }
   });
 }
 
 t.test('an idle disc moves only if it is in the way', async (t) => {
-  const { agents, cost } = plan(['.........', '####.###.'], { radius: 0.45, agents: [trip(0, 0, 7, 0), { from: at(3, 0) }, { from: at(8, 1) }] });
+  const { agents, cost } = plan(['.........', '####.###.'], {
+    radius: 0.45,
+    agents: [trip(0, 0, 7, 0), { from: at(3, 0) }, { from: at(8, 1) }],
+  });
   t.match(agents, [{ status: 'found' }, { status: 'idle', arrival: null }, { status: 'idle' }]);
   t.ok(agents[1].path.length > 1);
   t.same([cost, agents[2].path.length], [7, 1]);
@@ -73,7 +97,12 @@ t.test('an idle disc moves only if it is in the way', async (t) => {
 t.test('a stop is held for its dwell, and others wait or go round', async (t) => {
   const via = [{ at: at(4, 0), dwell: 5 }, at(4, 0), { at: at(2, 0), dwell: 1 }];
   t.match(plan(open(9, 1), { radius: 0.4, agents: [trip(0, 0, 8, 0, { via })] }), { cost: 18, optimal: true });
-  const two = plan(open(9, 3), { radius: 0.6, agents: [0, 8].map((x) => trip(x + 0.2 * Math.sign(4 - x), 1, Math.abs(7 - x), 1, { via: [{ at: at(4, 1), dwell: 3 }] })) });
+  const two = plan(open(9, 3), {
+    radius: 0.6,
+    agents: [0, 8].map((x) =>
+      trip(x + 0.2 * Math.sign(4 - x), 1, Math.abs(7 - x), 1, { via: [{ at: at(4, 1), dwell: 3 }] }),
+    ),
+  });
   t.ok(two.cost > two.lowerBound + 3);
 });
 
@@ -84,20 +113,33 @@ t.test('goals are shared out by time, not by distance', async (t) => {
 
 t.test('a new job waits for a reserved disc, even one that set out earlier', async (t) => {
   const crossing = ['##.##', '##.##', '.....', '##.##', '##.##'];
-  const path = [{ x: 2, y: 0, t: -1 }, { x: 2, y: 4, t: 7 }];
+  const path = [
+    { x: 2, y: 0, t: -1 },
+    { x: 2, y: 4, t: 7 },
+  ];
   const { cost, lowerBound } = plan(crossing, { radius: 0.5, agents: [trip(0, 2, 4, 2)], reserved: [{ path }] });
   // The reserved disc is at the crossing at 3 s. The two graze if the other gets there the root of 5 s later.
   t.ok(near(cost, 5 + Math.sqrt(5), 1e-4) && lowerBound === 4, `${cost}`);
 });
 
 t.test('a goal is taken for good only once a reserved disc has passed it', async (t) => {
-  const path = [{ x: 0, y: 1, t: 20 }, { x: 8, y: 1, t: 28 }];
+  const path = [
+    { x: 0, y: 1, t: 20 },
+    { x: 8, y: 1, t: 28 },
+  ];
   const { agents } = plan(open(9, 4), { radius: 0.5, agents: [trip(4, 3, 4, 1)], reserved: [{ path }] });
   t.ok(agents[0].arrival > 25 && agents[0].arrival < 27);
 });
 
 t.test('there is no plan only when that is proved', async (t) => {
-  const charge = (seconds) => [{ path: [{ x: 0, y: 0, t: 0 }, { x: 7, y: 0, t: seconds }] }];
+  const charge = (seconds) => [
+    {
+      path: [
+        { x: 0, y: 0, t: 0 },
+        { x: 7, y: 0, t: seconds },
+      ],
+    },
+  ];
   const idle = { radius: 0.5, agents: [{ from: at(2, 0) }] };
   t.match(plan(open(8, 3), { ...idle, reserved: charge(1) }), { status: 'no_plan', agents: [], cost: null });
   t.match(plan(open(8, 3), { ...idle, reserved: charge(7) }), { status: 'found' });
@@ -108,7 +150,15 @@ t.test('there is no plan only when that is proved', async (t) => {
 
 t.test('a cost above 1 divides the speed, and a lower one does not raise it', async (t) => {
   const { agents, lowerBound } = plan(['..~~==..'], { radius: 0.3, speed: 2, agents: [trip(0, 0, 7, 0)] });
-  t.same(agents[0].path.map(({ x, t }) => [x, t]), [[0, 0], [1.5, 0.75], [3.5, 4.75], [7, 6.5]]);
+  t.same(
+    agents[0].path.map(({ x, t }) => [x, t]),
+    [
+      [0, 0],
+      [1.5, 0.75],
+      [3.5, 4.75],
+      [7, 6.5],
+    ],
+  );
   t.equal(lowerBound, 6.5);
   const round = plan(['.........', '...~~~...', '...~~~...'], { radius: 0.3, agents: [trip(0, 2, 8, 2)] });
   t.ok(round.cost < 9.2, 'mud is worth a detour');

@@ -18,7 +18,9 @@ class Hall {
     const dice = new RandomWorld(seed);
     const isPillar = (x, y) => x % 6 > 3 && y % 6 > 3 && !dice.oneIn(3);
     const symbolAt = (x, y) => (isPillar(x, y) ? '#' : isRough ? dice.pick('......~=') : '.');
-    const rows = Array.from({ length: SIDE }, (_, y) => Array.from({ length: SIDE }, (_, x) => symbolAt(x, y)).join(''));
+    const rows = Array.from({ length: SIDE }, (_, y) =>
+      Array.from({ length: SIDE }, (_, x) => symbolAt(x, y)).join(''),
+    );
     const zones = ['a', 'b'].slice(isRough ? 0 : 2).map((name, at) => ({
       name,
       shape: rect(3 + 6 * at, 6, 6 + 6 * at, 8),
@@ -29,7 +31,13 @@ class Hall {
     }));
     const origin = dice.oneIn(4) ? { x: 448_251.3, y: 5_411_932.7 } : dice.world.frame.origin;
     this.dice = dice;
-    this.world = { rows, symbols: SYMBOLS, zones, frame: { ...dice.world.frame, origin }, units: dice.pick(['cells', 'world']) };
+    this.world = {
+      rows,
+      symbols: SYMBOLS,
+      zones,
+      frame: { ...dice.world.frame, origin },
+      units: dice.pick(['cells', 'world']),
+    };
     this.asker = new Asker(drawnMap(rows, this.world));
     this.lines = new LineOracle(this.world, {});
     this.taken = { starts: [], ends: [] };
@@ -53,7 +61,12 @@ class Hall {
     const radius = dice.pick([0.4, 0.75]);
     const stop = () => ({ at: this.spot(radius), dwell: dice.pick([0, 0.5, 4]) });
     const job = { to: this.spot(radius, taken.ends), ...dice.maybe(4, { via: () => [stop(), stop()] }) };
-    return { from: this.spot(radius, taken.starts), ...(!dice.oneIn(5) && job), radius: radius * scale, speed: dice.pick([0.5, 1, 3]) * scale };
+    return {
+      from: this.spot(radius, taken.starts),
+      ...(!dice.oneIn(5) && job),
+      radius: radius * scale,
+      speed: dice.pick([0.5, 1, 3]) * scale,
+    };
   }
 
   agents(count) {
@@ -72,7 +85,11 @@ t.test('crowds get through on any ground and in any units, the same way whatever
     const hall = new Hall(seed, seed % 2 === 0);
     const request = { agents: hall.agents(12), seed };
     const { agents } = hall.plan(request);
-    t.same(agents.map(({ status }) => status), request.agents.map(({ to }) => (to ? 'found' : 'idle')), `seed ${seed}`);
+    t.same(
+      agents.map(({ status }) => status),
+      request.agents.map(({ to }) => (to ? 'found' : 'idle')),
+      `seed ${seed}`,
+    );
     hall.asker = new Hall(seed, seed % 2 === 0).asker;
     hall.plan({ agents: request.agents.slice(8), effortMs: 10 });
     t.same(hall.plan(request).agents, agents, `seed ${seed} again`);
@@ -85,7 +102,10 @@ t.test('new jobs are planned round paths that are under way', async (t) => {
     const [earlier, later] = [hall.agents(8), hall.agents(3)];
     const standing = later.map(({ from, radius }) => ({ path: [{ ...from, t: 0 }], radius }));
     const { agents } = hall.plan({ agents: earlier, reserved: standing, robust: true });
-    const reserved = agents.map(({ path }, at) => ({ path: path.map((point) => ({ ...point, t: point.t - 2 })), radius: earlier[at].radius }));
+    const reserved = agents.map(({ path }, at) => ({
+      path: path.map((point) => ({ ...point, t: point.t - 2 })),
+      radius: earlier[at].radius,
+    }));
     t.equal(hall.plan({ agents: later, reserved }).agents.length, 3, `seed ${seed}`);
   }
 });
@@ -96,7 +116,12 @@ t.test('a robust plan is safe however late anyone runs', async (t) => {
     const agents = hall.agents(10);
     const paths = hall.plan({ agents, robust: true, effortMs: seed % 2 ? 10 : 0 }).agents.map(({ path }) => path);
     const run = (some) => () => {
-      for (let turn = 0; turn < 4; turn++) runLate(some, agents.map(({ radius }) => radius), () => hall.dice.random());
+      for (let turn = 0; turn < 4; turn++)
+        runLate(
+          some,
+          agents.map(({ radius }) => radius),
+          () => hall.dice.random(),
+        );
     };
     t.doesNotThrow(run(paths), `seed ${seed}`);
     t.throws(run(paths.map((path) => path.map(({ x, y }) => ({ x, y })))), /collide/, 'but not without `after`');
@@ -107,7 +132,8 @@ t.test('the lower bound is what the shortest lines take, within 1%', async (t) =
   for (const seed of seeds(8)) {
     const hall = new Hall(seed, false);
     const agents = hall.agents(8).filter(({ to, via }) => to && !via);
-    const timeOf = ({ from, to, radius, speed }) => hall.asker.ask('route', { from, to, radius, moves: 'any' }).cost / speed;
+    const timeOf = ({ from, to, radius, speed }) =>
+      hall.asker.ask('route', { from, to, radius, moves: 'any' }).cost / speed;
     const alone = agents.reduce((sum, agent) => sum + timeOf(agent), 0);
     t.ok(Math.abs(hall.plan({ agents }).lowerBound - alone) <= 0.01 * alone, `seed ${seed}`);
   }

@@ -23,7 +23,14 @@ const pathOf = (text) =>
 /** Agents have a radius of 0.5 and a speed of 1, and are asked for the ends of their paths, unless `agent` differs. */
 function faultOf(texts, { agent, reserved = [], robust = false } = {}) {
   const paths = texts.map(pathOf);
-  const agents = paths.map((path) => ({ radius: 0.5, speed: 1, from: { point: path[0] }, stops: [], goal: { point: path.at(-1) }, ...agent }));
+  const agents = paths.map((path) => ({
+    radius: 0.5,
+    speed: 1,
+    from: { point: path[0] },
+    stops: [],
+    goal: { point: path.at(-1) },
+    ...agent,
+  }));
   const problem = { agents, reserved: reserved.map((text) => ({ radius: 0.5, path: pathOf(text) })), robust };
   return faultInDiscs(paths, problem, RULEBOOK, UNMETERED);
 }
@@ -38,9 +45,21 @@ const CASES = [
   [/end at its goal/, ['0,0,0', { agent: { goal: { point: at(1, 0) } } }], ['0,0,0', { agent: { goal: undefined } }]],
   [/do not rise/, ['0,0,0 0,0,0'], ['0,0,0 0,0,0.1']],
   [/do not rise/, ['0,0,0 1,0,NaN'], ['0,0,0 1,0,1']],
-  [/misses stop 0/, ['0,0,0 1,0,1 1,0,2.9 2,0,4', { agent: { stops: [stop(1, 2)] } }], ['0,0,0 1,0,1 1,0,3 2,0,4', { agent: { stops: [stop(1, 2)] } }]],
-  [/misses stop 1/, ['0,0,0 1,0,1 2,0,2', { agent: { stops: [stop(2, 0), stop(1, 0)] } }], ['0,0,0 1,0,1 2,0,2', { agent: { stops: [stop(1, 0), stop(2, 0)] } }]],
-  [/misses stop 1/, ['0,0,0 0,0,3', { agent: { stops: [stop(0, 2), stop(0, 2)] } }], ['0,0,0 0,0,4', { agent: { stops: [stop(0, 2), stop(0, 2)] } }]],
+  [
+    /misses stop 0/,
+    ['0,0,0 1,0,1 1,0,2.9 2,0,4', { agent: { stops: [stop(1, 2)] } }],
+    ['0,0,0 1,0,1 1,0,3 2,0,4', { agent: { stops: [stop(1, 2)] } }],
+  ],
+  [
+    /misses stop 1/,
+    ['0,0,0 1,0,1 2,0,2', { agent: { stops: [stop(2, 0), stop(1, 0)] } }],
+    ['0,0,0 1,0,1 2,0,2', { agent: { stops: [stop(1, 0), stop(2, 0)] } }],
+  ],
+  [
+    /misses stop 1/,
+    ['0,0,0 0,0,3', { agent: { stops: [stop(0, 2), stop(0, 2)] } }],
+    ['0,0,0 0,0,4', { agent: { stops: [stop(0, 2), stop(0, 2)] } }],
+  ],
   [/too fast before/, ['0,0,0 3,4,4.9999'], ['0,0,0 3,4,5']],
   [/leaves the map/, ['0,0,0 -9,0,9'], ['0,0,0 6,0,9']],
   [/touches a wall/, ['0,4.0001,0 6,4.0001,6'], ['0,4,0 6,4,6']],
@@ -51,7 +70,11 @@ const CASES = [
   [/meets agent/, [['2,2.9,0', '0,2,0 0,2,50 4,2,54']], [['2,3,0', '0,2,0 0,2,50 4,2,54']]],
   [/reserved path 0/, [ACROSS, { reserved: ['2,2,9 2,0,11'] }], [ACROSS, { reserved: ['2,2,-9 2,0,-7', '2,0,0'] }]],
   [/if one is late/, [[ACROSS, '2,0,0 2,0,4 2,4,8'], ROBUST], [[ACROSS, '2,0,0 2,0,4 2,4,8,0,1'], ROBUST]],
-  [/if one is late/, [['0,2,0 2,2,2 4,2,4', '2,0,0 2,0,4 2,4,8,0,1'], ROBUST], [['0,2,0 3,2,3 4,2,4', '2,0,0 2,0,4 2,4,8,0,1'], ROBUST]],
+  [
+    /if one is late/,
+    [['0,2,0 2,2,2 4,2,4', '2,0,0 2,0,4 2,4,8,0,1'], ROBUST],
+    [['0,2,0 3,2,3 4,2,4', '2,0,0 2,0,4 2,4,8,0,1'], ROBUST],
+  ],
   [/before its turn/, [[ACROSS, '2,0,0 2,0,3 2,4,7,0,1'], ROBUST], [[ACROSS, '2,0,0 2,0,3 2,4,7']]],
   [/before its turn/, [['0,0,0 1,0,1,1,1', '0,2,0 1,2,1,0,1'], ROBUST], [['0,0,0 1,0,1', '0,2,0 1,2,1'], ROBUST]],
 ];
