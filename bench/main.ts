@@ -1,3 +1,4 @@
+import { sites } from './engine/sites.js';
 import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
@@ -36,6 +37,7 @@ const SECTIONS: readonly Section[] = [
   matrix,
   lines,
   bodies,
+  sites,
   wire,
   batch,
   coldMap,

@@ -157,8 +157,8 @@ export class Bends {
     return this.gather(point, -1, 0, meter);
   }
 
-  /** The same from a node, along its side 0 or 1. The end of a hop has all on side 0. */
-  lookOnward(node: number, side: number, meter: Meter): Sighting {
+  /** The same from a node, along at least the first `sectors` bearings of its side 0 or 1. The end of a hop has all on side 0. */
+  lookOnward(node: number, side: number, sectors: number, meter: Meter): Sighting {
     const { scan, numbers } = this;
     const point = this.pointOf(node);
     scan.from(point);
@@ -168,8 +168,9 @@ export class Bends {
     else {
       // A corner's two vectors point along the axes into its wall, and each side is a quadrant beside that.
       const [x, y] = [numbers[NUMBERS * node + 2], numbers[NUMBERS * node + 5]];
-      const wayX = side === 0 ? x : -x;
-      scan.across(side === 0 ? -y : y, Math.min(wayX * LEVEL, 0), Math.max(wayX * LEVEL, 0), meter);
+      const [nearest, farthest] =
+        side === 0 ? [(x * (SECTORS - sectors)) / sectors, x * LEVEL] : [0, -x * Math.min(sectors / (SECTORS - sectors), LEVEL)];
+      scan.across(side === 0 ? -y : y, Math.min(nearest, farthest), Math.max(nearest, farthest), meter);
       if (side === 0) scan.alongBorder(x);
     }
     return this.gather(point, node, side, meter);
@@ -233,7 +234,13 @@ export class Bends {
   private add({ x, y, edges: [one, other] }: Vertex): void {
     if (NUMBERS * (this.count + 1) > this.numbers.length) this.numbers = doubled(this.numbers);
     const turn = Math.sign(one.x * other.y - one.y * other.x);
-    const vectors = [turn * other.y, -turn * other.x, -turn * one.y, turn * one.x];
-    this.numbers.set([x, y, ...vectors], NUMBERS * this.count++);
+    const { numbers } = this;
+    const at = NUMBERS * this.count++;
+    numbers[at] = x;
+    numbers[at + 1] = y;
+    numbers[at + 2] = turn * other.y;
+    numbers[at + 3] = -turn * other.x;
+    numbers[at + 4] = -turn * one.y;
+    numbers[at + 5] = turn * one.x;
   }
 }

@@ -10,7 +10,7 @@ import { goBothWays, type NodeHop, TautGraph } from '../build/taut-graph.js';
 import { bearingPair } from '../graph/arcs.js';
 import type { IndexParts } from '../index-format.js';
 import { BEARINGS } from '../subgoals/axes.js';
-import { Bends, NUMBERS, TAUT_BY_SHAPE } from './bends.js';
+import { Bends, NUMBERS, SECTORS, TAUT_BY_SHAPE } from './bends.js';
 import { ViewWriter } from './view-writer.js';
 
 /** With more, the work would run out before the labels were done. */
@@ -81,7 +81,7 @@ function joinBends(
     if (writer && writer.bytes > bytesForViews) writer = undefined;
     bends.watch(writer);
     for (let side = 0; side < 2; side++) {
-      const { nodes, distances, bearings, ownBearings, count } = bends.lookOnward(node, side, meter);
+      const { nodes, distances, bearings, ownBearings, count } = bends.lookOnward(node, side, SECTORS, meter);
       for (let at = 0; at < count; at++) {
         const pair = bearingPair(ownBearings[at] % BEARINGS, bearings[at] % BEARINGS);
         graph.join(node, nodes[at], rate * distances[at], pair);

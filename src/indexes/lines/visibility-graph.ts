@@ -20,13 +20,19 @@ interface Visit {
   byHop: boolean;
 }
 
+/** The arcs along the first few bearings of one side of a node. */
+interface Fan {
+  readonly sectors: number;
+  readonly arcs: readonly number[];
+}
+
 /** The last leg of a line: to which goal, and how long. */
 type Finish = readonly [goal: number, length: number];
 
 /** The bends of a surface and the lines between them, each found when a search first needs it. Nothing is built. */
 export class VisibilityGraph {
   /** By twice the node, plus its side. */
-  private readonly arcs = new Map<number, number[]>();
+  private readonly fans = new Map<number, Fan>();
   private arcBytes = 0;
   /** No line costs less for each unit of distance between its ends. */
   private readonly leastRate: number;
@@ -115,8 +121,9 @@ export class VisibilityGraph {
       }
       if (turn % costs.length === 0) horizon = dearest();
       for (let side = 0; side < 2; side++) {
-        if (((onward >> (side * SECTORS)) & (2 ** SECTORS - 1)) === 0) continue;
-        const arcs = this.arcsOf(node, side, meter);
+        const sectors = 32 - Math.clz32((onward >> (side * SECTORS)) & ((1 << SECTORS) - 1));
+        if (sectors === 0) continue;
+        const arcs = this.arcsOf(node, side, sectors, meter);
         meter.spend(2 + arcs.length / (2 * ARC));
         for (let arc = 0; arc < arcs.length; arc += ARC) {
           if (arcs[arc + 2] & onward) reach(arcs[arc], cost + rate * arcs[arc + 1], arcs[arc + 3], visit);
@@ -131,16 +138,17 @@ export class VisibilityGraph {
     return last;
   }
 
-  private arcsOf(node: number, side: number, meter: Meter): readonly number[] {
-    let arcs = this.arcs.get(2 * node + side);
-    if (arcs === undefined) {
-      const { nodes, distances, bearings, ownBearings, count } = this.bends.lookOnward(node, side, meter);
-      arcs = [];
-      for (let at = 0; at < count; at++)
-        arcs.push(nodes[at], distances[at], 1 << (ownBearings[at] % (2 * SECTORS)), TAUT[bearings[at]]);
-      this.arcs.set(2 * node + side, arcs);
-      this.arcBytes += BYTES_A_LIST + 8 * arcs.length;
-    }
+  /** The first look goes no wider than the turn allows, which is all that most nodes ever need. */
+  private arcsOf(node: number, side: number, needed: number, meter: Meter): readonly number[] {
+    const known = this.fans.get(2 * node + side);
+    if (known && known.sectors >= needed) return known.arcs;
+    const sectors = known || this.bends.radius > 0 ? SECTORS : needed;
+    const { nodes, distances, bearings, ownBearings, count } = this.bends.lookOnward(node, side, sectors, meter);
+    const arcs: number[] = [];
+    for (let at = 0; at < count; at++)
+      arcs.push(nodes[at], distances[at], 1 << (ownBearings[at] % (2 * SECTORS)), TAUT[bearings[at]]);
+    this.fans.set(2 * node + side, { sectors, arcs });
+    this.arcBytes += BYTES_A_LIST + 8 * arcs.length;
     return arcs;
   }
 }
