@@ -40,6 +40,12 @@ export class Box {
     most.y = Math.max(most.y, y);
   }
 
+  join(other: Box): void {
+    if (other.isEmpty) return;
+    this.add(other.least);
+    this.add(other.most);
+  }
+
   holds({ x, y }: Point): boolean {
     return x >= this.least.x && x <= this.most.x && y >= this.least.y && y <= this.most.y;
   }

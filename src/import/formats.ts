@@ -33,10 +33,10 @@ const BINARY_SIGNATURES = {
 const TEXT_SIGNATURES = {
   'tiled-xml': rootElement('map'),
   'tiled-part': rootElement('tileset|template'),
-  svg: rootElement('svg'),
+  svg: rootElement('(svg:)?svg'),
   godot: /^\s*\[gd_(scene|resource)\b/,
   unity: /^\s*(%YAML [\d.]+\s+)?(%TAG|---) !u!/,
-  cad: /^\s*(999[\r\n]+.*[\r\n]\s*){0,16}0\s+SECTION\s+2\s/,
+  dxf: /^\s*(999[\r\n]+.*[\r\n]\s*){0,16}0\s+SECTION\s+2\s/,
   markup: /^\s*<(\?xml|!doctype|html)/i,
   'json-object': /^\s*((\/\/|```).*[\r\n]\s*)*\{\s*["}]/,
   'json-grid': ARRAY_START,

@@ -3,12 +3,8 @@ import { CURL_HINT, READABLE } from './wording.js';
 
 /** For each well-known kind of file that is not a map: what it is, and how to get a map out of it. */
 const EXPLANATIONS: Partial<Record<Format, string>> = {
-  svg: 'An SVG has no pixels. Export it as a PNG at the size you want, such as with: inkscape map.svg -w 1024 -o map.png',
   pdf: 'A PDF has no pixels. Export the page as a PNG, such as with: pdftoppm -png -r 100 -singlefile map.pdf map',
-  cad: 'DXF and DWG drawings are not read. Export the layers with the walls as a PNG, and give its scale with cellSize.',
-  geojson:
-    'GeoJSON is not read. Draw its walls into a picture, such as with: ' +
-    'gdal_rasterize -at -init 255 -burn 0 -ot Byte -ts 2000 2000 walls.geojson map.tif',
+  cad: 'The file is a DWG or a binary DXF drawing. Save or export it as an ASCII DXF.',
   godot:
     'The file is a Godot scene or resource, which is not read. Export the grid from a script, as CSV with 1 for each ' +
     'cell of get_used_cells() that blocks and 0 for the rest, or send the Tiled or LDtk file that it was imported from.',

@@ -5,8 +5,8 @@ const LONGEST_LIST = 20;
 export const CURL_HINT = 'If it was sent with curl -d, which drops line ends, use --data-binary or -T.';
 
 export const READABLE =
-  'Send a picture (PNG, JPEG, GIF, WebP, TIFF, BMP or Netpbm), a text drawing, a grid of numbers as JSON, CSV or ' +
-  'NumPy, or a Moving AI, ROS, Tiled, LDtk or baked map.';
+  'Send a picture (PNG, JPEG, GIF, WebP, TIFF, BMP or Netpbm), an SVG, DXF or GeoJSON plan, a text drawing, a grid ' +
+  'of numbers as JSON, CSV or NumPy, or a Moving AI, ROS, Tiled, LDtk or baked map.';
 
 export function quoteAll(values: Iterable<unknown>): string {
   const all = [...new Set(values)];

@@ -214,7 +214,7 @@ t.test('text past a limit is refused', async (t) => {
 t.test('what is no map is refused with a word on what to do', async (t) => {
   const files = {
     '%PDF-1.7\n\0': /pdftoppm/,
-    '<?xml version="1.0"?>\n<!-- a -->\n<svg width="1"/>': /Export it as a PNG/,
+    'AC1032\0\0': /ASCII DXF/,
     '<!DOCTYPE html><html>': /HTML/,
     'PK\x03\x04': /archive/,
     '{"grid":[[0]]}': /bare array/,

@@ -144,3 +144,25 @@ export function ldtk(levels) {
     })),
   });
 }
+
+/** A DXF of entities and blocks, each as "TYPE code value …". A value has `~` for a space. `units` is its `$INSUNITS`. */
+export function dxf(entities, { units = 6, blocks = {} } = {}) {
+  const defined = Object.entries(blocks).flatMap(([name, members]) => [`BLOCK 2 ${name}`, ...members, 'ENDBLK']);
+  const sections = { [`HEADER 9 $INSUNITS 70 ${units}`]: [], BLOCKS: defined, ENTITIES: entities };
+  const records = Object.entries(sections).flatMap(([name, members]) => [`SECTION 2 ${name}`, ...members, 'ENDSEC']);
+  return `0 ${[...records, 'EOF'].join(' 0 ')} `.replace(/\s+/g, '\n').replaceAll('~', ' ');
+}
+
+/** GeoJSON of features, each as `[type, coordinates, properties]`. */
+export function geojson(features, rest = {}) {
+  const featureOf = ([type, coordinates, properties = null]) => ({
+    type: 'Feature',
+    properties,
+    geometry: { type, coordinates },
+  });
+  return JSON.stringify({ type: 'FeatureCollection', ...rest, features: features.map(featureOf) });
+}
+
+export function svg(body, attributes = 'viewBox="0 0 8 4"') {
+  return `<svg xmlns="http://www.w3.org/2000/svg" ${attributes}>${body}</svg>`;
+}

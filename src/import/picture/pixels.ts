@@ -15,6 +15,8 @@ export interface Pixels {
   readonly white: number;
   /** The file's compression moves colours. */
   readonly lossy: boolean;
+  /** What is transparent is only the page that a drawing is on. */
+  readonly isOnPaper?: boolean;
   readonly warnings: readonly Warning[];
 }
 

@@ -1,13 +1,12 @@
-import { parseXml, XmlElement } from '@rgrove/parse-xml';
+import type { XmlElement } from '@rgrove/parse-xml';
 import type { Limits } from '../../base/limits.js';
-import { unreadable } from '../../base/refusal.js';
 import { decimal } from '../../contract/decimal.js';
 import { quote } from '../../contract/quote.js';
-import { ensureFewNodes, parseJson } from '../json.js';
+import { parseJson } from '../json.js';
 import { type Fields, Part } from '../part.js';
 import type { UploadFile } from '../reader.js';
 import { textOf } from '../text.js';
-import { causeOf } from '../wording.js';
+import { childrenOf, readXml } from '../xml.js';
 
 /** Opens a map, tileset or template. XML is put into the shape of Tiled's JSON, so that one reader serves both. */
 export function openDocument({ name, bytes }: UploadFile, noun: string, limits: Limits): Part {
@@ -15,21 +14,10 @@ export function openDocument({ name, bytes }: UploadFile, noun: string, limits: 
   const label = noun === 'map' ? noun : `${noun} ${quote(name)}`;
   const subject = `The Tiled ${label}`;
   return new Part(
-    /^\s*</.test(text) ? fromXml(text, subject, limits) : parseJson(text, subject, limits),
+    /^\s*</.test(text) ? readXml(text, subject, limits, fieldsOf) : parseJson(text, subject, limits),
     'Tiled',
     label,
   );
-}
-
-function fromXml(text: string, subject: string, limits: Limits): Fields {
-  ensureFewNodes(text, /<(?!\/)|["']\s/g, subject, limits);
-  try {
-    // XML allows nothing before its declaration, but editors and mail add blank lines there.
-    return fieldsOf(parseXml(text.replace(/^(\s+)(<\?xml[^>]*>)/, '$2$1')).root as XmlElement);
-  } catch (error) {
-    const cause = error instanceof RangeError ? 'it is nested too deeply' : causeOf(error);
-    throw unreadable(`${subject} is not valid XML: ${cause}. Mend it, or send the whole file.`);
-  }
 }
 
 const LAYER_TYPES = new Map(
@@ -95,8 +83,4 @@ function tilesOf(data: XmlElement): Fields {
   if (children.length === 0) return { data: data.text };
   if (children[0].name !== 'chunk') return { data: children.map(({ attributes }) => decimal(attributes.gid ?? '0')) };
   return { chunks: children.map((chunk) => ({ ...chunk.attributes, ...tilesOf(chunk) })) };
-}
-
-function childrenOf(element: XmlElement): XmlElement[] {
-  return element.children.filter((child) => child instanceof XmlElement);
 }

@@ -14,6 +14,9 @@ const LEAST_TRANSPARENCY = 0.05;
 const BACKGROUND_SHARE = 0.6;
 const BACKGROUND_AREAS = 0.25;
 
+/** A drawing with this much light paint has painted its floor, and the bare page may be the outside. */
+const PAINTED_FLOOR = 0.25;
+
 const TRANSPARENT_FLOOR = 'Transparent pixels are floor, and all that is drawn is wall';
 
 export function blueOrWhite(evidence: Evidence): Warning | undefined {
@@ -38,9 +41,10 @@ export function drawnFloor(evidence: Evidence): Warning | undefined {
 /** The rule is `light`, which lays the picture over white. */
 export function clearFloor(evidence: Evidence): Warning | undefined {
   const transparent = evidence.shareWith(TRAITS.transparent);
-  if (transparent === 0) return undefined;
+  const light = evidence.shareWith(0, TRAITS.transparent | TRAITS.dark);
+  if (transparent === 0 || (evidence.pixels.isOnPaper && light < PAINTED_FLOOR)) return undefined;
   const isGround = transparent >= LEAST_TRANSPARENCY;
-  const hasLight = evidence.shareWith(0, TRAITS.transparent | TRAITS.dark) > 0;
+  const hasLight = light > 0;
   const offer = (applies: boolean, ...suggestion: Parameters<Evidence['suggest']>): Suggestion[] =>
     applies ? [evidence.suggest(...suggestion)] : [];
   const drawnWalls = offer(isGround && hasLight, TRANSPARENT_FLOOR, { walkable: 'transparent' });
