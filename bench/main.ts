@@ -11,6 +11,7 @@ import { fourMoves } from './engine/four-moves.js';
 import { kinds } from './engine/kinds.js';
 import { bodies, lines } from './engine/lines.js';
 import { matrix } from './engine/matrix.js';
+import { sites } from './engine/sites.js';
 import { pictures } from './import/pictures.js';
 import { gatherMaps } from './maps/gather-maps.js';
 import { isMet, markdownOf } from './report.js';

@@ -169,7 +169,9 @@ export class Bends {
       // A corner's two vectors point along the axes into its wall, and each side is a quadrant beside that.
       const [x, y] = [numbers[NUMBERS * node + 2], numbers[NUMBERS * node + 5]];
       const [nearest, farthest] =
-        side === 0 ? [(x * (SECTORS - sectors)) / sectors, x * LEVEL] : [0, -x * Math.min(sectors / (SECTORS - sectors), LEVEL)];
+        side === 0
+          ? [(x * (SECTORS - sectors)) / sectors, x * LEVEL]
+          : [0, -x * Math.min(sectors / (SECTORS - sectors), LEVEL)];
       scan.across(side === 0 ? -y : y, Math.min(nearest, farthest), Math.max(nearest, farthest), meter);
       if (side === 0) scan.alongBorder(x);
     }

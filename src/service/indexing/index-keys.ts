@@ -52,7 +52,8 @@ export function familyIn(key: string): string | undefined {
 function keysOf(map: MapOutline, traits: Traits): Pick<WantedIndex, 'family' | 'key'> {
   const rules = rulesFor(map, traits, UNMETERED);
   const family = familyOf(map, rules);
-  let features = rules.zones.length + rules.links.length > 0 ? crc32(JSON.stringify(map.geo ? [map.frame, map.geo] : map.frame)) : 0;
+  let features =
+    rules.zones.length + rules.links.length > 0 ? crc32(JSON.stringify(map.geo ? [map.frame, map.geo] : map.frame)) : 0;
   for (const list of [rules.zones, rules.links])
     for (const feature of list) features = (features + checksumOf(feature)) >>> 0;
   const edits = map.edits.length > 0 ? crc32(map.edits, crc32(rules.costs.join())) : 0;
