@@ -50,7 +50,13 @@ export function presentJourney(
     if (rules.geojson) answer.geometry = geometryOf(shown, traveller);
     if (rules.directions) {
       const via = journey.order?.map((index) => rules.via?.[index] as Position) ?? rules.via ?? [];
-      answer.directions = directionsFor(traveller, shown, { from, via, to, isPartial: journey.status === 'partial' });
+      answer.directions = directionsFor(traveller, shown, {
+        from,
+        via,
+        to,
+        isPartial: journey.status === 'partial',
+        paysForTurns: rules.turnCost > 0,
+      });
     }
     if (linksUsed.length > 0) answer.linksUsed = linksUsed;
     if (rules.via !== undefined) answer.legs = journey.legs.map(({ cost }) => cost * scale);

@@ -3,65 +3,99 @@ import { Footprint } from '../../grid/footprint.js';
 import { rulersOf } from '../../grid/frame.js';
 import { NO_CELL } from '../../grid/lattice.js';
 import { distanceBetween, type Point } from '../../grid/point.js';
-import { cellCount, valueAt } from '../../grid/spans.js';
+import { cellCount, NO_SPANS, valueAt } from '../../grid/spans.js';
 import { cellTouching } from '../../lines/trace.js';
+import type { Surface } from '../../movement/surface.js';
+import type { Visibility } from '../../search/visibility.js';
 import { featuresNear } from '../feature-index.js';
 import { visibilityFor } from '../sight.js';
 import type { Traveller } from '../traveller.js';
-import type { Landmark } from './wording.js';
+import type { Turn } from './turns.js';
 
-/** A place is close within this many widths of the passage, or else within this many cells. */
-const CLOSE = { widths: 1.25, cells: 4 };
-/** In cells. It bounds the work for a turn in the open. */
-const FARTHEST = 200;
+/** A place is close to a turn within this many times the turn's extent, and between these numbers of cells. */
+const CLOSE = { extents: 1.25, least: 4, most: 200 };
 
-/** The nearest place that is close and in sight of a point of the plane; failing that, the smallest that it lies in. */
-export function landmarkAt(
-  traveller: Traveller,
-  point: Point,
-  width: number,
-  passedOver: readonly (string | undefined)[],
-): Landmark | undefined {
-  const { map, ruler, meter } = traveller;
-  const reach = Math.min(Math.max(CLOSE.widths * width, CLOSE.cells), FARTHEST);
-  const places = featuresNear(traveller, 'places', point, reach).filter(({ name }) => !passedOver.includes(name));
-  if (places.length === 0) return undefined;
-  // A line at any angle bends on the corner of a wall, and is seen from beside it.
-  const own = traveller.isAnyAngle ? cellTouching(traveller.surface, point) : ruler.cellOf(ruler.pointAt(point));
-  const seen = new Set(visibilityFor(traveller).from(own, reach));
-  meter.spend(seen.size);
+/** How a turn lies to a place, the most telling first: it leads into its shape, is beside it, or lies in it. */
+const RELATIONS = ['into', 'at', 'in'] as const;
 
-  let best: (Landmark & { rank: number }) | undefined;
-  for (const place of places) {
-    const cells = place.shape && Footprint.of(place.shape, rulersOf(map)[place.units]).cells(meter);
-    const isAround = cells !== undefined && valueAt(cells, own) !== undefined;
-    const distances = cellsSeenOf(traveller, place, point, seen, reach).map((cell) =>
-      distanceBetween(point, ruler.lattice.centerOfCell(cell)),
-    );
-    const rank = isAround ? 2 * FARTHEST + cellCount(cells) : Math.min(...distances);
-    if (rank < (best?.rank ?? Infinity)) best = { place, isAround, rank };
-  }
-  return best;
+export interface Landmark {
+  readonly place: Place;
+  readonly relation: (typeof RELATIONS)[number];
 }
 
-/** The cell of its point and the nearest of its shape, as far as they are seen. */
-function cellsSeenOf(
-  traveller: Traveller,
-  { at, shape, units }: Place,
-  point: Point,
-  seen: ReadonlySet<number>,
-  reach: number,
-): number[] {
-  const { map, meter } = traveller;
-  const ruler = rulersOf(map)[units];
-  const cells = at ? [ruler.cellOf(at)] : [];
-  if (shape) {
-    const footprint = Footprint.of(shape, ruler);
-    const walls = traveller.walls();
-    const isOpen = (cell: number): boolean => walls.isUsable(cell);
-    // A room's shape often takes in its walls, which are seen from outside. A pillar is nothing else.
-    const isSolid = footprint.nearestCell(point, isOpen, meter) === NO_CELL;
-    cells.push(footprint.nearestCell(point, (cell) => seen.has(cell) && (isSolid || isOpen(cell)), meter, reach));
+/** Picks the places that help to find the turns of a route. */
+export class Landmarks {
+  private visibility: Visibility | undefined;
+
+  constructor(
+    private readonly traveller: Traveller,
+    private readonly walls: Surface,
+  ) {}
+
+  /** One that is close and in sight. Of several, the nearest that the turn is beside, or the smallest that it is in. */
+  of(walk: readonly Point[], { at, extent }: Turn, passedOver: readonly (string | undefined)[]): Landmark | undefined {
+    const { traveller } = this;
+    const reach = Math.min(Math.max(CLOSE.extents * extent, CLOSE.least), CLOSE.most);
+    const places = featuresNear(traveller, 'places', walk[at], reach).filter(({ name }) => !passedOver.includes(name));
+    if (places.length === 0) return undefined;
+    const [behind, own, ahead] = [-reach, 0, reach].map((distance) => this.cellAt(pointAlong(walk, at, distance)));
+    this.visibility ??= visibilityFor(traveller);
+    const seen = new Set(this.visibility.from(own, reach));
+    traveller.meter.spend(seen.size);
+
+    const ranked = places.flatMap((place) => {
+      const distance = this.distanceInSight(place, walk[at], seen, reach);
+      if (distance === Infinity) return [];
+      const cells = this.footprintOf(place)?.cells(traveller.meter) ?? NO_SPANS;
+      const holds = (cell: number): boolean => valueAt(cells, cell) !== undefined;
+      const relation: Landmark['relation'] = holds(ahead) && !holds(behind) ? 'into' : holds(own) ? 'in' : 'at';
+      return { place, relation, rank: relation === 'at' ? distance : cellCount(cells) };
+    });
+    return ranked.sort(
+      (one, other) => RELATIONS.indexOf(one.relation) - RELATIONS.indexOf(other.relation) || one.rank - other.rank,
+    )[0];
   }
-  return cells.filter((cell) => seen.has(cell));
+
+  /** To its point or to the nearest cell of its shape, whichever is seen. */
+  private distanceInSight(place: Place, point: Point, seen: ReadonlySet<number>, reach: number): number {
+    const { walls } = this;
+    const { map, meter } = this.traveller;
+    const cells = place.at ? [rulersOf(map)[place.units].cellOf(place.at)] : [];
+    const footprint = this.footprintOf(place);
+    if (footprint) {
+      // A room's shape often takes in its walls, which are seen from outside. A pillar is nothing but wall.
+      const isSolid = footprint.nearestCell(point, (cell) => walls.isUsable(cell), meter) === NO_CELL;
+      cells.push(
+        footprint.nearestCell(point, (cell) => seen.has(cell) && (isSolid || walls.isUsable(cell)), meter, reach),
+      );
+    }
+    return Math.min(
+      ...cells.filter((cell) => seen.has(cell)).map((cell) => distanceBetween(point, walls.lattice.centerOfCell(cell))),
+    );
+  }
+
+  private footprintOf({ shape, units }: Place): Footprint | undefined {
+    return shape && Footprint.of(shape, rulersOf(this.traveller.map)[units]);
+  }
+
+  /** A line at any angle bends on the corner of a wall, and is seen from beside it. */
+  private cellAt(point: Point): number {
+    const { lattice } = this.walls;
+    if (!lattice.isHex) return cellTouching(this.walls, point);
+    const { x, y } = lattice.locate(point);
+    return lattice.cellAt(x, y);
+  }
+}
+
+/** So far along a walk from one of its points, backward if negative, or else its end. */
+function pointAlong(walk: readonly Point[], start: number, distance: number): Point {
+  const step = distance < 0 ? -1 : 1;
+  let [at, left] = [start, Math.abs(distance)];
+  for (; walk[at + step] !== undefined && left > 0; at += step) {
+    const [from, to] = [walk[at], walk[at + step]];
+    const share = left / distanceBetween(from, to);
+    if (share < 1) return { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
+    left -= distanceBetween(from, to);
+  }
+  return walk[at];
 }

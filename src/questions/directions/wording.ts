@@ -1,6 +1,7 @@
-import type { Action, Direction } from '../../contract/questions/directions.js';
+import type { Action } from '../../contract/questions/directions.js';
 import type { Place } from '../../grid/features.js';
 import type { Units } from '../../grid/frame.js';
+import type { Landmark } from './landmarks.js';
 
 export type Turning = Exclude<Action, 'start' | 'ride' | 'arrive'>;
 
@@ -12,19 +13,12 @@ const TURNINGS: Readonly<Record<Turning, string>> = {
   turn_around: 'Turn around',
 };
 
-/** A place that helps to find a turn. */
-export interface Landmark {
-  readonly place: Place;
-  /** Whether the turn lies in its shape. */
-  readonly isAround: boolean;
-}
-
 export function startText(distance: number, units: Units): string {
   return distance === 0 ? 'Start here.' : `Go ${amountOf(distance, units)}.`;
 }
 
 export function turnText(action: Turning, near: Landmark | undefined, distance: number, units: Units): string {
-  const where = near ? ` ${near.isAround ? 'in' : 'at'} ${titleOf(near.place)}` : '';
+  const where = near ? ` ${near.relation} ${titleOf(near.place)}` : '';
   return thenGo(TURNINGS[action] + where, distance, units);
 }
 
@@ -33,7 +27,7 @@ export function rideText(name: string, destination: string | undefined, distance
   return thenGo(`Take ${name}${destination === undefined ? '' : ` to ${destination}`}`, distance, units);
 }
 
-export function arrivalText(place: Place | undefined, isPartial: boolean): Direction['text'] {
+export function arrivalText(place: Place | undefined, isPartial: boolean): string {
   if (isPartial) return `The route ends here, short of ${place ? titleOf(place) : 'your goal'}.`;
   return place ? `You have arrived at ${titleOf(place)}.` : 'You have arrived.';
 }
