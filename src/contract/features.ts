@@ -175,7 +175,7 @@ export const FEATURES = {
   },
   place: {
     list: 'places',
-    tag: 'Zones and links',
+    tag: 'Places',
     description: 'A place is a point or an area that questions can name.',
     request: PlaceRequestSchema,
     item: PlaceSchema,

@@ -38,6 +38,8 @@ export interface Baking extends NewBase {
   readonly survey: Survey;
   /** Whether the upload was a baked file. */
   readonly baked: boolean;
+  /** What a file of its format is named with, such as `.png`. */
+  readonly extension: string;
   /** Of each file. */
   readonly digests: readonly string[];
 }

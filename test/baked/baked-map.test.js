@@ -23,7 +23,7 @@ t.test('a file of version 1 opens, and the same map still gives the same bytes',
   t.ok(VERSION_1.equals(encodeBaked(map)));
 });
 
-t.test('a file of version 2 opens, with its profiles and its expiry', async (t) => {
+t.test('a file of version 2 opens, with its places, pins, profiles and expiry', async (t) => {
   const bytes = readFileSync(new URL('../fixtures/baked/version-2.pathbake', import.meta.url));
   t.same(decodeBaked(bytes, STANDARD_LIMITS), richerMap());
   t.ok(bytes.equals(encodeBaked(richerMap())));
@@ -103,6 +103,8 @@ t.test('a newer version is refused by name, and unknown fields of this one are s
 t.test('every value is held to what the API accepts', async (t) => {
   const { terrains, zones, links, frame } = toMessage(richMap());
   const zone = (changes) => ({ zones: [{ ...zones[0], ...changes }] });
+  const { geo } = richerMap();
+  const place = (changes) => ({ places: [{ name: 'a', at: { x: 0, y: 0 }, ...changes }] });
   const faults = [
     { width: 0 },
     { height: 4 },
@@ -130,6 +132,16 @@ t.test('every value is held to what the API accepts', async (t) => {
     { links: [{ ...links[0], cost: -1 }] },
     { links: [{ ...links[0], to: { x: 0.5, y: 0 } }] },
     { links: [links[0], links[0]] },
+    { units: 2 },
+    { geo: { ...geo, metersPerCell: 0 } },
+    { geo: { ...geo, anchor: { x: 0, y: 91 } } },
+    place({ at: null }),
+    place({ at: { x: 181, y: 0 }, units: 2 }),
+    place({ yaw: Infinity }),
+    place({ label: 'x'.repeat(257) }),
+    place({ data: '{' }),
+    place({ data: `"${'x'.repeat(4095)}"` }),
+    { ...place(), importedPlaces: place().places },
   ];
   for (const changes of faults) await refuses(t, read(written(changes)), 'UNREADABLE_MAP', /damaged/);
 });
@@ -140,4 +152,11 @@ t.test('a file past a limit is refused before it is built', async (t) => {
   await refuses(t, read(Buffer.concat([written({}), emptyZones])), 'LIMIT_EXCEEDED', /MAX_ZONES_AND_LINKS/);
   await refuses(t, read(VERSION_1, '', { terrains: 3 }), 'LIMIT_EXCEEDED', /MAX_TERRAINS/);
   await refuses(t, read(VERSION_1, '', { shapePoints: 2 }), 'LIMIT_EXCEEDED', /MAX_SHAPE_POINTS/);
+});
+
+t.test('imported places count apart, and those past the limit are left out with a warning', async (t) => {
+  const places = [...'abcdefg'].map((name) => ({ name, at: { x: 0, y: 0 } }));
+  const map = await read(written({ importedPlaces: places }), '', { features: 6 });
+  t.match([map.places.length, map.warnings.at(-1)], [6, { code: 'PLACES_LEFT_OUT', message: /^1 of/ }]);
+  await refuses(t, read(written({ places: places.slice(0, 1) }), '', { features: 6 }), 'LIMIT_EXCEEDED', /places/);
 });

@@ -59,6 +59,11 @@ export function richerMap() {
   return {
     ...map,
     zones: map.zones.map((zone) => ({ ...zone, expiresAt: '2030-01-02T03:04:05.678Z' })),
+    geo: { anchor: P(8.5, 47.25), at: P(0.5, -2), metersPerCell: 0.2, turn: -0.75 },
+    places: [
+      { name: 'dock', at: P(8.5, 47.25), yaw: 0, label: 'Quai «2»', data: { seats: [8, null] }, units: 'geo' },
+      { name: 'hall', shape: { type: 'rect', from: P(0, 0), to: P(2, 1) }, units: 'cells', imported: true },
+    ],
     profiles: [{ name: 'cart', units: 'world', radius: 0.3, terrain: { wall: { cost: 9 } }, zones: { door: true } }],
   };
 }

@@ -16,7 +16,7 @@ const LENIENCE = [1 / 4, 1 / 2, 1];
 /** How far apart two bends may be to count as one, in widths of the passage, and in lengths of the longer leg. */
 const APART = {
   /** They turn the same way, as the two ends of a cut corner do. */
-  corner: { widths: 1.5, legs: 0.6 },
+  corner: { widths: 2, legs: 0.6 },
   /** They make a step aside, or go round the end of a wall. */
   kink: { widths: 0.75, legs: 0.35 },
 };
@@ -29,19 +29,22 @@ export interface Bend {
   readonly first: Knot;
   readonly last: Knot;
   readonly sharpest: Knot;
+  /** What the angles of its parts add up to, which can be more than a half turn. 0 for a single knot. */
+  readonly sum: number;
   /** A stop of the route is not taken together with anything. */
   readonly isStop: boolean;
 }
 
 export function bendAt(knot: Knot, isStop: boolean): Bend {
-  return { first: knot, last: knot, sharpest: knot, isStop };
+  return { first: knot, last: knot, sharpest: knot, sum: 0, isStop };
 }
 
 /** In radians, positive from the plane's x axis toward its y axis. */
 export function angleAt(before: Bend, own: Bend, next: Bend): number {
   const into = { x: own.first.x - before.last.x, y: own.first.y - before.last.y };
   const out = { x: next.first.x - own.last.x, y: next.first.y - own.last.y };
-  return Math.atan2(into.x * out.y - into.y * out.x, into.x * out.x + into.y * out.y);
+  const angle = Math.atan2(into.x * out.y - into.y * out.x, into.x * out.x + into.y * out.y);
+  return angle + 360 * DEGREE * Math.round((own.sum - angle) / (360 * DEGREE));
 }
 
 /** Judges bends by the passages that they lie in, so that it needs to know nothing of a map's scale. */
@@ -88,7 +91,7 @@ export class BendJudge {
     const isRoomy = (from: Bend, to: Bend): boolean => this.widthBetween(from, to, span / widths) >= span / widths;
     if (!isRoomy(one, other) || !isRoomy(before, one) || !isRoomy(other, next)) return undefined;
     const { sharpest } = Math.abs(first) >= Math.abs(second) ? one : other;
-    return { first: one.first, last: other.last, sharpest, isStop: false };
+    return { first: one.first, last: other.last, sharpest, sum: first + second, isStop: false };
   }
 
   /** How wide, in cells, the passage is that a leg runs along. It stops counting at `most`. */

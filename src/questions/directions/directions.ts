@@ -8,7 +8,7 @@ import type { Traveller } from '../traveller.js';
 import { DEGREE } from './bends.js';
 import { Landmarks } from './landmarks.js';
 import { type Turn, TurnFinder } from './turns.js';
-import { arrivalText, rideText, startText, type Turning, turnText } from './wording.js';
+import { arrivalText, rideText, startText, type Manoeuvre, turnText } from './wording.js';
 
 /** What a route was asked to join. */
 export interface Itinerary {
@@ -35,51 +35,37 @@ interface Walk {
   readonly stops: readonly number[];
 }
 
-export function directionsFor(
-  traveller: Traveller,
-  line: Line,
-  { from, via, to, isPartial, paysForTurns }: Itinerary,
-): Direction[] {
+export function directionsFor(traveller: Traveller, line: Line, itinerary: Itinerary): Direction[] {
   const { units, ruler, meter } = traveller;
+  const { from, via, to, isPartial, paysForTurns } = itinerary;
   const walls = traveller.walls();
   const finder = new TurnFinder(traveller, walls, paysForTurns || traveller.ground.rules.lines !== undefined);
-  const landmarks = new Landmarks(traveller, walls);
+  const landmarks = new Landmarks(traveller, walls, from.place);
   const directions: Direction[] = [];
   meter.spend(line.points.length);
   for (const { ride, first, points, stops } of walksOf(line, indexesOfStops(traveller, line.points, via))) {
     const turns = finder.turnsOf(points, stops);
-    const ends = [0, ...turns.map(({ at }) => at), points.length - 1];
-    const [distance, ...onward] = ends
-      .slice(1)
-      .map((end, at) => lengthOf(points.slice(ends[at], end + 1)) * ruler.scale);
-    if (ride === undefined)
-      directions.push({ action: 'start', distance, pathIndex: 0, text: startText(distance, units) });
-    else {
-      const { name: link, pathIndex } = ride;
-      directions.push({ action: 'ride', distance, pathIndex, link, text: rideText(link, undefined, distance, units) });
-    }
-    for (const [index, turn] of turns.entries()) {
-      const action = actionOf(traveller, turn);
-      // Where one has just been tells nothing.
-      const near = landmarks.of(points, turn, [directions.length === 1 ? from.place?.name : directions.at(-1)?.near]);
-      const text = turnText(action, near, onward[index], units);
-      directions.push({
-        action,
-        distance: onward[index],
-        pathIndex: first + turn.at,
-        ...(near && { near: near.place.name }),
-        text,
-      });
+    const cuts = [0, ...turns.map(({ at }) => at), points.length - 1];
+    const legs = cuts.slice(1).map((end, leg) => points.slice(cuts[leg], end + 1));
+    directions.push(settingOff(ride, lengthOf(legs[0]) * ruler.scale, units));
+    for (const [leg, turn] of turns.entries()) {
+      const [manoeuvre, distance] = [manoeuvreOf(traveller, turn), lengthOf(legs[leg + 1]) * ruler.scale];
+      const near = landmarks.between(legs[leg], legs[leg + 1], turn.extent);
+      const text = turnText(manoeuvre, near, distance, units);
+      const { action } = manoeuvre;
+      directions.push({ action, distance, pathIndex: first + turn.at, ...(near && { near: near.place.name }), text });
     }
   }
-  directions.push({
-    action: 'arrive',
-    distance: 0,
-    pathIndex: line.points.length - 1,
-    text: arrivalText(to.place, isPartial),
-  });
+  const text = arrivalText(to.place, isPartial);
+  directions.push({ action: 'arrive', distance: 0, pathIndex: line.points.length - 1, text });
   traveller.list(directions.length);
   return directions;
+}
+
+function settingOff(ride: LinkUse | undefined, distance: number, units: Units): Direction {
+  if (ride === undefined) return { action: 'start', distance, pathIndex: 0, text: startText(distance, units) };
+  const { name: link, pathIndex } = ride;
+  return { action: 'ride', distance, pathIndex, link, text: rideText(link, undefined, distance, units) };
 }
 
 /** A link ends one walk, and starts the next. */
@@ -106,11 +92,11 @@ export function joinDirections(parts: readonly Part[], units: Units): Direction[
   });
 }
 
-function actionOf({ map }: Traveller, { angle }: Turn): Turning {
+function manoeuvreOf({ map }: Traveller, { angle, isStop }: Turn): Manoeuvre {
   const degrees = Math.abs(angle) / DEGREE;
-  if (degrees > 135 + TOUCH) return 'turn_around';
   const side = angle > 0 === (map.frame.yAxis === 'down') ? 'right' : 'left';
-  return degrees < 45 - TOUCH ? `slight_${side}` : side;
+  if (degrees > 135 + TOUCH) return { action: 'turn_around', side: isStop ? undefined : side };
+  return { action: degrees < 45 - TOUCH ? `slight_${side}` : side, side };
 }
 
 /** A line has a point at each of its stops, and a cheapest leg gets there only at its end. */

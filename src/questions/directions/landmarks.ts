@@ -8,9 +8,9 @@ import { cellTouching } from '../../lines/trace.js';
 import type { Surface } from '../../movement/surface.js';
 import type { Visibility } from '../../search/visibility.js';
 import { featuresNear } from '../feature-index.js';
+import { lengthOf } from '../line.js';
 import { visibilityFor } from '../sight.js';
 import type { Traveller } from '../traveller.js';
-import type { Turn } from './turns.js';
 
 /** A place is close to a turn within this many times the turn's extent, and between these numbers of cells. */
 const CLOSE = { extents: 1.25, least: 4, most: 200 };
@@ -27,24 +27,39 @@ export interface Landmark {
 export class Landmarks {
   private visibility: Visibility | undefined;
 
+  /** `last` is the place that was named last, or else the start. It tells nothing of the next turn. */
   constructor(
     private readonly traveller: Traveller,
     private readonly walls: Surface,
+    private last: Place | undefined,
   ) {}
 
-  /** One that is close and in sight. Of several, the nearest that the turn is beside, or the smallest that it is in. */
-  of(walk: readonly Point[], { at, extent }: Turn, passedOver: readonly (string | undefined)[]): Landmark | undefined {
-    const { traveller } = this;
+  /** For the turn from one leg to the next. The turns of a route are asked about in order. */
+  between(before: readonly Point[], after: readonly Point[], extent: number): Landmark | undefined {
     const reach = Math.min(Math.max(CLOSE.extents * extent, CLOSE.least), CLOSE.most);
-    const places = featuresNear(traveller, 'places', walk[at], reach).filter(({ name }) => !passedOver.includes(name));
-    if (places.length === 0) return undefined;
-    const [behind, own, ahead] = [-reach, 0, reach].map((distance) => this.cellAt(pointAlong(walk, at, distance)));
+    const places = featuresNear(this.traveller, 'places', after[0], reach).filter((place) => place !== this.last);
+    const best = places.length > 0 ? this.bestOf(places, before, after, reach) : undefined;
+    this.last = best?.place;
+    return best;
+  }
+
+  /** Of those in sight that the turn lies alike to: the nearest that it is beside, or else the smallest. */
+  private bestOf(
+    places: readonly Place[],
+    before: readonly Point[],
+    after: readonly Point[],
+    reach: number,
+  ): Landmark | undefined {
+    const { traveller } = this;
+    const [behind, own, ahead] = [pointAlong(before.toReversed(), reach), after[0], pointAlong(after, Math.min(reach, lengthOf(after) / 2))].map(
+      (point) => this.cellAt(point),
+    );
     this.visibility ??= visibilityFor(traveller);
     const seen = new Set(this.visibility.from(own, reach));
     traveller.meter.spend(seen.size);
 
     const ranked = places.flatMap((place) => {
-      const distance = this.distanceInSight(place, walk[at], seen, reach);
+      const distance = this.distanceInSight(place, after[0], seen, reach);
       if (distance === Infinity) return [];
       const cells = this.footprintOf(place)?.cells(traveller.meter) ?? NO_SPANS;
       const holds = (cell: number): boolean => valueAt(cells, cell) !== undefined;
@@ -87,15 +102,14 @@ export class Landmarks {
   }
 }
 
-/** So far along a walk from one of its points, backward if negative, or else its end. */
-function pointAlong(walk: readonly Point[], start: number, distance: number): Point {
-  const step = distance < 0 ? -1 : 1;
-  let [at, left] = [start, Math.abs(distance)];
-  for (; walk[at + step] !== undefined && left > 0; at += step) {
-    const [from, to] = [walk[at], walk[at + step]];
+/** So far from the start of a line, or else its end. */
+function pointAlong(line: readonly Point[], distance: number): Point {
+  let left = distance;
+  for (let at = 1; at < line.length; at++) {
+    const [from, to] = [line[at - 1], line[at]];
     const share = left / distanceBetween(from, to);
     if (share < 1) return { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
     left -= distanceBetween(from, to);
   }
-  return walk[at];
+  return line[line.length - 1];
 }

@@ -6,9 +6,9 @@ import { lengthOf } from '../line.js';
 import type { Traveller } from '../traveller.js';
 
 /** Each pass takes shortcuts in one direction, and leaves its bends a little past the corners that cause them. */
-const MOST_PASSES = 8;
+const MOST_PASSES = 5;
 /** In cells. A pass that gains less is the last. */
-const LEAST_GAIN = 0.05;
+const LEAST_GAIN = 0.25;
 /** The end of a shortcut is sought to within this share of its length. */
 const PRECISION = 1 / 64;
 const BYTES_A_KNOT = 96;
@@ -38,10 +38,19 @@ export class Puller {
     let taut = this.shortened(line);
     for (let pass = 1; pass < MOST_PASSES && taut.length > 2; pass++) {
       const before = lengthOf(taut);
-      taut = this.shortened(taut.reverse());
+      taut = this.shortened(this.withCornersCut(taut).reverse());
       if (before - lengthOf(taut) < LEAST_GAIN) break;
     }
     return taut[0] === line[0] ? taut : taut.reverse();
+  }
+
+  /** Shortcuts from the middles of the legs. Those from the bends alone can leave each bend held out by its neighbours. */
+  private withCornersCut(line: readonly Knot[]): Knot[] {
+    const cut = line.slice(1, -1).flatMap((bend, before) => {
+      const [from, to] = [line[before], line[before + 2]].map((end) => knotBetween(bend, end, 1 / 2));
+      return this.shortened([from, bend, to]);
+    });
+    return [line[0], ...cut, line[line.length - 1]];
   }
 
   /** From each knot, straight to about the farthest that will do. */
@@ -85,12 +94,14 @@ export class Puller {
     for (let at = 1; at < line.length; at++) {
       const [from, to] = [line[at - 1], line[at]];
       const steps = Math.round(distanceBetween(from, to));
-      for (let step = 1; step < steps; step++) {
-        const between = (field: keyof Knot): number => from[field] + ((to[field] - from[field]) * step) / steps;
-        knots.push({ x: between('x'), y: between('y'), along: between('along') });
-      }
+      for (let step = 1; step < steps; step++) knots.push(knotBetween(from, to, step / steps));
       knots.push(to);
     }
     return knots;
   }
+}
+
+function knotBetween(from: Knot, to: Knot, share: number): Knot {
+  const { x, y, along } = from;
+  return { x: x + share * (to.x - x), y: y + share * (to.y - y), along: along + share * (to.along - along) };
 }

@@ -12,6 +12,8 @@ export interface Turn {
   readonly angle: number;
   /** As `BendJudge` measures it. */
   readonly extent: number;
+  /** Whether it is at one of the stops. */
+  readonly isStop: boolean;
 }
 
 /** Finds the turns of walks as a person would: on the line pulled taut, so that all kinds of moves get the same. */
@@ -44,7 +46,7 @@ export class TurnFinder {
       const at = own.isStop ? own.first.along : this.cornerFor(walk, own.sharpest, angle, range);
       if (at === undefined) continue;
       if (at === last?.at) angle += turns.splice(-1)[0].angle;
-      if (Math.abs(angle) >= LEAST_TURN) turns.push({ at, angle, extent: this.judge.extentOf(before, own, next) });
+      if (Math.abs(angle) >= LEAST_TURN) turns.push({ at, angle, extent: this.judge.extentOf(before, own, next), isStop: own.isStop });
     }
     return turns;
   }

@@ -5,21 +5,20 @@ import type { Landmark } from './landmarks.js';
 
 export type Turning = Exclude<Action, 'start' | 'ride' | 'arrive'>;
 
-const TURNINGS: Readonly<Record<Turning, string>> = {
-  left: 'Turn left',
-  right: 'Turn right',
-  slight_left: 'Bear left',
-  slight_right: 'Bear right',
-  turn_around: 'Turn around',
-};
+/** The side is left out of a turn on the spot, and not of one round the end of a wall. */
+export interface Manoeuvre {
+  readonly action: Turning;
+  readonly side?: 'left' | 'right';
+}
 
 export function startText(distance: number, units: Units): string {
   return distance === 0 ? 'Start here.' : `Go ${amountOf(distance, units)}.`;
 }
 
-export function turnText(action: Turning, near: Landmark | undefined, distance: number, units: Units): string {
+export function turnText({ action, side }: Manoeuvre, near: Landmark | undefined, distance: number, units: Units): string {
   const where = near ? ` ${near.relation} ${titleOf(near.place)}` : '';
-  return thenGo(TURNINGS[action] + where, distance, units);
+  const turn = action === 'turn_around' ? `Turn around${side ? ` to the ${side}` : ''}` : `${action === side ? 'Turn' : 'Bear'} ${side}`;
+  return thenGo(turn + where, distance, units);
 }
 
 /** `destination` is what the ride leads to, where that has a name. */

@@ -1,5 +1,4 @@
 import { extname } from 'node:path';
-import { BAKED_EXTENSION } from '../../baked/baked-map.js';
 import type { Limits } from '../../base/limits.js';
 import { invalid } from '../../base/refusal.js';
 import { PatchSchema } from '../../contract/changes.js';
@@ -65,9 +64,9 @@ export class MapWriter {
     const { reviser, pool, metrics } = this.parts;
     return reviser.inTime(terms.hangUp, async (signal) => {
       const endTimer = metrics.bakes.startTimer();
-      const { map, base, grid, survey, baked, digests } = await pool.run('bake', upload, signal);
+      const { map, base, grid, survey, baked, extension, digests } = await pool.run('bake', upload, signal);
       endTimer();
-      const sources = namedSources(id, upload, baked ? 'baked' : map.source.format).map((file, at) => ({
+      const sources = namedSources(id, upload, extension).map((file, at) => ({
         ...file,
         digest: digests[at],
       }));
@@ -193,19 +192,8 @@ function ensureMapConditions(id: string, conditions: Conditions, old: Outline | 
   ensureConditions(conditions, { label: `map "${id}"`, exists: old !== undefined, revision: old?.head.revision });
 }
 
-const EXTENSIONS: Readonly<Record<string, string>> = {
-  drawing: '.txt',
-  movingai: '.map',
-  netpbm: '.pnm',
-  tiled: '.tmx',
-  baked: BAKED_EXTENSION,
-};
-
 /** A raw upload has no name, and is given its map's. Files that share a name are numbered. */
-function namedSources(id: string, { files }: Upload, format: string): StoredFile[] {
-  const isTiledJson =
-    format === 'tiled' && Buffer.from(files[0].bytes.subarray(0, 64)).toString().trim().startsWith('{');
-  const extension = isTiledJson ? '.tmj' : (EXTENSIONS[format] ?? `.${format}`);
+function namedSources(id: string, { files }: Upload, extension: string): StoredFile[] {
   const taken = new Set<string>();
   return files.map(({ name, bytes }, at) => {
     let unique = name || id + extension;
