@@ -25,10 +25,21 @@ function harbour() {
 
 t.test('a name does wherever a point does', async (t) => {
   const asker = harbour();
-  const [names, points] = [['dock', 'dock.1', 'dock.2'], [at(0, 2), at(3, 1), at(6, 0)]];
+  const [names, points] = [
+    ['dock', 'dock.1', 'dock.2'],
+    [at(0, 2), at(3, 1), at(6, 0)],
+  ];
   for (const [kind, request] of [
     ['route', ([from, stop, to]) => ({ from, via: [stop], to })],
-    ['routes', ([from, stop, to]) => ({ pairs: [{ from, to }, { from: to, via: [stop], to: from }] })],
+    [
+      'routes',
+      ([from, stop, to]) => ({
+        pairs: [
+          { from, to },
+          { from: to, via: [stop], to: from },
+        ],
+      }),
+    ],
     ['matrix', (all) => ({ sources: all, targets: all.slice(1) })],
     ['reach', ([from]) => ({ from, maxCost: 2 })],
     ['sample', ([from]) => ({ from, seed: 1 })],
@@ -54,15 +65,27 @@ t.test('a place keeps its very point in world units and at any angle', async (t)
 t.test('a group is itself and the names under it, in order', async (t) => {
   const asker = harbour();
   const docks = ['dock', 'dock.1', 'dock.2'];
-  t.has(asker.ask('matrix', { sources: 'dock' }), { sourcePlaces: docks, targetPlaces: docks, costs: { 0: [0, 4, 8] } });
+  t.has(asker.ask('matrix', { sources: 'dock' }), {
+    sourcePlaces: docks,
+    targetPlaces: docks,
+    costs: { 0: [0, 4, 8] },
+  });
   const { sourcePlaces, targetPlaces } = asker.ask('matrix', { sources: ['hall'], targets: 'dock.2' });
   t.same([sourcePlaces, targetPlaces], [undefined, ['dock.2']]);
   t.same(asker.ask('flow', { targets: 'dock' }).targetPlaces, docks);
   for (const moves of [4, 'any']) {
     const found = (targets) =>
-      asker.ask('nearest', { from: at(5, 0), targets, count: 2, moves }).routes.map(({ target, place }) => [target, place]);
-    t.same(found('dock'), [[2, 'dock.2'], [1, 'dock.1']]);
-    t.same(found([at(5, 1), 'dock']), [[0, undefined], [1, 'dock']]);
+      asker
+        .ask('nearest', { from: at(5, 0), targets, count: 2, moves })
+        .routes.map(({ target, place }) => [target, place]);
+    t.same(found('dock'), [
+      [2, 'dock.2'],
+      [1, 'dock.1'],
+    ]);
+    t.same(found([at(5, 1), 'dock']), [
+      [0, undefined],
+      [1, 'dock'],
+    ]);
   }
   t.throws(() => asker.ask('matrix', { sources: 'dock' }, { matrixEntries: 8 }), { code: 'LIMIT_EXCEEDED' });
 });
@@ -115,17 +138,25 @@ t.test('a batch is checked whole before any route is sought', async (t) => {
 });
 
 t.test('locate does no work for the places that it does not touch, and follows changes', async (t) => {
-  const asker = new Asker(drawnMap(Array(64).fill('.'.repeat(64)))).change({ places: { here: { shape: rect(0, 0, 1, 1) } } });
+  const asker = new Asker(drawnMap(Array(64).fill('.'.repeat(64)))).change({
+    places: { here: { shape: rect(0, 0, 1, 1) } },
+  });
   const locate = () => {
     let units = 0;
     const meter = { spend: (more) => (units += more), reserve() {} };
     return { ...asker.ask('locate', { points: [at(1, 1)] }, { meter }).points[0], units };
   };
   const [, alone] = [locate(), locate()];
-  const others = Array.from({ length: 2000 }, (_, n) => [`p${n}`, { shape: rect(5 + (n % 50), 5 + Math.floor(n / 50)) }]);
+  const others = Array.from({ length: 2000 }, (_, n) => [
+    `p${n}`,
+    { shape: rect(5 + (n % 50), 5 + Math.floor(n / 50)) },
+  ]);
   asker.change({ places: Object.fromEntries(others) });
   t.same([locate().places, locate()], [['here'], alone]);
-  asker.change({ places: { here: null, there: { shape: rect(1, 1, 9, 9) } }, zones: { wet: { shape: rect(1, 1), cost: 2 } } });
+  asker.change({
+    places: { here: null, there: { shape: rect(1, 1, 9, 9) } },
+    zones: { wet: { shape: rect(1, 1), cost: 2 } },
+  });
   t.strictSame([locate().places, locate().zones], [['there'], ['wet']]);
 });
 
@@ -146,7 +177,9 @@ function withPlaces(random) {
 /** On the plane. */
 function middleOf({ shape, units }, oracle) {
   const points = shape.points ?? (shape.center ? [shape.center] : [shape.from, shape.to]);
-  const [x, y] = ['x', 'y'].map((axis) => (least(points, (point) => point[axis]) - least(points, (point) => -point[axis])) / 2);
+  const [x, y] = ['x', 'y'].map(
+    (axis) => (least(points, (point) => point[axis]) - least(points, (point) => -point[axis])) / 2,
+  );
   if (units === 'world' || oracle.world.kind === 'square') return oracle.onPlane({ x, y }, units);
   // On hexes, a half is an offset from the higher column or row.
   const [whole, pitch] = [at(Math.ceil(x), Math.ceil(y)), Math.sin(Math.PI / 3)];
@@ -176,13 +209,18 @@ property('locate names the places and active zones that the oracle finds over a 
   const switches = traveller.zones ?? {};
   const zones = random.world.zones.filter(({ name, active }) => switches[name] ?? switches.z ?? active);
   const [overPlaces, overZones] = [places, zones].map((list) => {
-    const covers = list.filter(({ shape }) => shape).map(({ name, shape, units }) => [name, oracle.covered(shape, units)]);
+    const covers = list
+      .filter(({ shape }) => shape)
+      .map(({ name, shape, units }) => [name, oracle.covered(shape, units)]);
     return (cell) => covers.filter(([, cells]) => cells.includes(cell)).map(([name]) => name);
   });
   const points = random.points(traveller.units, 20);
   for (const [index, found] of locate(points).entries()) {
     const cell = oracle.cellOf(points[index]);
-    const [actual, expected] = [[found.places, found.zones], [overPlaces(cell), overZones(cell)]].map((lists) => JSON.stringify(lists));
+    const [actual, expected] = [
+      [found.places, found.zones],
+      [overPlaces(cell), overZones(cell)],
+    ].map((lists) => JSON.stringify(lists));
     yield actual === expected ? undefined : `${JSON.stringify(points[index])} has ${actual}, not ${expected}`;
   }
 });

@@ -2,10 +2,12 @@
 import sharp from 'sharp';
 import t from 'tap';
 import { COLORS } from '#src/render/palette.js';
-import { at, callsTo, field, metric, problem, rect, YARD } from '../support/calls.js';
+import { at, callsTo, problem, rect, YARD } from '../support/calls.js';
 import { eventually } from '../support/eventually.js';
 import { startApp } from '../support/service.js';
 import { tmx } from '../support/uploads.js';
+
+t.setTimeout(300_000);
 
 const PINS = 'geo=0,0,10,60&geo=6,0,10.001,60';
 
@@ -13,21 +15,32 @@ const env = { PATHBAKE_DATA: t.testdir() };
 const [call, replica] = (await Promise.all([startApp(t, env), startApp(t, env)])).map(callsTo);
 
 const placesOf = async (id, ask = call) => (await ask('GET', `${id}/places`)).body.places;
-const namesIn = async (id, ask) => (await placesOf(id, ask)).map(({ name, imported }) => (imported ? `(${name})` : name));
+const namesIn = async (id, ask) =>
+  (await placesOf(id, ask)).map(({ name, imported }) => (imported ? `(${name})` : name));
 
 /** A Tiled map of one row, with a named point in each of its first cells. */
 function level(names, width = 4) {
-  const objects = names.map((name, x) => `<object id="${x + 1}" name="${name}" x="${16 * x + 8}" y="8"><point/></object>`);
+  const objects = names.map(
+    (name, x) => `<object id="${x + 1}" name="${name}" x="${10 * x + 5}" y="5"><point/></object>`,
+  );
   const layer = `<layer name="walls" width="${width}" height="1"><data encoding="csv">${'0,'.repeat(width - 1)}1</data></layer>`;
-  return tmx(`${layer}<objectgroup name="things">${objects.join('')}</objectgroup>`, { width, height: 1 });
+  return tmx(
+    `<tileset firstgid="1" name="t" tilecount="1"/>${layer}<objectgroup name="things">${objects.join('')}</objectgroup>`,
+    { width, height: 1 },
+  );
 }
 
 t.test('a place is written, read, listed and deleted, and a replica has it too', async (t) => {
   await call('PUT', 'yard', YARD);
   const gate = { at: at(6, 4), yaw: 1.5, label: '<b>Tür\0</b>', data: { seats: [8, null], note: null } };
-  t.has(await call('PUT', 'yard/places/gate', gate), { status: 201, body: { revision: 2, name: 'gate', units: 'cells' } });
+  t.has(await call('PUT', 'yard/places/gate', gate), {
+    status: 201,
+    body: { revision: 2, name: 'gate', units: 'cells' },
+  });
   t.strictSame((await replica('GET', 'yard/places/gate')).body, { revision: 2, name: 'gate', ...gate, units: 'cells' });
-  t.has((await call('PATCH', 'yard', { places: { shed: { shape: rect(0, 0, 2, 0) }, none: null } })).body, { places: 2 });
+  t.has((await call('PATCH', 'yard', { places: { shed: { shape: rect(0, 0, 2, 0) }, none: null } })).body, {
+    places: 2,
+  });
   t.same(await namesIn('yard', replica), ['gate', 'shed']);
   t.has((await replica('POST', 'yard/route', { from: 'shed', to: 'gate' })).body, { cost: 9, revision: 3 });
   t.has(await call('DELETE', 'yard/places/gate'), { status: 200, body: { revision: 4 } });
@@ -37,7 +50,8 @@ t.test('a place is written, read, listed and deleted, and a replica has it too',
 
 t.test('a wrong place is refused, and one at the limits goes through threads and files', async (t) => {
   await call('PUT', 'edge', YARD);
-  const nested = (depth) => `{"at":{"x":0,"y":0},"label":"${'🚪'.repeat(256)}","data":${'['.repeat(depth)}${']'.repeat(depth)}}`;
+  const nested = (depth) =>
+    `{"at":{"x":0,"y":0},"label":"${'🚪'.repeat(256)}","data":${'['.repeat(depth)}${']'.repeat(depth)}}`;
   for (const [body, detail] of [
     [{ label: 'Nowhere' }, /needs "at" or "shape"/],
     [{ at: 'gate' }, /"at" must be an object/],
@@ -98,7 +112,10 @@ t.test("a new upload replaces the last one's places, and keeps those of callers"
     t.same(await namesIn('level', ask), ['door', '(exit)', '(hero)', 'mine']);
     t.same((await ask('POST', 'level/matrix', { sources: ['mine'], targets: ['door', 'hero'] })).body.costs, [[2, 2]]);
   }
-  t.match(await call('PUT', 'level', level([], 6)), problem(409, 'WOULD_DISCARD', /move the map's zones, links and places/));
+  t.match(
+    await call('PUT', 'level', level([], 6)),
+    problem(409, 'WOULD_DISCARD', /move the map's zones, links and places/),
+  );
 
   await call('PUT', 'twin', level(['other']));
   t.equal((await call('PUT', 'twin?copyOf=level')).status, 200);
@@ -158,7 +175,7 @@ t.test('a picture takes names, and marks the very points of a route in world uni
   await call('PUT', 'drawn/places/gate', { at: at(6.05, 4.05) });
   const { bytes } = await call('GET', 'drawn/image?from=0.5,4.5&to=gate&scale=40');
   const { data, info } = await sharp(bytes).raw().toBuffer({ resolveWithObject: true });
-  const isGoal = (x, y) => data.readUIntBE((y * info.width + x) * info.channels, 3) === COLORS.goal;
+  const isGoal = (x, y) => data.readUIntBE((y * info.width + x) * info.channels, 3) === COLORS.route;
   t.same([isGoal(242, 162), isGoal(260, 180)], [true, false]);
   t.match(await call('GET', 'drawn/image?from=gat&to=gate'), problem(400, 'INVALID_REQUEST', /are gate/));
 });

@@ -8,7 +8,7 @@ import type { Traveller } from '../traveller.js';
 import { DEGREE } from './bends.js';
 import { Landmarks } from './landmarks.js';
 import { type Turn, TurnFinder } from './turns.js';
-import { arrivalText, rideText, startText, type Manoeuvre, turnText } from './wording.js';
+import { arrivalText, type Manoeuvre, rideText, startText, turnText } from './wording.js';
 
 /** What a route was asked to join. */
 export interface Itinerary {

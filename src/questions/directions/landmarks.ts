@@ -51,9 +51,11 @@ export class Landmarks {
     reach: number,
   ): Landmark | undefined {
     const { traveller } = this;
-    const [behind, own, ahead] = [pointAlong(before.toReversed(), reach), after[0], pointAlong(after, Math.min(reach, lengthOf(after) / 2))].map(
-      (point) => this.cellAt(point),
-    );
+    const [behind, own, ahead] = [
+      pointAlong(before.toReversed(), reach),
+      after[0],
+      pointAlong(after, Math.min(reach, lengthOf(after) / 2)),
+    ].map((point) => this.cellAt(point));
     this.visibility ??= visibilityFor(traveller);
     const seen = new Set(this.visibility.from(own, reach));
     traveller.meter.spend(seen.size);

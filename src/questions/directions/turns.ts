@@ -46,7 +46,8 @@ export class TurnFinder {
       const at = own.isStop ? own.first.along : this.cornerFor(walk, own.sharpest, angle, range);
       if (at === undefined) continue;
       if (at === last?.at) angle += turns.splice(-1)[0].angle;
-      if (Math.abs(angle) >= LEAST_TURN) turns.push({ at, angle, extent: this.judge.extentOf(before, own, next), isStop: own.isStop });
+      if (Math.abs(angle) >= LEAST_TURN)
+        turns.push({ at, angle, extent: this.judge.extentOf(before, own, next), isStop: own.isStop });
     }
     return turns;
   }

@@ -15,9 +15,17 @@ export function startText(distance: number, units: Units): string {
   return distance === 0 ? 'Start here.' : `Go ${amountOf(distance, units)}.`;
 }
 
-export function turnText({ action, side }: Manoeuvre, near: Landmark | undefined, distance: number, units: Units): string {
+export function turnText(
+  { action, side }: Manoeuvre,
+  near: Landmark | undefined,
+  distance: number,
+  units: Units,
+): string {
   const where = near ? ` ${near.relation} ${titleOf(near.place)}` : '';
-  const turn = action === 'turn_around' ? `Turn around${side ? ` to the ${side}` : ''}` : `${action === side ? 'Turn' : 'Bear'} ${side}`;
+  const turn =
+    action === 'turn_around'
+      ? `Turn around${side ? ` to the ${side}` : ''}`
+      : `${action === side ? 'Turn' : 'Bear'} ${side}`;
   return thenGo(turn + where, distance, units);
 }
 

@@ -78,5 +78,10 @@ function layoutOf({ width, height, kind, frame, geo }: Side['map'], withPins: bo
 
 /** As they would be stored, where -0 is 0 and an undefined field is none. */
 function areAlike(one: unknown, other: unknown): boolean {
-  return one === other || isDeepStrictEqual(JSON.parse(JSON.stringify([one])), JSON.parse(JSON.stringify([other])));
+  return one === other || isDeepStrictEqual(asStored(one), asStored(other));
+}
+
+/** A place's `data` stays text: it can be nested more deeply than a comparison can follow. */
+function asStored(value: unknown): unknown {
+  return JSON.parse(JSON.stringify([value], (field, inner) => (field === 'data' ? JSON.stringify(inner) : inner)));
 }
