@@ -4,6 +4,7 @@ import type { LiveMap } from '../grid/live-map.js';
 import type { Body, FleetPlanner, Reservation, Waypoint } from '../plans/fleet.js';
 import { stepGraphOf } from '../plans/steps/graph.js';
 import { StepPlanner } from '../plans/steps/step-planner.js';
+import { discFleet } from './discs.js';
 import { bounded, lookUp, onPlane } from './position.js';
 import { type AskContext, Traveller } from './traveller.js';
 import { withProfile } from './traveller-fields.js';
@@ -122,9 +123,4 @@ function ensureValid(traveller: Traveller, path: readonly TimedPoint[], field: s
     if (at > 0 && path[at].t <= path[at - 1].t)
       throw invalid(`\`${name()}.t\` is ${path[at].t}, but must be later than the point before it.`);
   }
-}
-
-// discs: import discFleet from './discs.js' in place of this.
-function discFleet(_map: LiveMap, _request: PlanRequest, _context: AskContext): Fleet {
-  throw invalid('Agents with a `radius` cannot be planned yet.');
 }

@@ -1,5 +1,6 @@
 import { type Dice, shuffle } from '../dice.js';
 import { findPath } from './find-path.js';
+import { keepingAside } from './keep-aside.js';
 import type { Schedule } from './schedule.js';
 import { NOBODY, type Path } from './traffic.js';
 
@@ -30,13 +31,17 @@ export function improve(schedule: Schedule, dice: Dice, onBetter: (paths: Path[]
       );
       const group = [agent, ...others.slice(0, sweep === 0 ? 0 : dice(LARGEST_GROUP))];
       if (dice(4) === 0) shuffle(group, dice);
-      if (replan(schedule, group)) onBetter([...schedule.paths] as Path[]);
+      const side = group.length > 1 && dice(Number(process.env.KA ?? 2)) === 0 ? 2 * dice(2) - 1 : 0;
+      if (replan(schedule, group, side)) onBetter([...schedule.paths] as Path[]);
     }
   }
 }
 
-/** In this order, but for those without a goal, who come last. Leaves all as it was unless that lowers the cost. */
-function replan(schedule: Schedule, group: readonly number[]): boolean {
+/**
+ * In this order, but for those without a goal, who come last. Unless `side` is 0, the first keeps to that side for the
+ * second. Leaves all as it was unless that lowers the cost.
+ */
+function replan(schedule: Schedule, group: readonly number[], side: number): boolean {
   const { trips, traffic } = schedule;
   const before = group.map((agent) => schedule.paths[agent] as Path);
   const busy = group.filter((agent) => trips[agent].errand.goal);
@@ -47,7 +52,9 @@ function replan(schedule: Schedule, group: readonly number[]): boolean {
   for (const agent of group) schedule.withdraw(agent);
   const isCheaper = [...busy, ...group.filter((agent) => !busy.includes(agent))].every((agent) => {
     const { errand, loneArrival } = trips[agent];
-    const path = findPath(trips[agent], traffic, errand.goal ? loneArrival + slack : Infinity);
+    const trip =
+      side && agent === group[0] ? keepingAside(trips[agent], trips[group[1]].robot.radius, side) : trips[agent];
+    const path = findPath(trip, traffic, errand.goal ? loneArrival + slack : Infinity);
     if (path === undefined) return false;
     schedule.assign(agent, path);
     if (errand.goal) slack -= schedule.costOf(agent) - loneArrival;

@@ -1,5 +1,6 @@
 import { findPath } from './find-path.js';
 import { girthOf } from './floor.js';
+import { keepingAside } from './keep-aside.js';
 import type { Schedule } from './schedule.js';
 import { NOBODY } from './traffic.js';
 import type { Trip } from './trip.js';
@@ -28,7 +29,8 @@ export function planByPriority(schedule: Schedule, trips: readonly Trip[], order
     let path = findPath(trip, traffic);
     if (path === undefined) {
       if (++promotions[agent] > MOST_PROMOTIONS) return false;
-      path = findPath(trip, schedule.fixedTraffic);
+      const { fixedTraffic } = schedule;
+      path = findPath(keepingAside(trip, traffic.rules.largestRadius, 1), fixedTraffic) ?? findPath(trip, fixedTraffic);
       if (path === undefined) return false;
       for (const other of traffic.ownersMet(path, trip.robot.radius)) {
         if (other === NOBODY || schedule.paths[other] === undefined) continue;

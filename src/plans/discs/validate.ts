@@ -50,7 +50,8 @@ function faultInErrand(path: readonly Waypoint[], { from, stops, goal }: Agent):
     for (let since = Infinity; ; at++) {
       if (at === path.length) return `misses stop ${index}`;
       const { t } = path[at];
-      since = isAt(at, point) ? Math.min(since, Math.max(t, busyUntil)) : Infinity;
+      const arrived = isAt(at - 1, point) ? path[at - 1].t : t;
+      since = isAt(at, point) ? Math.min(since, Math.max(arrived, busyUntil)) : Infinity;
       if (since === Infinity || since + dwell > t + roundingOf(t)) continue;
       busyUntil = since + dwell;
       break;

@@ -6,7 +6,7 @@ import { draw, drawnMap } from '../../support/drawn-map.js';
 
 const MUD = { '~': { name: 'mud', cost: 4 }, '=': { name: 'road', cost: 0.5 } };
 /** No machine is so slow that these plans would be cut off. */
-const PATIENT = { queryMs: 600_000 };
+const PATIENT = { queryMs: 25_000 };
 
 const trip = (x0, y0, x1, y1, fields) => ({ from: at(x0, y0), to: at(x1, y1), ...fields });
 const near = (value, expected, share = 1e-6) => Math.abs(value - expected) <= share * expected;
@@ -214,7 +214,7 @@ t.test('effort lowers the cost', async (t) => {
   // The first plan keeps the start of the one in front free for longer than it needs.
   const request = { radius: 0.5, agents: [trip(0, 0, 5, 0), trip(2, 0, 9, 0)] };
   t.ok(plan(open(10, 1), request).cost > 12.1);
-  t.match(plan(open(10, 1), { ...request, effortMs: 500_000 }), { cost: 12, optimal: true });
+  t.match(plan(open(10, 1), { ...request, effortMs: 20_000 }), { cost: 12, optimal: true });
 });
 
 t.test('what makes no sense for discs is refused', async (t) => {

@@ -10,7 +10,7 @@ import { RandomWorld, seeds } from '../../support/random-world.js';
 const SYMBOLS = { '~': { name: 'mud', cost: 3.5 }, '=': { name: 'road', cost: 0.25 } };
 const SIDE = 16;
 /** No machine is so slow that these plans would be cut off. */
-const PATIENT = { queryMs: 600_000 };
+const PATIENT = { queryMs: 25_000 };
 
 /** A hall with pillars, in which any disc can get round any other. With `isRough` it has mud and one-way zones. */
 class Hall {
