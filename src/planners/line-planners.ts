@@ -23,7 +23,7 @@ export class LabelLinePlanner implements LinePlanner {
 
   /** `hops` are the index's own, under their names. */
   constructor(
-    private readonly index: LineIndex,
+    readonly index: LineIndex,
     private readonly hops: Hops,
     private readonly meter: Meter,
   ) {}

@@ -1,5 +1,4 @@
 import type { SiteAnswers, SiteQuestionKind, SiteRequests } from '../contract/site-questions.js';
-import { pathJson } from '../questions/answer-json.js';
 import type { AskContext } from '../questions/traveller.js';
 import { trimScratch } from '../search/search.js';
 import { matrix } from './matrix.js';
@@ -25,18 +24,4 @@ export function askSite<Kind extends SiteQuestionKind>(
   } finally {
     trimScratch();
   }
-}
-
-/** As `answerJson`, it spares `JSON.stringify` the points of a route. */
-export function siteAnswerJson(kind: SiteQuestionKind, answer: SiteAnswers[SiteQuestionKind]): string {
-  if (kind !== 'route') return JSON.stringify(answer);
-  const { parts } = answer as SiteAnswers['route'];
-  const partsJson = parts.map((part) =>
-    'path' in part ? withField({ ...part, path: undefined }, 'path', pathJson(part.path)) : JSON.stringify(part),
-  );
-  return withField({ ...answer, parts: undefined }, 'parts', `[${partsJson.join()}]`);
-}
-
-function withField(others: object, name: string, json: string): string {
-  return `${JSON.stringify(others).slice(0, -1)},"${name}":${json}}`;
 }

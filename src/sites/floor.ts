@@ -1,12 +1,15 @@
 import { Refusal } from '../base/refusal.js';
 import type { RouteOptions } from '../contract/questions/routes.js';
+import type { Stop } from '../contract/sites.js';
 import type { LiveMap } from '../grid/live-map.js';
 import { distanceBetween, type Point } from '../grid/point.js';
+import type { Hierarchy } from '../indexes/query/hierarchy.js';
 import { LabelPlanner } from '../planners/label-planners.js';
+import { LabelLinePlanner } from '../planners/line-planners.js';
 import { costsWithTurns } from '../questions/best-order.js';
 import { lineToGoal } from '../questions/line-destination.js';
 import { LineRouter } from '../questions/line-router.js';
-import { onPlane, type Position } from '../questions/position.js';
+import { onPlane, type Position, pointOfPlace, positionOf } from '../questions/position.js';
 import { type RouteRules, routeRules } from '../questions/route-rules.js';
 import { Router } from '../questions/router.js';
 import { type AskContext, Traveller } from '../questions/traveller.js';
@@ -43,9 +46,15 @@ export class Floor {
   }
 
   /** The labels of its index, if the costs of walks can be read off them. */
-  get hierarchy(): LabelPlanner['hierarchy'] | undefined {
+  get hierarchy(): Hierarchy<unknown> | undefined {
     const { planner } = this.router;
+    if (planner instanceof LabelLinePlanner) return planner.index;
     return planner instanceof LabelPlanner ? planner.hierarchy : undefined;
+  }
+
+  /** An end as `hierarchy` takes it. */
+  spotOf({ cell, point }: End): unknown {
+    return this.traveller.isAnyAngle ? onPlane(this.traveller.ruler, point) : cell;
   }
 
   rulesWith(options: RouteOptions): RouteRules {
@@ -57,6 +66,20 @@ export class Floor {
 
   at({ point, cell, fault, snapped, place }: Position, heading?: number): End {
     return { point, cell, fault, snapped, place, floor: this, heading };
+  }
+
+  /** A stop's point is in the map's default units. */
+  atStop({ x, y, place }: Stop): End {
+    const { traveller, map } = this;
+    const where = place ?? (pointOfPlace(traveller, { name: '', at: { x, y } as Point, units: map.units }) as Point);
+    return this.at(positionOf(traveller, where, 'stop'));
+  }
+
+  /** In cells. A line at any angle may start and end at the corners of its cells. */
+  leastDistance(from: number, to: number): number {
+    const { surface, isAnyAngle } = this.traveller;
+    const distance = distanceBetween(surface.lattice.centerOfCell(from), surface.lattice.centerOfCell(to));
+    return isAnyAngle ? Math.max(distance - Math.SQRT2, 0) : distance;
   }
 
   /** Between usable ends, a row for each source; `Infinity` where there is no walk. */

@@ -3,8 +3,8 @@
 import type { RouteRules } from '../questions/route-rules.js';
 import { exceeds } from '../search/budget.js';
 import type { End } from './floor.js';
-import { NO_STOP, type StopRide, StopSearch } from './stop-search.js';
-import { Guide } from './transfers.js';
+import { Guide } from './guide.js';
+import { NO_STOP, type Start, type StopRide, StopSearch } from './stop-search.js';
 import type { Visitor } from './visitor.js';
 
 export interface Leg {
@@ -33,11 +33,9 @@ function cheapestLeg(visitor: Visitor, from: End, to: End, rules: RouteRules): L
     if (onFoot < Infinity && onFoot <= leastByRide) return { cost: onFoot, rides: [] };
   }
 
-  const exits = isVague
-    ? Float64Array.from(goal.ends, (end) => floor.approach(end, to, rules).cost)
-    : goal.costsTo([to]);
+  const exits = isVague ? goal.ends.map((end) => floor.approach(end, to, rules).cost) : goal.costsTo([to]);
   const guide = new Guide(network, floor.index, exits, meter);
-  const search = new StopSearch(visitor, from.floor.index, start.costsFrom([from]), onFoot, guide);
+  const search = new StopSearch(visitor, startAt(visitor, from), onFoot, guide);
   let last = NO_STOP;
   for (let stop = search.next(); stop !== NO_STOP; stop = search.next()) {
     if (network.site.floorOfStop[stop] !== floor.index) continue;
@@ -50,12 +48,7 @@ function cheapestLeg(visitor: Visitor, from: End, to: End, rules: RouteRules): L
 /** To the cell of the goal's map that is nearest to the goal, of all that can be reached, and then the cheapest. */
 function closestLeg(visitor: Visitor, from: End, to: End, rules: RouteRules): Leg | undefined {
   const { floor } = to;
-  const search = new StopSearch(
-    visitor,
-    from.floor.index,
-    visitor.landing(from.floor.index).costsFrom([from]),
-    Infinity,
-  );
+  const search = new StopSearch(visitor, startAt(visitor, from), Infinity);
   let best = { last: NO_STOP, cost: Infinity, distance: Infinity };
   const consider = (last: number, start: End, soFar: number): void => {
     const { cost, distance } = floor.approach(start, to, rules);
@@ -69,4 +62,9 @@ function closestLeg(visitor: Visitor, from: End, to: End, rules: RouteRules): Le
       consider(stop, visitor.endAt(stop), search.costAt(stop));
   }
   return best.cost < Infinity ? { cost: best.cost, rides: search.ridesTo(best.last) } : undefined;
+}
+
+function startAt(visitor: Visitor, from: End): Start {
+  const floor = from.floor.index;
+  return { floor, entries: visitor.landing(floor).costsFrom([from]), first: 0 };
 }

@@ -1,8 +1,9 @@
 import type { Meter } from '../base/meter.js';
 import { bytesHeld } from '../base/shared-memory.js';
 import { activeAmong } from '../movement/rules.js';
-import type { StopTable } from './landing.js';
+import type { WalkerFields } from './floor-fields.js';
 import type { Site } from './site.js';
+import type { StopTable } from './stop-table.js';
 import { Transfers } from './transfers.js';
 
 export const NO_SLOT = -1;
@@ -21,6 +22,8 @@ export class Network {
   readonly leastScale: number;
   /** At any angle: whether the lines on every floor are the shortest that there are. */
   readonly isExact: boolean | undefined;
+  /** To board where one has alighted is of use only to ride straight back, which may be cheaper than a turn. */
+  readonly mayReboard: boolean;
   readonly transfers: Transfers;
 
   /** `tables` is by floor, and `stamp` is that of their building. */
@@ -28,7 +31,7 @@ export class Network {
     readonly site: Site,
     readonly stamp: string,
     readonly tables: StopTable[],
-    switches: Readonly<Record<string, boolean>> | undefined,
+    { connectors: switches, turnCost = 0 }: WalkerFields,
     meter: Meter,
   ) {
     const { connectors, stops, firstStops, floorOfStop } = site;
@@ -44,6 +47,7 @@ export class Network {
     this.isExact = tables.some(({ isExact }) => isExact !== undefined)
       ? tables.every(({ isExact }) => isExact)
       : undefined;
+    this.mayReboard = turnCost > 0;
     this.transfers = new Transfers(this);
   }
 

@@ -1,11 +1,18 @@
 import { MinHeap } from '../indexes/graph/min-heap.js';
 import { NodeCosts } from '../indexes/graph/node-costs.js';
 import { Scratch } from '../indexes/query/scratch.js';
+import type { Guide } from './guide.js';
 import { type Network, NO_SLOT } from './network.js';
-import type { Guide } from './transfers.js';
 import type { Visitor } from './visitor.js';
 
 export const NO_STOP = -1;
+
+/** Where a search begins. From `first` on, `entries` has the cost to each slot of that floor. */
+export interface Start {
+  readonly floor: number;
+  readonly entries: ArrayLike<number>;
+  readonly first: number;
+}
 
 /** Between two stops of a connector. */
 export interface StopRide {
@@ -41,11 +48,10 @@ export class StopSearch {
   /** The stop that was last given out, and is walked on from only if that is still of use. */
   private standing = NO_STOP;
 
-  /** `entries` has the cost to each slot of the first floor. No route is sought that costs `limit` or more. */
+  /** No route is sought that costs `limit` or more. */
   constructor(
     private readonly visitor: Visitor,
-    floor: number,
-    entries: Float64Array,
+    { floor, entries, first }: Start,
     public limit: number,
     private readonly guide?: Guide,
   ) {
@@ -53,7 +59,7 @@ export class StopSearch {
     this.nodes = scratch.withRoom(this.network.site.stops.length << STATE_BITS, visitor.meter);
     this.nodes.reached.clear();
     this.nodes.queue.size = 0;
-    this.board(this.network.tables[floor].stops, entries, 0, NO_STOP);
+    this.board(this.network.tables[floor].stops, entries, first, NO_STOP);
   }
 
   /** The next stop to alight at, or `NO_STOP`. With a guide, one may come again at a lower cost. */
@@ -91,14 +97,15 @@ export class StopSearch {
   }
 
   /** Boards at each of a floor's stops, after the walks that start at `first`. */
-  private board(stops: Int32Array, walks: Float64Array, first: number, walkedFrom: number): void {
-    const { site, boarding, perStop } = this.network;
+  private board(stops: Int32Array, walks: ArrayLike<number>, first: number, walkedFrom: number): void {
+    const { site, boarding, perStop, mayReboard } = this.network;
     const soFar = walkedFrom === NO_STOP ? 0 : this.costAt(walkedFrom);
     this.visitor.meter.spend(1 + stops.length / WALKS_PER_UNIT);
     for (let slot = 0; slot < stops.length; slot++) {
       const stop = stops[slot];
       const connector = site.connectorOfStop[stop];
       const cost = soFar + walks[first + slot] + boarding[connector] + perStop[connector];
+      if (cost >= this.limit || (stop === walkedFrom && !mayReboard)) continue;
       if (stop + 1 < site.firstStops[connector + 1]) this.offer(nodeOf(stop + 1, ONWARD), cost, stop, walkedFrom);
       if (stop > site.firstStops[connector] && !site.connectors[connector].oneWay)
         this.offer(nodeOf(stop - 1, BACK), cost, stop, walkedFrom);

@@ -10,7 +10,7 @@ interface Group {
   readonly ends: End[];
   readonly indexes: number[];
   /** A row for each slot of the floor, once a search has come there. */
-  exits?: Float64Array;
+  exits?: ArrayLike<number>;
 }
 
 /** Ends to which the costs are sought, by one search of the stops for each source. */
@@ -61,7 +61,7 @@ export class Targets {
     return (source, costs) => {
       for (let at = 0; at < indexes.length; at++) costs[indexes[at]] = onFoot[source * indexes.length + at];
       this.lastStops.fill(NO_STOP);
-      return new StopSearch(this.visitor, floor, entries.subarray(source * slots, (source + 1) * slots), Infinity);
+      return new StopSearch(this.visitor, { floor, entries, first: source * slots }, Infinity);
     };
   }
 

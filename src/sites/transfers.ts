@@ -1,7 +1,3 @@
-// Lower bounds on what is left of a route, which keep a search from the floors that it has no business on. What is
-// left is split in two. Fares by the stop are bounded on a graph of the floors, in `Site.leastFaresTo`. Walking and
-// boarding are bounded here, on a graph of the connectors, as if every floor were the one that suits best.
-
 import type { Meter } from '../base/meter.js';
 import type { Network } from './network.js';
 
@@ -22,7 +18,7 @@ export class Transfers {
   private readonly isPriced: Uint8Array;
   private readonly stopsOf: number[][];
 
-  constructor(private readonly network: Pick<Network, 'site' | 'slotOf' | 'boarding' | 'tables'>) {
+  constructor(private readonly network: Pick<Network, 'site' | 'slotOf' | 'boarding' | 'tables' | 'mayReboard'>) {
     const { connectors, firstStops, stops } = network.site;
     const longestFirst = [...connectors.keys()].sort(
       (one, other) => connectors[other].stops.length - connectors[one].stops.length,
@@ -53,38 +49,48 @@ export class Transfers {
     this.isCurrent[this.shaftOf[stop]] = 0;
   }
 
+  /** A plain array, which is far quicker to make than a typed one. */
+  byShaft(value: number): number[] {
+    return this.stopsOf.map(() => value);
+  }
+
   /**
-   * By shaft: the least that walking and boarding cost from there on, for one who rides it and for one who leaves it
-   * for another. `riding` comes with the least cost from each shaft to the goal on foot, and is lowered.
+   * By shaft: the least that walking and boarding cost one who leaves it for another ride, by Dijkstra's algorithm.
+   * `onFoot` has the least cost from each shaft to the goal.
    */
-  boundsWith(riding: Float64Array, meter: Meter): { riding: Float64Array; leaving: Float64Array } {
+  leavingCosts(onFoot: readonly number[], meter: Meter): number[] {
     const { count, least } = this;
     for (let shaft = 0; shaft < count; shaft++) if (this.isCurrent[shaft] === 0) this.bound(shaft, meter);
     meter.spend(count ** 2 / WALKS_PER_UNIT);
-    const leaving = new Float64Array(count).fill(Infinity);
-    const isSettled = new Uint8Array(count);
-    for (let next = 0, round = 0; round < count; round++) {
+    const leaving = this.byShaft(Infinity);
+    // A shaft that is settled has NaN, which is neither less nor more than any cost.
+    const riding = [...onFoot];
+    for (let cost = Math.min(...riding), next = riding.indexOf(cost); cost < Infinity; ) {
+      const [settled, soFar] = [next, cost];
+      riding[settled] = Number.NaN;
+      cost = Infinity;
       for (let shaft = 0; shaft < count; shaft++) {
-        if (isSettled[shaft] === 0 && (isSettled[next] === 1 || riding[shaft] < riding[next])) next = shaft;
-      }
-      isSettled[next] = 1;
-      for (let shaft = 0; shaft < count; shaft++) {
-        const cost = least[shaft * count + next] + riding[next];
-        if (cost < leaving[shaft]) leaving[shaft] = cost;
-        if (cost < riding[shaft]) riding[shaft] = cost;
+        const through = least[shaft * count + settled] + soFar;
+        if (through < leaving[shaft]) leaving[shaft] = through;
+        if (through < riding[shaft]) riding[shaft] = through;
+        if (riding[shaft] < cost) {
+          cost = riding[shaft];
+          next = shaft;
+        }
       }
     }
-    return { riding, leaving };
+    return leaving;
   }
 
   private bound(shaft: number, meter: Meter): void {
-    const { site, slotOf, boarding, tables } = this.network;
+    const { site, slotOf, boarding, tables, mayReboard } = this.network;
     const row = new Float64Array(this.count).fill(Infinity);
     for (const stop of this.stopsOf[shaft]) {
       const { stops, walks } = tables[site.floorOfStop[stop]];
       const first = slotOf[stop] * stops.length;
       meter.spend(stops.length / WALKS_PER_UNIT);
       for (let slot = 0; slot < stops.length; slot++) {
+        if (stops[slot] === stop && !mayReboard) continue;
         const cost = walks[first + slot] + boarding[site.connectorOfStop[stops[slot]]];
         const other = this.shaftOf[stops[slot]];
         if (cost < row[other]) row[other] = cost;
@@ -92,51 +98,5 @@ export class Transfers {
     }
     this.least.set(row, shaft * this.count);
     this.isCurrent[shaft] = 1;
-  }
-}
-
-/** The heuristic of a search for one goal. */
-export class Guide {
-  private readonly riding: Float64Array;
-  private readonly leaving: Float64Array;
-  private readonly fares: Float64Array;
-
-  /** `exits` has the cost to the goal from each slot of its floor. */
-  constructor(
-    private readonly network: Network,
-    private readonly floor: number,
-    private readonly exits: Float64Array,
-    meter: Meter,
-  ) {
-    const { transfers, tables, site } = network;
-    const onFoot = new Float64Array(transfers.count).fill(Infinity);
-    for (let slot = 0; slot < exits.length; slot++) {
-      const shaft = transfers.shaftOf[tables[floor].stops[slot]];
-      onFoot[shaft] = Math.min(onFoot[shaft], exits[slot]);
-    }
-    ({ riding: this.riding, leaving: this.leaving } = transfers.boundsWith(onFoot, meter));
-    this.fares = site.leastFaresTo(floor);
-  }
-
-  /** For one who comes to a stop on a ride. */
-  aboard(stop: number): number {
-    return this.riding[this.network.transfers.shaftOf[stop]] + this.faresFrom(stop);
-  }
-
-  /** For one who has alighted at a stop, and walks to another ride. */
-  changing(stop: number): number {
-    return this.leaving[this.network.transfers.shaftOf[stop]] + this.faresFrom(stop);
-  }
-
-  /** For one who has alighted at a stop. */
-  alighted(stop: number): number {
-    const { site, slotOf } = this.network;
-    const changing = this.changing(stop);
-    return site.floorOfStop[stop] === this.floor ? Math.min(changing, this.exits[slotOf[stop]]) : changing;
-  }
-
-  private faresFrom(stop: number): number {
-    const { site, leastScale } = this.network;
-    return this.fares[site.floorOfStop[stop]] * leastScale;
   }
 }

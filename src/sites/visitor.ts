@@ -4,10 +4,11 @@ import type { AskContext, Miss } from '../questions/traveller.js';
 import { unknownName } from '../questions/traveller-fields.js';
 import { type End, Floor, type WalkRequest } from './floor.js';
 import { ensureNamesMatch, fieldsOn, keyOfWalker } from './floor-fields.js';
-import { Landing, type StopTable, stampOf } from './landing.js';
+import { Landing } from './landing.js';
 import { Network } from './network.js';
 import { type Building, siteIncomplete, siteKey } from './site.js';
 import { unitsFault } from './site-rules.js';
+import { cachedTable, cacheTable, newTable, type StopTable, stampOf } from './stop-table.js';
 
 /** By floor, what `AskContext.misses` is for a map. */
 export type SiteMisses = Map<number, Map<string, Miss>>;
@@ -64,14 +65,15 @@ export class Visitor {
   landing(index: number): Landing {
     let landing = this.landings.get(index);
     if (landing === undefined) {
-      landing = new Landing(this.building.site, this.floor(index), this.keyOn(index));
+      landing = new Landing(this.building.site, this.floor(index), this.network.tables[index]);
       this.landings.set(index, landing);
     }
     return landing;
   }
 
   endAt(stop: number): End {
-    return this.landing(this.building.site.floorOfStop[stop]).endAt(stop);
+    const { floorOfStop, stops } = this.building.site;
+    return this.floor(floorOfStop[stop]).atStop(stops[stop]);
   }
 
   /** The table of a stop's floor, in which the walks from that stop are exact. */
@@ -79,14 +81,7 @@ export class Visitor {
     const { site, tables, slotOf, transfers } = this.network;
     const floor = site.floorOfStop[stop];
     if (transfers.knows(stop)) return tables[floor];
-    if (Atomics.load(tables[floor].isPriced, slotOf[stop]) === 0) {
-      // Another thread's table may have taken the place of the network's, and it is that one which threads fill.
-      const landing = this.landing(floor);
-      landing.price(slotOf[stop]);
-      const { stops, walks } = landing.table;
-      const first = slotOf[stop] * stops.length;
-      tables[floor].walks.set(walks.subarray(first, first + stops.length), first);
-    }
+    if (Atomics.load(tables[floor].isPriced, slotOf[stop]) === 0) this.landing(floor).price(slotOf[stop]);
     transfers.learn(stop);
     return tables[floor];
   }
@@ -107,19 +102,18 @@ export class Visitor {
       const wanted = stampOf(site, map.revision);
       if (last?.tables[floor]?.stamp === wanted && !avoided.has(floor)) return last.tables[floor];
       const own = this.keyOn(floor);
-      const cached = own === undefined ? undefined : cache.get<StopTable>(`stops ${own}`);
-      return cached?.stamp === wanted ? cached : this.landing(floor).table;
+      return cachedTable(cache, own, wanted) ?? cacheTable(newTable(site, this.floor(floor), own), this.floor(floor));
     });
-    const network = new Network(site, stamp, tables, request.connectors, meter);
+    const network = new Network(site, stamp, tables, request, meter);
     if (avoided.size === 0) cache.set(key, network, { bytes: network.bytes, needs: [siteKey(site.id)] });
     return network;
   }
 
-  /** Names the traveller on one floor, unless it avoids shapes there. */
+  /** That of a floor's table, unless the request avoids shapes there. */
   private keyOn(floor: number): string | undefined {
     const { site, maps } = this.building;
     const fields = fieldsOn(maps[floor], this.request);
     if (fields.avoid?.length) return undefined;
-    return `${site.id} ${maps[floor].id} ${keyOfWalker({ ...fields, turnCost: this.request.turnCost })}`;
+    return `stops ${site.id} ${maps[floor].id} ${keyOfWalker({ ...fields, turnCost: this.request.turnCost })}`;
   }
 }

@@ -1,6 +1,7 @@
 import { SITE_QUESTIONS, type SiteQuestionKind, type SiteRequests } from '../../contract/site-questions.js';
 import type { AskContext } from '../../questions/ask.js';
-import { askSite, siteAnswerJson } from '../../sites/ask-site.js';
+import { siteAnswerJson } from '../../sites/answer-json.js';
+import { askSite } from '../../sites/ask-site.js';
 import type { Building } from '../../sites/site.js';
 import type { SiteMisses } from '../../sites/visitor.js';
 import { ensureRevision } from '../../workers/ensure-revision.js';
