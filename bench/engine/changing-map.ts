@@ -27,7 +27,7 @@ import { routeBy } from './trial.js';
 export class ChangingMap {
   folds = 0;
   /** Of its latest index. Lines do without one where it does not fit. */
-  built = { seconds: 0, bytes: 0 };
+  built = { seconds: 0, bytes: 0, hasLabels: false };
 
   private readonly context: AskContext = { meter: UNMETERED, limits: STANDARD_LIMITS, cache: new Cache() };
   private map: SurveyedMap;
@@ -72,7 +72,7 @@ export class ChangingMap {
     const options = { maxBytes: STANDARD_LIMITS.indexBytes, withLabels, lines: rules.lines };
     const { ms, result } = timed(() => buildIndex(surface, options, UNMETERED));
     const { buffer, reason } = result;
-    this.built = { seconds: ms / 1000, bytes: buffer?.byteLength ?? 0 };
+    this.built = { seconds: ms / 1000, bytes: buffer?.byteLength ?? 0, hasLabels: withLabels && reason === undefined };
     if (buffer === undefined && rules.lines) return;
     if (buffer === undefined) throw new Error(`This map gets no index to measure: ${reason}.`);
     const index = { key: `${this.map.revision}`, family: surface.family, buffer };

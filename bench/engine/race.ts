@@ -64,6 +64,16 @@ export async function race(runners: readonly Runner[], { heats, warmUp }: Course
   return records.map((record) => record && finishOf(record));
 }
 
+/** Gives each runner the same time on the warm-up pairs, for what takes longer to reach its speed than a heat allows. */
+export async function rehearse(runners: readonly Runner[], { warmUp }: Course, ms: number): Promise<void> {
+  const rounds = Math.ceil(ms / WARM_UP_MS);
+  for (const runner of runners) {
+    const end = performance.now() + ms;
+    for (let round = 0; performance.now() < end; round++)
+      await runner([], warmUp.slice(Math.floor((round * warmUp.length) / rounds)));
+  }
+}
+
 function finishOf(heats: readonly Lap[][]): Finish {
   return { microseconds: median(heats.map(microsecondsALap)), laps: heats.flat() };
 }

@@ -4,7 +4,7 @@ import { sharedArray } from '../base/shared-memory.js';
 import { baseKey } from '../grid/cached-maps.js';
 import { type Lattice, NO_CELL } from '../grid/lattice.js';
 import type { Base } from '../grid/live-map.js';
-import type { Point } from '../grid/point.js';
+import { distanceBetween, type Point } from '../grid/point.js';
 import { forEachSpan } from '../grid/spans.js';
 import type { Surface } from '../movement/surface.js';
 
@@ -75,19 +75,27 @@ export class WallBits {
     const [across, down] = [to.x - from.x, to.y - from.y];
     const way = down < 0 ? -1 : 1;
     // The disc reaches farthest into a row when its centre is this far past the row's edge.
-    const past = (radius * Math.abs(across)) / (Math.hypot(across, down) || 1);
+    const past = (radius * Math.abs(across)) / (distanceBetween(from, to) || 1);
     const lead = Math.sign(across) * way * (0.5 + past);
     const reachInto = (y: number, side: number): number => {
       const share = down === 0 ? +(across * side > 0) : Math.min(Math.max((y + side * lead - from.y) / down, 0), 1);
       const gap = Math.max(Math.abs(from.y + share * down - y) - 0.5, 0);
       return from.x + share * across + side * Math.sqrt(Math.max(radius * radius - gap * gap, 0));
     };
+    // Away from the ends, its reach is the same distance to either side of the segment.
+    const slope = across / down;
+    const spread = Math.abs(slope * lead) + Math.sqrt(Math.max(radius * radius - past * past, 0));
+    const [middle, halfHeight] = [from.y + down / 2, Math.abs(down) / 2 - Math.abs(lead)];
     const top = Math.max(Math.floor(Math.min(from.y, to.y) - radius + 0.5), -1);
     const bottom = Math.min(Math.ceil(Math.max(from.y, to.y) + radius - 0.5), lattice.height);
     meter.spend(1 + (bottom - top) / 4);
     for (let y = way > 0 ? top : bottom; y >= top && y <= bottom; y += way) {
-      const first = lattice.cellAt(Math.min(Math.max(Math.floor(reachInto(y, -1) + 0.5), -1), lattice.width), y);
-      const end = lattice.cellAt(Math.max(Math.min(Math.ceil(reachInto(y, 1) - 0.5), lattice.width), -1), y) + 1;
+      const isMidway = Math.abs(y - middle) < halfHeight;
+      const left = isMidway ? from.x + (y - from.y) * slope - spread : reachInto(y, -1);
+      const right = isMidway ? from.x + (y - from.y) * slope + spread : reachInto(y, 1);
+      const row = lattice.cellAt(0, y);
+      const first = row + (Math.min(Math.max(Math.floor(left + 0.5), -1), lattice.width) | 0);
+      const end = row + (Math.max(Math.min(Math.ceil(right - 0.5), lattice.width), -1) | 0) + 1;
       const wall = this.next(first, 1, end);
       if (wall < end) return wall;
     }

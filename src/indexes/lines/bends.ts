@@ -194,20 +194,25 @@ export class Bends {
     const { seen, numbers, radius } = this;
     const across = point.x - numbers[NUMBERS * node];
     const down = point.y - numbers[NUMBERS * node + 1];
-    const distance = Math.sqrt(across * across + down * down);
-    let bearing = this.bearingAt(node, across, down);
-    // A disc fits between a corner's arc and its polygon, and from there it may leave any way.
-    if (bearing === NO_BEARING && own < 0 && distance < LONGEST_EDGE * radius) bearing = ANY_BEARING;
+    const bearing = own < 0 ? this.bearingOfEnd(node, across, down) : this.bearingAt(node, across, down);
     if (bearing === NO_BEARING) return;
     const ownBearing = own < 0 ? ANY_BEARING : this.bearingAt(own, -across, -down);
     if (ownBearing === NO_BEARING || (ownBearing !== ANY_BEARING && +(ownBearing >= SECTORS) !== side)) return;
     if (radius > 0 && !this.isClear(point, this.pointOf(node), meter)) return;
     const place = seen.add(node, bearing, ownBearing);
-    seen.distances[place] = distance;
+    seen.distances[place] = Math.sqrt(across * across + down * down);
+  }
+
+  /** The bearing on which a node has the end of a line, at an offset from it. */
+  bearingOfEnd(node: number, across: number, down: number): number {
+    const bearing = this.bearingAt(node, across, down);
+    // A disc fits between a corner's arc and its polygon, and from there it may leave any way.
+    const isBetween = bearing === NO_BEARING && across * across + down * down < (LONGEST_EDGE * this.radius) ** 2;
+    return isBetween ? ANY_BEARING : bearing;
   }
 
   /** The bearing of a direction from a node, or `NO_BEARING` where no line bends that comes along it. */
-  bearingAt(node: number, across: number, down: number): number {
+  private bearingAt(node: number, across: number, down: number): number {
     if (node < this.hopEnds.length) return ANY_BEARING;
     const { numbers } = this;
     const at = NUMBERS * node;

@@ -28,8 +28,7 @@ export function labelLines(
   const bends = new Bends(surface, walls, lines.radius, meter);
   const stored = bends.addAll(cornersOf(walls, meter), meter);
   giveUpIf(bends.count > MOST_BENDS, `a line could bend at over ${MOST_BENDS} points`);
-  // A disc needs more than a ray to get by.
-  const { graph, views } = joinBends(bends, lines.cost, lines.radius === 0 ? shareForViews * room.bytes : 0, meter);
+  const { graph, views } = joinBends(bends, lines.cost, shareForViews * room.bytes, meter);
   const layout: Layout = {
     places: Int16Array.from({ length: 2 * bends.count }, (_, at) => stored.numbers[NUMBERS * (at >> 1) + (at & 1)]),
     describe: ({ order, numbers, shapes }) => ({
@@ -79,8 +78,9 @@ function joinBends(
   for (let node = 0; node < bends.count; node++) {
     writer?.begin(node, bends.pointOf(node));
     if (writer && writer.bytes > bytesForViews) writer = undefined;
-    bends.watch(writer);
     for (let side = 0; side < 2; side++) {
+      // For a disc, both looks go all round.
+      bends.watch(side === 0 || bends.radius === 0 ? writer : undefined);
       const { nodes, distances, bearings, ownBearings, count } = bends.lookOnward(node, side, SECTORS, meter);
       for (let at = 0; at < count; at++) {
         const pair = bearingPair(ownBearings[at] % BEARINGS, bearings[at] % BEARINGS);

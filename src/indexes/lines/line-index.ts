@@ -111,8 +111,10 @@ export class LineIndex extends Hierarchy<Point> {
         const step = stepOf(headingOf(across, Math.abs(down)));
         margin = Math.min(step - (ends & 0xffff), (ends >>> 16) - step);
       }
-      const bearing = margin < -1 ? NO_BEARING : bends.bearingAt(bend, across, down);
-      if (bearing === NO_BEARING || (margin < 2 && !bends.isClear(point, bends.pointOf(bend), meter))) continue;
+      const bearing = margin < -1 ? NO_BEARING : bends.bearingOfEnd(bend, across, down);
+      // A disc needs more than a ray to get by.
+      const isSure = margin >= 2 && bends.radius === 0;
+      if (bearing === NO_BEARING || (!isSure && !bends.isClear(point, bends.pointOf(bend), meter))) continue;
       last = bend;
       entrance.enter(nodesByBend[bend], rate * Math.sqrt(across * across + down * down), TAUT[bearing]);
     }
