@@ -65,7 +65,7 @@ async function checkInstalled(t, folder) {
     t.equal((await fetch(url + path)).status, 200, path);
   }
   const { maps } = await (await fetch(`${url}/v1/maps`)).json();
-  t.equal(maps.length, 8, 'its workers read every kind of sample');
+  t.equal(maps.length, 11, 'its workers read every kind of sample');
   t.match(await (await fetch(`${url}/v1/maps/town?wait=index`)).json(), { index: { state: 'ready' } });
 
   for (const [index, code] of EXAMPLES.entries()) {

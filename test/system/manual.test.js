@@ -19,14 +19,17 @@ const baked = t.testdir();
 async function bakeSamples(t) {
   const app = await startApp(t, { PATHBAKE_MAPS: SAMPLES, PATHBAKE_DATA: baked });
   const { maps } = (await app.inject('/v1/maps')).json();
-  t.equal(maps.length, 8);
+  const floors = (await app.inject('/v1/sites/hotel')).json().maps;
+  t.equal(maps.length, 11);
   for (const { id, warnings } of maps) {
     await app.inject(`/v1/maps/${id}?wait=index`);
+    t.same(warnings, [], id);
+    if (floors.includes(id)) continue;
     const row = textOf('docs/playground.md').match(`\\| \`${id}\` .* (\\S+),(\\S+) to (\\S+),(\\S+) \\|`);
     const [fromX, fromY, toX, toY] = row.slice(1).map(Number);
     const body = { from: { x: fromX, y: fromY }, to: { x: toX, y: toY } };
     const reply = await app.inject({ method: 'POST', url: `/v1/maps/${id}/route`, body });
-    t.same([reply.json().status, warnings], ['found', []], id);
+    t.equal(reply.json().status, 'found', id);
   }
 }
 
