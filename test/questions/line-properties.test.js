@@ -102,7 +102,8 @@ for (const [name, runs, side, radii] of [
 property('on larger maps, what the views of an index see is what a scan does', 24, function* (random) {
   const world = squareWorld(random, 90, true);
   const [plain, indexed] = [askerOf(world), askerOf(world)];
-  const traveller = { moves: 'any', units: 'cells' };
+  const radius = random.pick([0, 0, 0.4, 1.3]);
+  const traveller = { moves: 'any', units: 'cells', radius };
   const offset = () => random.pick([0, 0.5, 0.5, random.random() - 0.5]);
   const draw = () => ({ x: random.int(world.rows[0].length) + offset(), y: random.int(world.rows.length) + offset() });
   const request = {
@@ -110,7 +111,7 @@ property('on larger maps, what the views of an index see is what a scan does', 2
     targets: Array.from({ length: 25 }, draw),
     ...traveller,
   };
-  indexed.index([{ lines: { radius: 0, cost: 1 } }]);
+  indexed.index([{ lines: { radius, cost: 1 } }]);
   const [expected, found] = [plain, indexed].map((asker) => asker.ask('matrix', request).costs.flat());
   if (indexed.misses.size > 0) yield 'the index was not used';
   for (const [at, cost] of expected.entries())
