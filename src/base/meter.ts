@@ -33,17 +33,24 @@ export class Gauge implements Meter {
   }
 }
 
+/** Another meter, which throws `excuse` once more than so many units are spent. */
+export function limitedTo(units: number, meter: Meter, excuse: unknown): Meter {
+  let left = units;
+  return {
+    spend(more) {
+      meter.spend(Math.min(more, left));
+      left -= more;
+      if (left < 0) throw excuse;
+    },
+    reserve: (bytes) => meter.reserve(bytes),
+  };
+}
+
 /** The result of some work, unless it takes more than so many units, which another meter also hears of. */
 export function doneWithin<Result>(units: number, meter: Meter, work: (meter: Meter) => Result): Result | undefined {
   const spent = Symbol('out of units');
-  let left = units;
-  const spend = (more: number): void => {
-    meter.spend(Math.min(more, left));
-    left -= more;
-    if (left < 0) throw spent;
-  };
   try {
-    return work({ spend, reserve: (bytes) => meter.reserve(bytes) });
+    return work(limitedTo(units, meter, spent));
   } catch (error) {
     if (error === spent) return undefined;
     throw error;

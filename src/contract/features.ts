@@ -37,7 +37,11 @@ const linkEnds = {
 const placeFields = {
   at: Type.Optional(ShapePointSchema),
   shape: Type.Optional(ShapeSchema),
-  yaw: Type.Optional(Type.Number({ description: 'Which way one faces there, in radians. It is only kept.' })),
+  yaw: Type.Optional(
+    Type.Number({
+      description: 'Which way one faces there, in radians from the x axis. A path with `headings` ends with it.',
+    }),
+  ),
   label: Type.Optional(Type.String({ maxLength: LONGEST_LABEL, description: 'What directions call it.' })),
   data: Type.Optional(Type.Unknown({ description: `Any JSON of up to ${MOST_DATA_BYTES} bytes. It is only kept.` })),
 };

@@ -11,3 +11,8 @@ export function distanceBetween(from: Point, to: Point): number {
   const down = to.y - from.y;
   return Math.sqrt(across * across + down * down);
 }
+
+/** `share` of the way from one point to another. */
+export function pointBetween(from: Point, to: Point, share: number): Point {
+  return { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
+}

@@ -1,8 +1,8 @@
-import type { Meter } from '../base/meter.js';
+import { limitedTo, type Meter } from '../base/meter.js';
 import { bytesHeld } from '../base/shared-memory.js';
 import type { Lines } from '../movement/rules.js';
 import type { Surface } from '../movement/surface.js';
-import { giveUpIf, Hopeless, limitedTo } from './build/effort.js';
+import { giveUpIf, Hopeless, TOO_INTRICATE } from './build/effort.js';
 import { findNodes, type Nodes } from './build/find-nodes.js';
 import { labelSubgoals } from './build/subgoal-graph.js';
 import { entriesWithin, type Geometry, type IndexParts, LARGEST_CORE, packIndex } from './index-format.js';
@@ -67,7 +67,8 @@ export function buildIndex(surface: Surface, options: BuildOptions, outer: Meter
       ? `it would take over ${BYTES_PER_CELL} bytes a cell`
       : `it would take over the ${maxBytes} bytes of PATHBAKE_MAX_INDEX_MB`;
   const work = Math.max(WORK_PER_CELL * width * height, LEAST_ALLOWANCE);
-  const meter = limitedTo(work, outer);
+  // Counting work and not time keeps builds repeatable.
+  const meter = limitedTo(work, outer, new Hopeless(TOO_INTRICATE));
   const axes = new Axes(surface.lattice, surface.moves);
   const own = { surface: Origin.partOf(surface) };
   let graphAlone: Partial<IndexParts> | undefined;

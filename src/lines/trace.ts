@@ -121,3 +121,11 @@ export function isPinch(surface: Surface, { x, y }: Point): boolean {
     surface.isUsable(cell - 1) !== isUsable
   );
 }
+
+/** The cells by which a line may leave a usable point or come to it: one, or at a pinch one for each side. */
+export function sidesOf(surface: Surface, point: Point): number[] {
+  const cell = cellTouching(surface, point);
+  if (!isPinch(surface, point)) return [cell];
+  const { x, y } = surface.lattice.centerOfCell(cell);
+  return [cell, surface.lattice.cellAt(Math.round(2 * point.x - x), Math.round(2 * point.y - y))];
+}

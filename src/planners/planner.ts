@@ -12,11 +12,20 @@ export interface Planner {
   costs(sources: readonly number[], targets: readonly number[]): Float64Array;
 }
 
+/** The indexes of some ends by their cost, less those that cannot be reached. A lone one is not worth the asking. */
+export function cheapestFirst<End>(
+  planner: { costs(sources: readonly End[], targets: readonly End[]): Float64Array },
+  from: End,
+  ends: readonly End[],
+): number[] {
+  if (ends.length <= 1) return [...ends.keys()];
+  const costs = planner.costs([from], ends);
+  return [...ends.keys()].filter((at) => costs[at] < Infinity).sort((one, other) => costs[one] - costs[other]);
+}
+
 /** `nearest`, for a planner to which costs come cheaply. */
 export function* nearestByCosts(planner: Planner, from: number, cells: readonly number[]): Generator<CellRoute> {
-  const costs = cells.length === 1 ? [0] : planner.costs([from], cells);
-  const ranked = [...cells.keys()].filter((at) => costs[at] < Infinity).sort((one, other) => costs[one] - costs[other]);
-  for (const at of ranked) {
+  for (const at of cheapestFirst(planner, from, cells)) {
     const route = planner.route(from, cells[at]);
     if (typeof route !== 'string') yield route;
   }

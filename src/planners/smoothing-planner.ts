@@ -2,7 +2,8 @@ import type { Meter } from '../base/meter.js';
 import { NO_CELL } from '../grid/lattice.js';
 import type { Point } from '../grid/point.js';
 import { type LineRoute, LineWriter } from '../lines/line-route.js';
-import { cellTouching, pinchAt, trace } from '../lines/trace.js';
+import { pinchAt, sidesOf, trace } from '../lines/trace.js';
+import type { CellRoute } from '../movement/cell-route.js';
 import type { Surface } from '../movement/surface.js';
 import { exceeds } from '../search/budget.js';
 import type { LineRule } from '../search/line-rule.js';
@@ -26,11 +27,24 @@ export class SmoothingPlanner implements LinePlanner {
   }
 
   route(from: Point, to: Point): LineRoute | undefined {
+    let cheapest: LineRoute | undefined;
+    for (const start of sidesOf(this.surface, from)) {
+      for (const end of sidesOf(this.surface, to)) {
+        const moves = this.planner.route(start, end);
+        const line = typeof moves === 'string' ? undefined : this.lineAlong(moves, from, to);
+        if (line && line.cost < (cheapest?.cost ?? Infinity)) cheapest = line;
+      }
+    }
+    return cheapest;
+  }
+
+  costs(sources: readonly Point[], targets: readonly Point[]): Float64Array {
+    return Float64Array.from(sources.flatMap((from) => targets.map((to) => this.route(from, to)?.cost ?? Infinity)));
+  }
+
+  private lineAlong({ waypoints, hops }: CellRoute, from: Point, to: Point): LineRoute {
     const { surface, lineRule, meter } = this;
     const { lattice } = surface;
-    const found = this.planner.route(cellTouching(surface, from), cellTouching(surface, to));
-    if (typeof found === 'string') return undefined;
-    const { waypoints, hops } = found;
     const line = new LineWriter(from);
     let cost = 0;
     for (let walk = 0, first = 0; walk <= hops.length; walk++) {
@@ -49,10 +63,6 @@ export class SmoothingPlanner implements LinePlanner {
       first = end;
     }
     return line.asRoute(cost);
-  }
-
-  costs(sources: readonly Point[], targets: readonly Point[]): Float64Array {
-    return Float64Array.from(sources.flatMap((from) => targets.map((to) => this.route(from, to)?.cost ?? Infinity)));
   }
 
   /** Leaves out each bend that is not needed, or moves it to a corner of its cell, where that is clear and no dearer. */

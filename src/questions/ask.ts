@@ -10,8 +10,8 @@ import { plan } from './plan.js';
 import { reach } from './reach.js';
 import { route, routes } from './route.js';
 import { sample } from './sample.js';
-import { visible } from './sight.js';
 import type { AskContext } from './traveller.js';
+import { visible } from './visible.js';
 
 export type { AskContext };
 

@@ -6,7 +6,8 @@ import { pinchAt } from '../lines/trace.js';
 import type { Surface } from '../movement/surface.js';
 import { isLegalRun } from '../search/waypoints.js';
 import { obstacleAt } from './obstacle.js';
-import { bounded, onPlane, type Position, positionsOf, snappedAmong } from './position.js';
+import { snappedAmong } from './point-reports.js';
+import { bounded, onPlane, type Position, positionsOf } from './position.js';
 import { type AskContext, Traveller } from './traveller.js';
 
 export function check(map: LiveMap, request: QuestionRequests['check'], context: AskContext): QuestionAnswers['check'] {

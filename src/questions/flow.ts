@@ -6,7 +6,8 @@ import type { LiveMap } from '../grid/live-map.js';
 import { NO_NODE } from '../search/open-list.js';
 import { AT_START, BY_LINK, Search } from '../search/search.js';
 import { listOf } from './place-names.js';
-import { positionsOf, snappedAmong, unusableAmong, usableCells } from './position.js';
+import { snappedAmong, unusableAmong } from './point-reports.js';
+import { positionsOf, usableCells } from './position.js';
 import { type AskContext, Traveller } from './traveller.js';
 
 type Answer = QuestionAnswers['flow'];

@@ -8,7 +8,8 @@ import { type Spans, valueAt } from '../grid/spans.js';
 import { findRegions, type Regions, regionOf } from '../movement/regions.js';
 import { clearanceAt } from '../search/clearance.js';
 import { featuresNear } from './feature-index.js';
-import { bounded, positionsOf, snappedAmong } from './position.js';
+import { snappedAmong } from './point-reports.js';
+import { bounded, positionsOf } from './position.js';
 import { type AskContext, Traveller } from './traveller.js';
 
 export function locate(

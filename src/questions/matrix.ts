@@ -3,7 +3,8 @@ import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js
 import type { LiveMap } from '../grid/live-map.js';
 import { Tally } from '../search/tally.js';
 import { listOf } from './place-names.js';
-import { type Position, positionsOf, snappedAmong, unusableAmong, usableCells, usablePoints } from './position.js';
+import { snappedAmong, unusableAmong } from './point-reports.js';
+import { type Position, positionsOf, usableCells, usablePoints } from './position.js';
 import { type AskContext, Traveller } from './traveller.js';
 
 /** A cost as a number, as text and as bytes. */

@@ -1,12 +1,15 @@
-import type { Status } from '../contract/questions/answer-fields.js';
+import type { Snapped, Status } from '../contract/questions/answer-fields.js';
 import type { Point } from '../grid/point.js';
 import { obstacleAt } from './obstacle.js';
+import { snappedEnds } from './point-reports.js';
 import type { Position } from './position.js';
 import type { Traveller } from './traveller.js';
 
 export type Failure = Exclude<Status, 'found' | 'partial'>;
 
 type Blocked = Pick<Position, 'cell'>;
+
+const FOUND = { status: 'found' } as const;
 
 const SNAP = 'Set `snap` to the distance that it may be moved to a usable cell';
 
@@ -25,6 +28,16 @@ const MESSAGES: Readonly<Record<Failure, (traveller: Traveller, position: Blocke
 /** `position` is the point that a failure of the start or the goal is about. */
 export function messageFor(failure: Failure, traveller: Traveller, position: Blocked): string {
   return MESSAGES[failure](traveller, position);
+}
+
+/** How a question that sets off from one point turned out. `failure` counts where nothing is wrong with that point. */
+export function outcomeFrom(
+  traveller: Traveller,
+  from: Position,
+  failure?: Failure,
+): { status: Status; message?: string; snapped?: Snapped } {
+  const status = startFailure(from) ?? failure;
+  return { ...(status ? { status, message: messageFor(status, traveller, from) } : FOUND), ...snappedEnds(from) };
 }
 
 export function startFailure({ fault }: Position): Failure | undefined {

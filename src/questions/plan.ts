@@ -6,8 +6,8 @@ import { TimeLimit } from '../plans/time-limit.js';
 import { listOf } from './place-names.js';
 import { type Roster, rosterOf } from './plan-fleet.js';
 import { Dispatcher, type Failure, type Job, spotOf } from './plan-jobs.js';
+import { snappedEnds } from './point-reports.js';
 import { lookUp } from './position.js';
-import { snappedEnds } from './present-route.js';
 import type { AskContext } from './traveller.js';
 
 const STANDARD_EFFORT_MS = 200;

@@ -1,6 +1,6 @@
 import { invalid } from '../base/refusal.js';
 import type { Where } from '../contract/geometry.js';
-import type { SnappedPoint, UnusablePoint } from '../contract/questions/answer-fields.js';
+import type { UnusablePoint } from '../contract/questions/answer-fields.js';
 import { named, type Place } from '../grid/features.js';
 import { Footprint } from '../grid/footprint.js';
 import { ensureAdmitted, type Ruler, rulersOf } from '../grid/frame.js';
@@ -148,24 +148,4 @@ export function usableCells(positions: readonly Position[]): number[] {
 
 export function usablePoints({ ruler }: Traveller, positions: readonly Position[]): Point[] {
   return positions.filter(({ fault }) => fault === undefined).map(({ point }) => onPlane(ruler, point));
-}
-
-type PositionLists = Partial<Record<SnappedPoint['list'], readonly Position[]>>;
-
-export function unusableAmong(lists: PositionLists): UnusablePoint[] {
-  return entriesOf(lists).flatMap(([list, positions]) =>
-    positions.flatMap(({ fault }, index) => (fault === undefined ? [] : [{ list, index, reason: fault }])),
-  );
-}
-
-/** The answer's `snapped` field, or none when nothing moved. */
-export function snappedAmong(lists: PositionLists): { snapped?: SnappedPoint[] } {
-  const snapped = entriesOf(lists).flatMap(([list, positions]) =>
-    positions.flatMap(({ snapped, point }, index) => (snapped ? [{ list, index, point }] : [])),
-  );
-  return snapped.length > 0 ? { snapped } : {};
-}
-
-function entriesOf(lists: PositionLists): [SnappedPoint['list'], readonly Position[]][] {
-  return Object.entries(lists) as [SnappedPoint['list'], readonly Position[]][];
 }

@@ -4,9 +4,8 @@ import { exceeds } from '../search/budget.js';
 import { type Corner, Outliner } from '../search/contours.js';
 import { NO_NODE } from '../search/open-list.js';
 import { Search } from '../search/search.js';
-import { messageFor, startFailure } from './outcome.js';
+import { outcomeFrom } from './outcome.js';
 import { type Position, positionOf } from './position.js';
-import { snappedEnds } from './present-route.js';
 import { type AskContext, Traveller } from './traveller.js';
 
 type Answer = QuestionAnswers['reach'];
@@ -19,11 +18,8 @@ export function reach(map: LiveMap, request: QuestionRequests['reach'], context:
   traveller.ensureMovesByCells('`reach`');
   const from = positionOf(traveller, request.from, 'from');
   const maxCost = request.maxCost / traveller.ruler.scale;
-  const failure = startFailure(from);
   return {
-    status: failure ?? 'found',
-    ...(failure && { message: messageFor(failure, traveller, from) }),
-    ...snappedEnds(from),
+    ...outcomeFrom(traveller, from),
     ...(request.as === 'outline' ? asOutline(traveller, from, maxCost) : asCells(traveller, from, maxCost)),
     units: traveller.units,
     revision: map.revision,

@@ -7,12 +7,11 @@ import type { LiveMap } from '../grid/live-map.js';
 import type { Point } from '../grid/point.js';
 import { LabelPlanner } from '../planners/label-planners.js';
 import { Tally } from '../search/tally.js';
-import { planJourney } from './journey.js';
-import { LineRouter } from './line-router.js';
 import { lookUp, type Position, positionFor } from './position.js';
-import { blankAnswer, presentRoute } from './present-route.js';
-import { type RouteRules, routeRules } from './route-rules.js';
-import { Router } from './router.js';
+import { planJourney } from './routes/journey.js';
+import { blankAnswer, presentRoute } from './routes/present-route.js';
+import { type RouteRules, routeRules } from './routes/route-rules.js';
+import { routerFor } from './routes/router.js';
 import { type AskContext, Traveller } from './traveller.js';
 import { withProfile } from './traveller-fields.js';
 
@@ -26,23 +25,23 @@ export function route(map: LiveMap, request: QuestionRequests['route'], context:
   const traveller = new Traveller(map, request, context);
   const from = lookUp(traveller, request.from, () => 'from');
   const to = lookUp(traveller, request.to, () => 'to');
-  return new Asker(traveller, request).answer({ from, to });
+  return new RouteAnswerer(traveller, request).answer({ from, to });
 }
 
 export function routes(map: LiveMap, { pairs, ...batch }: Request, context: AskContext): QuestionAnswers['routes'] {
   ensureWithin(context.limits, 'pairs', pairs.length, 'pairs');
   const traveller = new Traveller(map, batch, context);
-  const usual = new Asker(traveller, batch);
+  const usual = new RouteAnswerer(traveller, batch);
   context.meter.spend(pairs.length * (1 + (batch.via?.length ?? 0)));
-  const askerFor = (pair: Pair, at: number): Asker => {
+  const answererFor = (pair: Pair, at: number): RouteAnswerer => {
     if (!hasOptions(pair)) return usual;
     const request = { ...batch, ...pair };
     context.meter.spend(UNITS_A_TRAVELLER);
-    return inPair(at, () => new Asker(new Traveller(map, request, context, traveller.listed), request));
+    return inPair(at, () => new RouteAnswerer(new Traveller(map, request, context, traveller.listed), request));
   };
   const ends = pairs.map((pair, at) => endsOf(traveller, batch, pair, at));
   return {
-    routes: pairs.map((pair, at) => askerFor(pair, at).answer(ends[at])),
+    routes: pairs.map((pair, at) => answererFor(pair, at).answer(ends[at])),
     units: traveller.units,
     revision: map.revision,
   };
@@ -76,7 +75,7 @@ function hasOptions(pair: Pair): boolean {
 }
 
 /** A traveller with the rules of its routes. */
-class Asker {
+class RouteAnswerer {
   private readonly rules: RouteRules;
   /** When no path is asked for and the length follows from the cost, they are all that it takes. */
   private readonly labels: LabelPlanner | undefined;
@@ -114,11 +113,7 @@ class Asker {
 }
 
 export function routeBetween(traveller: Traveller, rules: RouteRules, from: Position, to: Position): RouteAnswer {
-  if (traveller.isAnyAngle) {
-    const router = new LineRouter(traveller, rules);
-    return router.present(router.plan(from, to), from, to);
-  }
-  const router = new Router(traveller, rules);
+  const router = routerFor(traveller, rules);
   const answer = presentRoute(router, planJourney(router, from, to), from, to);
   const { explored } = router.tally;
   if (explored !== undefined) {

@@ -4,9 +4,8 @@ import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js
 import type { LiveMap } from '../grid/live-map.js';
 import { diceOf } from '../plans/dice.js';
 import { exceeds } from '../search/budget.js';
-import { messageFor, startFailure } from './outcome.js';
+import { outcomeFrom } from './outcome.js';
 import { positionOf } from './position.js';
-import { snappedEnds } from './present-route.js';
 import { spread } from './reach.js';
 import { type AskContext, Traveller } from './traveller.js';
 
@@ -36,11 +35,8 @@ export function sample(
     }
     if (slot < count) drawn[slot] = { cell, cost };
   });
-  const failure = startFailure(from);
   return {
-    status: failure ?? 'found',
-    ...(failure && { message: messageFor(failure, traveller, from) }),
-    ...snappedEnds(from),
+    ...outcomeFrom(traveller, from),
     points: drawn.map(({ cell, cost }) => ({ ...ruler.pointOf(cell), cost: cost * ruler.scale })),
     units: traveller.units,
     revision: map.revision,

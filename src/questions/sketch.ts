@@ -4,12 +4,11 @@ import type { LiveMap } from '../grid/live-map.js';
 import type { Point } from '../grid/point.js';
 import type { Sketch } from '../render/sketch.js';
 import { trimScratch } from '../search/search.js';
-import { planJourney } from './journey.js';
-import { LineRouter } from './line-router.js';
 import { onPlane, type Position, positionOf } from './position.js';
-import { presentRoute } from './present-route.js';
-import { routeRules } from './route-rules.js';
-import { Router } from './router.js';
+import { planJourney } from './routes/journey.js';
+import { presentRoute } from './routes/present-route.js';
+import { routeRules } from './routes/route-rules.js';
+import { routerFor } from './routes/router.js';
 import { type AskContext, Traveller } from './traveller.js';
 
 /** What a picture of the map shows of a traveller and a route. */
@@ -18,7 +17,7 @@ export function sketch(map: LiveMap, request: ImageRequest, given: AskContext): 
   // Points are drawn and not listed, so only the map bounds them, unless `spacing` makes more.
   const listedCells = spacing === undefined ? Infinity : given.limits.listedCells;
   const traveller = new Traveller(map, request, { ...given, limits: { ...given.limits, listedCells } });
-  const { ground, ruler, isAnyAngle } = traveller;
+  const { ground, ruler } = traveller;
   if (request.from === undefined || request.to === undefined) return { ground, view };
 
   const from = positionOf(traveller, request.from, 'from');
@@ -29,17 +28,10 @@ export function sketch(map: LiveMap, request: ImageRequest, given: AskContext): 
     trace: explored,
   });
   const markOf = ({ cell, point }: Position): Point | undefined =>
-    cell === NO_CELL
-      ? undefined
-      : isAnyAngle || ruler.units !== 'cells'
-        ? onPlane(ruler, point)
-        : ruler.lattice.centerOfCell(cell);
+    cell === NO_CELL ? undefined : onPlane(ruler, point);
   try {
-    const router = isAnyAngle ? new LineRouter(traveller, rules) : new Router(traveller, rules);
-    const { path, linksUsed = [] } =
-      router instanceof Router
-        ? presentRoute(router, planJourney(router, from, to), from, to)
-        : router.present(router.plan(from, to), from, to);
+    const router = routerFor(traveller, rules);
+    const { path, linksUsed = [] } = presentRoute(router, planJourney(router, from, to), from, to);
     const route = {
       points: path.map((point) => ruler.toPlane(point)),
       hopEntries: new Set(linksUsed.map(({ pathIndex }) => pathIndex)),

@@ -6,12 +6,12 @@ import { distanceBetween, type Point } from '../grid/point.js';
 import type { Hierarchy } from '../indexes/query/hierarchy.js';
 import { LabelPlanner } from '../planners/label-planners.js';
 import { LabelLinePlanner } from '../planners/line-planners.js';
-import { costsWithTurns } from '../questions/best-order.js';
-import { lineToGoal } from '../questions/line-destination.js';
-import { LineRouter } from '../questions/line-router.js';
 import { onPlane, type Position, pointOfPlace, positionOf } from '../questions/position.js';
-import { type RouteRules, routeRules } from '../questions/route-rules.js';
-import { Router } from '../questions/router.js';
+import { costsWithTurns } from '../questions/routes/best-order.js';
+import { lineToGoal } from '../questions/routes/line-destination.js';
+import { LineRouter } from '../questions/routes/line-router.js';
+import { MoveRouter } from '../questions/routes/move-router.js';
+import { type RouteRules, routeRules } from '../questions/routes/route-rules.js';
 import { type AskContext, Traveller } from '../questions/traveller.js';
 import { setOff } from '../search/astar.js';
 import { ANY_HEADING } from '../search/search.js';
@@ -32,7 +32,7 @@ export class Floor {
   readonly traveller: Traveller;
   /** For a walk that ends at the very position that it is given. */
   readonly rules: RouteRules;
-  private ownRouter: Router | LineRouter | undefined;
+  private ownRouter: MoveRouter | LineRouter | undefined;
 
   constructor(
     readonly index: number,
@@ -108,7 +108,7 @@ export class Floor {
       const { route } = lineToGoal(new LineRouter(traveller, rules), onPlane(ruler, from.point), to);
       return route ? ending(route.cost, route.points[route.points.length - 1]) : NO_WALK;
     }
-    const result = new Router(traveller, rules).toGoal([setOff(from.cell, from.heading)], to, Infinity);
+    const result = new MoveRouter(traveller, rules).toGoal([setOff(from.cell, from.heading)], to, Infinity);
     return typeof result === 'string' ? NO_WALK : ending(result[0].cost, surface.lattice.centerOfCell(result[0].cell));
   }
 
@@ -122,9 +122,9 @@ export class Floor {
     }
   }
 
-  private get router(): Router | LineRouter {
+  private get router(): MoveRouter | LineRouter {
     const { traveller, rules } = this;
-    this.ownRouter ??= traveller.isAnyAngle ? new LineRouter(traveller, rules) : new Router(traveller, rules);
+    this.ownRouter ??= traveller.isAnyAngle ? new LineRouter(traveller, rules) : new MoveRouter(traveller, rules);
     return this.ownRouter;
   }
 }
@@ -135,7 +135,7 @@ function cellsOf(ends: readonly End[]): number[] {
   return ends.map(({ cell }) => cell);
 }
 
-function turningCosts(router: Router, { cell, heading = ANY_HEADING }: End, targets: readonly End[]): number[] {
+function turningCosts(router: MoveRouter, { cell, heading = ANY_HEADING }: End, targets: readonly End[]): number[] {
   const headings = targets.some((target) => target.heading !== undefined) ? router.traveller.surface.moves : 1;
   const costs = costsWithTurns(router, cell, heading, cellsOf(targets), headings);
   return targets.map((target, at) => {

@@ -1,6 +1,6 @@
 // A leg is a cheapest way from one end to another, told by its rides: the walks between them are the maps' to find.
 
-import type { RouteRules } from '../questions/route-rules.js';
+import type { RouteRules } from '../questions/routes/route-rules.js';
 import { exceeds } from '../search/budget.js';
 import type { End } from './floor.js';
 import { Guide } from './guide.js';

@@ -1,6 +1,6 @@
 import type { SiteAnswers, SiteRequests } from '../contract/site-questions.js';
 import { makeRoomForMatrix } from '../questions/matrix.js';
-import { snappedAmong, unusableAmong } from '../questions/position.js';
+import { snappedAmong, unusableAmong } from '../questions/point-reports.js';
 import type { End } from './floor.js';
 import { endsOf, listOf } from './points.js';
 import { Targets } from './targets.js';

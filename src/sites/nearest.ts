@@ -1,8 +1,7 @@
 import { ensureWithin } from '../base/limits.js';
 import type { SiteAnswers, SiteRequests } from '../contract/site-questions.js';
 import { startFailure } from '../questions/outcome.js';
-import { unusableAmong } from '../questions/position.js';
-import { snappedEnds } from '../questions/present-route.js';
+import { snappedEnds, unusableAmong } from '../questions/point-reports.js';
 import { endOf, endsOf, listOf } from './points.js';
 import { messageOf, presentLegs } from './present.js';
 import { Targets } from './targets.js';

@@ -1,9 +1,9 @@
 import { ensureWithin } from '../base/limits.js';
 import type { SiteAnswers, SiteRequests } from '../contract/site-questions.js';
-import { firstFailure, goalFault, orderFor } from '../questions/journey.js';
 import type { Failure } from '../questions/outcome.js';
-import { snappedEnds } from '../questions/present-route.js';
-import type { RouteRules } from '../questions/route-rules.js';
+import { snappedEnds } from '../questions/point-reports.js';
+import { firstFailure, goalFault, orderFor } from '../questions/routes/journey.js';
+import type { RouteRules } from '../questions/routes/route-rules.js';
 import { exceeds } from '../search/budget.js';
 import type { End } from './floor.js';
 import { seeThroughOn } from './floor-fields.js';

@@ -1,6 +1,6 @@
 // How the `via` points of a route are passed: in which order and, where turns cost, in which headings.
 
-import type { RouteRules } from '../questions/route-rules.js';
+import type { RouteRules } from '../questions/routes/route-rules.js';
 import { MOST_EXACT_STOPS, orderStops } from '../search/stop-order.js';
 import type { End } from './floor.js';
 import { findLeg } from './legs.js';

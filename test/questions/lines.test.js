@@ -166,6 +166,31 @@ t.test('neither a stop nor a repeated point takes a line between walls that touc
   t.match(asker.ask('check', { points: [from, pinch, pinch, to], ...ANY }), { clear: false, segment: 2 });
 });
 
+t.test('a line leaves a pinch, and comes to one, by either side', async (t) => {
+  const pinch = at(1.5, 1.5);
+  for (const corner of ['.', '~']) {
+    const asker = askerOf(`${corner}.##/..##/##../##..`, { symbols: { '~': { name: 'mud', cost: 3 } } });
+    const ask = (request) => asker.ask('route', { ...request, ...ANY });
+    for (const end of [at(1, 0), at(2, 3)]) {
+      const costs = [ask({ from: pinch, to: end }), ask({ from: end, to: pinch })].map(({ cost }) => cost?.toFixed(6));
+      t.same(costs, Array(2).fill(Math.hypot(0.5, 1.5).toFixed(6)));
+      t.has(ask({ from: pinch, to: end, within: 0.1 }), { status: 'found', path: [pinch, end] });
+    }
+    t.same(
+      [at(1, -9), at(2, 9)].map((to) => ask({ from: pinch, to, partial: true }).path.at(-1)),
+      [at(1, 0), at(2, 3)],
+    );
+  }
+});
+
+t.test('from a stop at a pinch, a line goes round rather than through', async (t) => {
+  for (const corner of ['.', '~']) {
+    const asker = askerOf(`...${corner}/..#./.#../....`, { symbols: { '~': { name: 'mud', cost: 3 } } });
+    const { status, path } = asker.ask('route', { from: at(1, 1), via: [at(1.5, 1.5)], to: at(2, 2), ...ANY });
+    t.same([status, path[1], asker.ask('check', { points: path, ...ANY }).clear], ['found', at(1.5, 1.5), true]);
+  }
+});
+
 t.test('a line that starts too near a wall first goes to the centre of its cell', async (t) => {
   const asker = askerOf('......./......./.......');
   const traveller = { ...ANY, radius: 0.4, keepAway: { distance: 1, cost: 2 } };

@@ -62,6 +62,26 @@ t.test('a place keeps its very point in world units and at any angle', async (t)
   t.same(ends({ moves: 'any' }), [at(2.9, 0.7), at(6, 0)]);
 });
 
+t.test("a path's last heading is that of the place that it ends at", async (t) => {
+  const frame = { cellSize: 1, origin: at(0, 0), yaw: 0.25, yAxis: 'down' };
+  const geo = { anchor: at(8, 47), at: at(0, 0), metersPerCell: 2, turn: 0 };
+  const asker = new Asker(drawnMap(['......'], { frame, geo })).change({
+    places: { start: { at: at(0, 0) }, dock: { at: at(5, 0), yaw: 1 } },
+  });
+  const yaws = (request) =>
+    asker
+      .ask('route', { from: 'start', to: 'dock', headings: true, ...request })
+      .path.map(({ yaw }) => +yaw.toFixed(4));
+  for (const moves of [4, 'any']) {
+    t.same(yaws({ moves }), [0, 1]);
+    t.same(yaws({ moves, from: 'dock' }), [1]);
+    t.same(yaws({ moves, within: 2 }), [0, 0], 'but not where it stops short');
+    t.same(yaws({ moves, units: 'world' }), [0.25, 1.25]);
+    t.equal(yaws({ moves, units: 'geo' }).at(-1), -1, 'rows run south');
+  }
+  t.equal(asker.ask('nearest', { from: 'start', targets: 'dock', headings: true }).routes[0].path[1].yaw, 1);
+});
+
 t.test('a group is itself and the names under it, in order', async (t) => {
   const asker = harbour();
   const docks = ['dock', 'dock.1', 'dock.2'];

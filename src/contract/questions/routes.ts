@@ -95,7 +95,8 @@ const PathPointSchema = Type.Object(
     ...PointSchema.properties,
     yaw: Type.Optional(
       Type.Number({
-        description: 'With `headings`: `atan2(dy, dx)` of the segment that leaves it, or else of the last.',
+        description:
+          'With `headings`: `atan2(dy, dx)` of the segment that leaves it. The last point has the `yaw` of its place, or else that of the segment before; a lone point has 0.',
       }),
     ),
   },

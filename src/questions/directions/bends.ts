@@ -1,5 +1,5 @@
 import type { Meter } from '../../base/meter.js';
-import { distanceBetween, type Point } from '../../grid/point.js';
+import { distanceBetween, type Point, pointBetween } from '../../grid/point.js';
 import type { Surface } from '../../movement/surface.js';
 import type { Knot } from './taut.js';
 
@@ -99,7 +99,7 @@ export class BendJudge {
     const length = distanceBetween(from, to) || 1;
     const aside = { x: (from.y - to.y) / length, y: (to.x - from.x) / length };
     const widths = SAMPLES.map((share) => {
-      const [x, y] = [from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)];
+      const { x, y } = pointBetween(from, to, share);
       let width = 1;
       for (const side of [-1, 1]) {
         for (

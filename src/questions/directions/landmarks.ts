@@ -2,13 +2,13 @@ import type { Place } from '../../grid/features.js';
 import { Footprint } from '../../grid/footprint.js';
 import { rulersOf } from '../../grid/frame.js';
 import { NO_CELL } from '../../grid/lattice.js';
-import { distanceBetween, type Point } from '../../grid/point.js';
+import { distanceBetween, type Point, pointBetween } from '../../grid/point.js';
 import { cellCount, NO_SPANS, valueAt } from '../../grid/spans.js';
 import { cellTouching } from '../../lines/trace.js';
 import type { Surface } from '../../movement/surface.js';
 import type { Visibility } from '../../search/visibility.js';
 import { featuresNear } from '../feature-index.js';
-import { lengthOf } from '../line.js';
+import { lengthOf } from '../routes/line.js';
 import { visibilityFor } from '../sight.js';
 import type { Traveller } from '../traveller.js';
 
@@ -110,7 +110,7 @@ function pointAlong(line: readonly Point[], distance: number): Point {
   for (let at = 1; at < line.length; at++) {
     const [from, to] = [line[at - 1], line[at]];
     const share = left / distanceBetween(from, to);
-    if (share < 1) return { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
+    if (share < 1) return pointBetween(from, to, share);
     left -= distanceBetween(from, to);
   }
   return line[line.length - 1];

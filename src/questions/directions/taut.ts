@@ -1,8 +1,8 @@
-import { distanceBetween, type Point } from '../../grid/point.js';
+import { distanceBetween, type Point, pointBetween } from '../../grid/point.js';
 import type { Surface } from '../../movement/surface.js';
 import { exceeds } from '../../search/budget.js';
 import { LineRule } from '../../search/line-rule.js';
-import { lengthOf } from '../line.js';
+import { lengthOf } from '../routes/line.js';
 import type { Traveller } from '../traveller.js';
 
 /** Each pass takes shortcuts in one direction, and leaves its bends a little past the corners that cause them. */
@@ -102,6 +102,6 @@ export class Puller {
 }
 
 function knotBetween(from: Knot, to: Knot, share: number): Knot {
-  const { x, y, along } = from;
-  return { x: x + share * (to.x - x), y: y + share * (to.y - y), along: along + share * (to.along - along) };
+  const { x, y } = pointBetween(from, to, share);
+  return { x, y, along: from.along + share * (to.along - from.along) };
 }

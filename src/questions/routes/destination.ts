@@ -1,10 +1,10 @@
-import type { Meter } from '../base/meter.js';
-import { NO_CELL } from '../grid/lattice.js';
-import { type CellTest, Disc } from '../search/disc.js';
-import type { Goal } from '../search/goal.js';
-import { onPlane, type Position } from './position.js';
+import type { Meter } from '../../base/meter.js';
+import { NO_CELL } from '../../grid/lattice.js';
+import { type CellTest, Disc } from '../../search/disc.js';
+import type { Goal } from '../../search/goal.js';
+import { onPlane, type Position } from '../position.js';
+import type { Traveller } from '../traveller.js';
 import type { RouteRules } from './route-rules.js';
-import type { Traveller } from './traveller.js';
 
 /** Up to this many cells that a route may end at are listed, so that an index can compare them. */
 const MOST_CANDIDATES = 256;

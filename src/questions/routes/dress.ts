@@ -1,15 +1,17 @@
-import type { Geometry } from '../contract/questions/directions.js';
-import type { PathPoint } from '../contract/questions/routes.js';
-import { distanceBetween, type Point } from '../grid/point.js';
-import { COST_TOLERANCE } from '../movement/cell-route.js';
+import type { Geometry } from '../../contract/questions/directions.js';
+import type { PathPoint } from '../../contract/questions/routes.js';
+import type { Place } from '../../grid/features.js';
+import { rulersOf } from '../../grid/frame.js';
+import { distanceBetween, type Point, pointBetween } from '../../grid/point.js';
+import { COST_TOLERANCE } from '../../movement/cell-route.js';
+import type { Traveller } from '../traveller.js';
 import type { Line } from './line.js';
 import type { RouteRules } from './route-rules.js';
-import type { Traveller } from './traveller.js';
 
-/** The line with the points and headings that a follower has asked for. */
-export function dressed(line: Line, traveller: Traveller, { spacing, headings }: RouteRules): Line {
+/** The line with the points and headings that a follower has asked for. `end` is the place that it ends at. */
+export function dressed(line: Line, traveller: Traveller, { spacing, headings }: RouteRules, end?: Place): Line {
   const spaced = spacing === undefined || line.path.length === 0 ? line : withSpacing(line, traveller, spacing);
-  return headings ? { ...spaced, path: withHeadings(spaced.path, traveller) } : spaced;
+  return headings ? { ...spaced, path: withHeadings(spaced.path, traveller, end) } : spaced;
 }
 
 function withSpacing(line: Line, traveller: Traveller, spacing: number): Line {
@@ -24,7 +26,7 @@ function withSpacing(line: Line, traveller: Traveller, spacing: number): Line {
       : Math.ceil(((distanceBetween(from, to) * ruler.scale) / spacing) * (1 - COST_TOLERANCE));
     traveller.list(Math.max(parts - 1, 0));
     for (let part = 1; part < parts; part++) {
-      const point = { x: from.x + ((to.x - from.x) * part) / parts, y: from.y + ((to.y - from.y) * part) / parts };
+      const point = pointBetween(from, to, part / parts);
       points.push(point);
       path.push(ruler.pointAt(point));
     }
@@ -35,13 +37,24 @@ function withSpacing(line: Line, traveller: Traveller, spacing: number): Line {
   return { path, points, length: line.length, linksUsed };
 }
 
-function withHeadings(path: readonly Point[], { ruler }: Traveller): PathPoint[] {
+function withHeadings(path: readonly Point[], traveller: Traveller, end: Place | undefined): PathPoint[] {
   let yaw = 0;
   return path.map((point, at) => {
     const next = path[at + 1];
-    if (next !== undefined) yaw = ruler.yawBetween(point, next);
+    yaw = next ? traveller.ruler.yawBetween(point, next) : ((end && yawOf(end, traveller)) ?? yaw);
     return { x: point.x, y: point.y, yaw };
   });
+}
+
+/** From the x axis of the request's units, which may lie otherwise than that of the place's own. */
+function yawOf({ yaw, units }: Place, { map, ruler }: Traveller): number | undefined {
+  if (yaw === undefined || units === ruler.units) return yaw;
+  const facing = rulersOf(map)[units].vectorToPlane({ x: Math.cos(yaw), y: Math.sin(yaw) });
+  const along = (axis: Point): number => {
+    const { x, y } = ruler.vectorToPlane(axis);
+    return x * facing.x + y * facing.y;
+  };
+  return Math.atan2(along({ x: 0, y: 1 }), along({ x: 1, y: 0 }));
 }
 
 /** A LineString has at least two positions, so a lone one is given twice. */

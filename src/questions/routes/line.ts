@@ -1,10 +1,10 @@
-import type { LinkUse, PathPoint, PathStyle } from '../contract/questions/routes.js';
-import { distanceBetween, type Point } from '../grid/point.js';
-import type { CellRoute } from '../movement/cell-route.js';
-import { smooth } from '../search/smooth.js';
-import { cellsAlong, joinLegs, mapWalks } from '../search/waypoints.js';
+import type { LinkUse, PathPoint, PathStyle } from '../../contract/questions/routes.js';
+import { distanceBetween, type Point } from '../../grid/point.js';
+import type { CellRoute } from '../../movement/cell-route.js';
+import { smooth } from '../../search/smooth.js';
+import { cellsAlong, joinLegs, mapWalks } from '../../search/waypoints.js';
+import type { Traveller } from '../traveller.js';
 import { type OwnEnds, withOwnEnds } from './own-ends.js';
-import type { Traveller } from './traveller.js';
 
 /** A route as the caller gets it, in the caller's units. */
 export interface Line {

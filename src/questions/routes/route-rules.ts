@@ -1,10 +1,10 @@
-import { invalid } from '../base/refusal.js';
-import type { PathStyle, RouteOptions } from '../contract/questions/routes.js';
-import type { Visibility } from '../search/visibility.js';
-import { type Position, positionsOf } from './position.js';
-import { visibilityFor } from './sight.js';
-import type { Traveller } from './traveller.js';
-import { notAtAnyAngle } from './traveller-fields.js';
+import { invalid } from '../../base/refusal.js';
+import type { PathStyle, RouteOptions } from '../../contract/questions/routes.js';
+import type { Visibility } from '../../search/visibility.js';
+import { type Position, positionsOf } from '../position.js';
+import { visibilityFor } from '../sight.js';
+import type { Traveller } from '../traveller.js';
+import { notAtAnyAngle } from '../traveller-fields.js';
 
 /** What a route is asked for, with defaults filled in and amounts in cell units. */
 export interface RouteRules {

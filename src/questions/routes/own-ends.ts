@@ -1,7 +1,7 @@
-import type { Point } from '../grid/point.js';
-import { exceeds } from '../search/budget.js';
-import { onPlane } from './position.js';
-import type { Traveller } from './traveller.js';
+import type { Point } from '../../grid/point.js';
+import { exceeds } from '../../search/budget.js';
+import { onPlane } from '../position.js';
+import type { Traveller } from '../traveller.js';
 
 /** The caller's own world points, for the ends that nothing moved. */
 export interface OwnEnds {

@@ -1,12 +1,17 @@
-import { setOff } from '../search/astar.js';
-import { NO_NODE } from '../search/open-list.js';
-import { ANY_HEADING, Search } from '../search/search.js';
-import { MOST_EXACT_STOPS, orderStops } from '../search/stop-order.js';
-import type { Position } from './position.js';
-import type { Router } from './router.js';
+import { setOff } from '../../search/astar.js';
+import { NO_NODE } from '../../search/open-list.js';
+import { ANY_HEADING, Search } from '../../search/search.js';
+import { MOST_EXACT_STOPS, orderStops } from '../../search/stop-order.js';
+import type { Position } from '../position.js';
+import type { MoveRouter } from './move-router.js';
 
-/** The indexes of `stops` in the best order, or `undefined` when no order passes them all. */
-export function bestOrder(router: Router, from: number, stops: readonly number[], to: Position): number[] | undefined {
+/** For routes of moves. Where turns cost, the heading in which a stop is passed is chosen too. */
+export function bestOrder(
+  router: MoveRouter,
+  from: number,
+  stops: readonly number[],
+  to: Position,
+): number[] | undefined {
   const { traveller, rules } = router;
   const headings = rules.turnCost > 0 && stops.length <= MOST_EXACT_STOPS ? traveller.surface.moves : 1;
   const departures = stops.flatMap((cell) =>
@@ -29,7 +34,7 @@ export function rowsOf(costs: Float64Array, width: number): Float64Array[] {
 
 /** What it costs to stand at each stop, facing each of `headings` directions; with one, facing any. */
 export function costsWithTurns(
-  { traveller, rules: { turnCost }, tally }: Router,
+  { traveller, rules: { turnCost }, tally }: MoveRouter,
   from: number,
   heading: number,
   stops: readonly number[],

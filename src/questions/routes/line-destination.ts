@@ -1,20 +1,21 @@
 // Where a route at any angle ends with `within` or `partial`: as with moves, at the centre of a cell.
 
-import { NO_CELL } from '../grid/lattice.js';
-import { distanceBetween, type Point, TOUCH } from '../grid/point.js';
-import type { LineRoute } from '../lines/line-route.js';
-import { cellTouching } from '../lines/trace.js';
-import { Ground } from '../movement/ground.js';
-import { findRegions, regionOf } from '../movement/regions.js';
-import { traitsOf } from '../movement/rules.js';
-import { setOff } from '../search/astar.js';
-import { type CellTest, Disc } from '../search/disc.js';
-import { satisfies } from '../search/goal.js';
+import { NO_CELL } from '../../grid/lattice.js';
+import { distanceBetween, type Point, TOUCH } from '../../grid/point.js';
+import type { LineRoute } from '../../lines/line-route.js';
+import { sidesOf } from '../../lines/trace.js';
+import { Ground } from '../../movement/ground.js';
+import { findRegions, regionOf } from '../../movement/regions.js';
+import { traitsOf } from '../../movement/rules.js';
+import { cheapestFirst } from '../../planners/planner.js';
+import { setOff } from '../../search/astar.js';
+import { type CellTest, Disc } from '../../search/disc.js';
+import { satisfies } from '../../search/goal.js';
+import { hasUsableCenter, onPlane, type Position } from '../position.js';
+import type { Traveller } from '../traveller.js';
 import { goalAt } from './destination.js';
 import type { LineRouter } from './line-router.js';
-import { hasUsableCenter, onPlane, type Position } from './position.js';
-import { Router } from './router.js';
-import type { Traveller } from './traveller.js';
+import { MoveRouter } from './move-router.js';
 
 /** A line into a disc passes cheaper centres before it is this deep, unless it comes by a link or must see the goal. */
 const RIM = 3;
@@ -44,39 +45,30 @@ function isWithin(
 ): boolean {
   if (within === undefined || to.cell === NO_CELL || distanceBetween(start, onPlane(ruler, to.point)) > within + TOUCH)
     return false;
-  return visibility?.between(cellTouching(surface, start), to.cell) ?? true;
+  return visibility === undefined || sidesOf(surface, start).some((side) => visibility.between(side, to.cell));
 }
 
-/** Such a line is made from a route of moves, so one search for those says where it ends. */
-function smoothedToGoal({ traveller, rules, planner }: LineRouter, start: Point, to: Position): Ending {
+/** Such a line is made from a route of moves, so a search for those says where it ends. */
+function smoothedToGoal(router: LineRouter, start: Point, to: Position): Ending {
+  const { traveller, rules, planner } = router;
   const { surface, ruler } = traveller;
   const goal = onPlane(ruler, to.point);
   if (rules.within === undefined && !rules.partial) return { route: planner.route(start, goal), hasArrived: true };
-  const moves = new Router(traveller, rules).toGoal([setOff(cellTouching(surface, start))], to, Infinity);
-  if (typeof moves === 'string') return { route: undefined, hasArrived: false };
-  const [{ cell }] = moves;
-  const end = cell === to.cell ? goal : surface.lattice.centerOfCell(cell);
-  return { route: planner.route(start, end), hasArrived: satisfies(cell, goalAt(traveller, to, rules)) };
+  const moveRouter = new MoveRouter(traveller, rules);
+  const cells = sidesOf(surface, start).flatMap((side) => {
+    const moves = moveRouter.toGoal([setOff(side)], to, Infinity);
+    return typeof moves === 'string' ? [] : [moves[0].cell];
+  });
+  const wanted = goalAt(traveller, to, rules);
+  const pointOf = (cell: number): Point => (cell === to.cell ? goal : surface.lattice.centerOfCell(cell));
+  const arrivals = cells.filter((cell) => satisfies(cell, wanted));
+  const ends = arrivals.length > 0 ? arrivals.map(pointOf) : nearestTo(goal, cells.map(pointOf));
+  return { route: cheapestLine(router, start, ends), hasArrived: arrivals.length > 0 };
 }
 
-/** The routes to those of some points that can be reached, cheapest first, each with its place among them. */
-export function* nearestLines(
-  { planner }: LineRouter,
-  start: Point,
-  ends: readonly Point[],
-): Generator<[LineRoute, number]> {
-  const costs = ends.length <= 1 ? [0] : planner.costs([start], ends);
-  const ranked = [...ends.keys()].filter((at) => costs[at] < Infinity).sort((one, other) => costs[one] - costs[other]);
-  for (const at of ranked) {
-    const route = planner.route(start, ends[at]);
-    if (route) yield [route, at];
-  }
-}
-
-function cheapestLine(router: LineRouter, start: Point, ends: readonly Point[]): LineRoute | undefined {
-  if (ends.length === 1) return router.planner.route(start, ends[0]);
-  const [cheapest] = nearestLines(router, start, ends);
-  return cheapest?.[0];
+function cheapestLine({ planner }: LineRouter, start: Point, ends: readonly Point[]): LineRoute | undefined {
+  const cheapest = cheapestFirst(planner, start, ends).at(0);
+  return cheapest === undefined ? undefined : planner.route(start, ends[cheapest]);
 }
 
 function endsWithin({ traveller, rules }: LineRouter, to: Position): Point[] {
@@ -109,13 +101,7 @@ function lineToward(router: LineRouter, start: Point, goal: Point): LineRoute | 
     const ends = centersOf(traveller, ring.select(isNew, Infinity, meter));
     const costs = planner.costs([start], ends);
     const reached = ends.filter((_, at) => costs[at] < Infinity);
-    const least = reached.reduce((distance, end) => Math.min(distance, distanceBetween(end, goal)), Infinity);
-    if (reached.length > 0)
-      return cheapestLine(
-        router,
-        start,
-        reached.filter((end) => distanceBetween(end, goal) <= least + TOUCH),
-      );
+    if (reached.length > 0) return cheapestLine(router, start, nearestTo(goal, reached));
     done = ring.radius;
   }
   return planner.route(start, start);
@@ -131,8 +117,13 @@ function regionRound(traveller: Traveller, start: Point): CellTest {
     fields.radius > 0 ? Ground.of(map, traitsOf(map, fields, 'cells', meter), context.cache, meter) : ground;
   const surface = avoided ? loose.avoiding(avoided, meter) : loose.surface;
   const regions = avoided ? findRegions(surface, meter) : loose.regions(meter);
-  const own = regionOf(regions, cellTouching(surface, start));
-  return (cell) => surface.isUsable(cell) && regionOf(regions, cell) === own;
+  const own = sidesOf(surface, start).map((side) => regionOf(regions, side));
+  return (cell) => surface.isUsable(cell) && own.includes(regionOf(regions, cell));
+}
+
+function nearestTo(goal: Point, points: readonly Point[]): Point[] {
+  const least = points.reduce((distance, point) => Math.min(distance, distanceBetween(point, goal)), Infinity);
+  return points.filter((point) => distanceBetween(point, goal) <= least + TOUCH);
 }
 
 function centersOf({ surface }: Traveller, cells: readonly number[]): Point[] {
