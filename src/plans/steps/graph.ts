@@ -25,7 +25,7 @@ export class StepGraph {
   readonly out: Edges;
   /** The same as `out` unless some steps are one-way. */
   readonly in: Edges;
-  /** Two coordinates for each vertex, neither of which a step changes by more than 1. */
+  /** Two coordinates of 16 bits for each vertex, neither of which a step changes by more than 1. */
   readonly axes: Int32Array;
   /** Whether two steps can cross. */
   readonly hasDiagonals: boolean;
@@ -42,13 +42,13 @@ export class StepGraph {
     this.cells = usableCellsByTile(surface, meter);
     this.size = this.cells.length;
     const isTwoWay = !hasBans && hops.length === 0;
-    meter.reserve(4 * (2 * lattice.size + this.size * (3 + (isTwoWay ? 1 : 2) * (moves + 1))));
+    meter.reserve(4 * (2 * lattice.size + this.size * (2 + (isTwoWay ? 1 : 2) * (moves + 1))));
     this.vertices = new Int32Array(lattice.size).fill(NONE);
     for (let vertex = 0; vertex < this.size; vertex++) this.vertices[this.cells[vertex]] = vertex;
     this.out = this.findEdges(false, meter);
     this.in = isTwoWay ? this.out : this.findEdges(true, meter);
     // A link may lead anywhere, and then only coordinates that are all the same will do.
-    this.axes = hops.length === 0 ? this.findAxes() : new Int32Array(2 * this.size);
+    this.axes = hops.length === 0 ? this.findAxes() : new Int32Array(this.size);
     this.hasDiagonals = moves === 8 || hops.some(({ from, to }) => this.besideDiagonal(from, to) !== NONE);
   }
 
@@ -110,13 +110,12 @@ export class StepGraph {
 
   private findAxes(): Int32Array {
     const { lattice, cells, surface } = this;
-    const axes = new Int32Array(2 * this.size);
+    const axes = new Int32Array(this.size);
     for (let vertex = 0; vertex < this.size; vertex++) {
       const x = lattice.xOf(cells[vertex]);
       const y = lattice.yOf(cells[vertex]);
       // With four moves the diagonals are the axes, and the greater change along them is the Manhattan distance.
-      axes[2 * vertex] = surface.moves === 4 ? x + y : x;
-      axes[2 * vertex + 1] = surface.moves === 4 ? x - y : y;
+      axes[vertex] = surface.moves === 4 ? ((x - y) << 16) | (x + y) : (x << 16) | y;
     }
     return axes;
   }

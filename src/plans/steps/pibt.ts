@@ -3,8 +3,13 @@ import { NONE } from './graph.js';
 import type { Task } from './task.js';
 
 /** A choice's score is its distance, then how many it would hinder, then chance. */
-const CHANCES = 64;
+const CHANCE_BITS = 6;
+const CHANCES = 1 << CHANCE_BITS;
 const HINDRANCES = 16;
+
+/** One draw of the dice gives all the chances of one agent, by a linear congruence. */
+const CHANCE_DRAWS = 2 ** 30;
+const MIXER = 0x2c9277b5;
 
 const JUNCTION = -2;
 
@@ -25,10 +30,15 @@ export class Pibt {
   /** A stack of the agents that are choosing: each has pushed the one after it. A chain may be too long to recurse. */
   private readonly chain: Int32Array;
   /** For each of those, its choices that are left, the best last. */
-  private readonly choices: number[] = [];
-  private readonly scores: number[] = [];
+  private readonly choices: Int32Array;
+  private readonly scores: Float64Array;
+  private choiceCount = 0;
   private readonly firstChoices: Int32Array;
+  /** For each of those, the agent that it leads out of a corridor. */
   private readonly followers: Int32Array;
+  /** Of the agent whose choices are being listed. */
+  private readonly neighbours = new Int32Array(HINDRANCES - 1);
+  private neighbourCount = 0;
 
   constructor(private readonly task: Task) {
     const { graph, itineraries, work } = task;
@@ -38,6 +48,8 @@ export class Pibt {
     this.next = new Int32Array(count).fill(NONE);
     this.chain = new Int32Array(count);
     this.firstChoices = new Int32Array(count);
+    this.choices = work.ints(count * (graph.surface.moves + 1) + graph.surface.hops.all.length);
+    this.scores = new Float64Array(this.choices.length);
     this.followers = new Int32Array(count);
     this.occupants = work.ints(graph.size).fill(NONE);
     this.claims = work.ints(graph.size).fill(NONE);
@@ -81,13 +93,13 @@ export class Pibt {
     this.open(leader, 0);
     for (;;) {
       const agent = chain[depth];
-      if (choices.length === firstChoices[depth]) {
+      if (this.choiceCount === firstChoices[depth]) {
         if (depth-- === 0) return false;
         // It stays, on the vertex that the one before it wanted.
         this.claim(agent, now[agent]);
         continue;
       }
-      const vertex = choices.pop() as number;
+      const vertex = choices[--this.choiceCount];
       if (!this.isFree(agent, vertex)) {
         this.followers[depth] = NONE;
         continue;
@@ -104,62 +116,75 @@ export class Pibt {
       if (follower === NONE || next[follower] !== NONE || claims[left] !== NONE) continue;
       if (this.task.graph.hasEdge(now[follower], left)) this.force(follower, left);
     }
-    choices.length = 0;
+    this.choiceCount = 0;
     return true;
   }
 
   /** Lists an agent's choices. */
   private open(agent: number, depth: number): void {
-    const { now, choices, scores } = this;
+    const { occupants, choices, scores } = this;
     const { first, heads } = this.task.graph.out;
-    const here = now[agent];
+    const here = this.now[agent];
     const distances = this.bound[agent];
-    const start = choices.length;
-    for (let edge = first[here], end = first[here + 1]; edge <= end; edge++) {
-      const vertex = edge === end ? here : heads[edge];
-      const distance = distances ? distances.at(vertex) : +(this.occupants[vertex] !== NONE);
+    const degree = first[here + 1] - first[here];
+    const start = this.choiceCount;
+    const hasCompany = this.noteNeighbours(here) > 0;
+    let chances = this.task.dice(CHANCE_DRAWS);
+    for (let turn = 0; turn <= degree; turn++) {
+      const vertex = turn === degree ? here : heads[first[here] + turn];
+      const distance = distances ? distances.at(vertex) : +(occupants[vertex] !== NONE);
       if (distance === FAR) continue;
-      const score = (distance * HINDRANCES + this.hindrance(agent, vertex)) * CHANCES + this.task.dice(CHANCES);
-      let at = choices.length;
-      for (; at > start && scores[at - start - 1] < score; at--) {
+      chances = Math.imul(chances, MIXER) + 1;
+      const hindrance = hasCompany ? this.hindrance(here, vertex) : 0;
+      const score = (distance * HINDRANCES + hindrance) * CHANCES + (chances >>> (32 - CHANCE_BITS));
+      let at = this.choiceCount++;
+      for (; at > start && scores[at - 1] < score; at--) {
         choices[at] = choices[at - 1];
-        scores[at - start] = scores[at - start - 1];
+        scores[at] = scores[at - 1];
       }
       choices[at] = vertex;
-      scores[at - start] = score;
+      scores[at] = score;
     }
     this.chain[depth] = agent;
     this.firstChoices[depth] = start;
-    this.followers[depth] = this.swapPartner(agent, choices[choices.length - 1]);
-    if (this.followers[depth] !== NONE) choices.push(...choices.splice(start).reverse());
+    this.followers[depth] = hasCompany ? this.swapPartner(agent, choices[this.choiceCount - 1]) : NONE;
+    if (this.followers[depth] !== NONE) choices.subarray(start, this.choiceCount).reverse();
   }
 
-  /** How many of the agents beside it would find it in their way there. */
-  private hindrance(agent: number, vertex: number): number {
+  /** Lists the agents beside a vertex, and gives their number. */
+  private noteNeighbours(here: number): number {
     const { first, heads } = this.task.graph.out;
-    const here = this.now[agent];
+    const { neighbours, occupants } = this;
     let count = 0;
-    for (let edge = first[here]; edge < first[here + 1]; edge++) {
-      const other = this.occupants[heads[edge]];
-      if (other === NONE || heads[edge] === vertex) continue;
-      const distances = this.bound[other];
-      if (distances && distances.at(vertex) < distances.at(here)) count++;
+    for (let edge = first[here]; edge < first[here + 1] && count < neighbours.length; edge++) {
+      neighbours[count] = occupants[heads[edge]];
+      count += +(neighbours[count] !== NONE);
     }
-    return Math.min(count, HINDRANCES - 1);
+    this.neighbourCount = count;
+    return count;
+  }
+
+  /** How many of the neighbours would find an agent in their way, if it went on to this vertex. */
+  private hindrance(here: number, vertex: number): number {
+    let count = 0;
+    for (let at = 0; at < this.neighbourCount && vertex !== here; at++) {
+      const other = this.neighbours[at];
+      const distances = this.bound[other];
+      if (distances && this.now[other] !== vertex && distances.at(vertex) < distances.at(here)) count++;
+    }
+    return count;
   }
 
   /** The agent that this one should lead back to a junction, and not make for the vertex `best`. */
   private swapPartner(agent: number, best: number): number {
-    const { now, occupants } = this;
-    const { first, heads } = this.task.graph.out;
-    const here = now[agent];
-    if (best === here) return NONE;
-    const ahead = occupants[best];
+    const here = this.now[agent];
+    if (best === here || this.wayOn(here, best) === JUNCTION) return NONE;
+    const ahead = this.occupants[best];
     if (ahead !== NONE && this.next[ahead] === NONE && this.mustSwap(agent, ahead, here, best))
       return this.leadsToJunction(best, here) ? ahead : NONE;
-    for (let edge = first[here]; edge < first[here + 1]; edge++) {
-      const behind = occupants[heads[edge]];
-      if (behind !== NONE && behind !== ahead && this.mustSwap(behind, agent, here, best))
+    for (let at = 0; at < this.neighbourCount; at++) {
+      const behind = this.neighbours[at];
+      if (behind !== ahead && this.mustSwap(behind, agent, here, best))
         return this.leadsToJunction(best, here) ? behind : NONE;
     }
     return NONE;
