@@ -1,5 +1,8 @@
 const WORD = 2 ** 32;
 
+/** Where the dice are too slow, `Math.imul(last, MIXER) + 1` gives more numbers, whose high bits will do. */
+export const MIXER = 0x2c9277b5;
+
 /** Gives a whole number below a bound. */
 export type Dice = (bound: number) => number;
 

@@ -49,16 +49,13 @@ export class JointSearch {
     this.reach(0, 0);
   }
 
-  get bytes(): number {
-    return this.states.bytes + BYTES_IN_THE_HEAP * this.open.size;
-  }
-
-  /** Goes on for about so many tries of one agent's step. `no_plan` means none below the ceiling. */
+  /** Goes on for about so many tries of one agent's step, while it has memory. `no_plan` means none below the ceiling. */
   run(tries: number): Path[] | 'no_plan' | undefined {
     const { states, open, count, key } = this;
-    const { itineraries, work } = this.task;
+    const { itineraries, bytesForStates, work } = this.task;
     for (const end = this.tries + tries; this.tries < end; ) {
       if (open.size === 0) return 'no_plan';
+      if (states.bytes + BYTES_IN_THE_HEAP * open.size > bytesForStates) break;
       this.fromNumber = open.pop();
       this.from = states.at(this.fromNumber);
       if (this.from[this.expandedNote]++ > 0) continue;

@@ -40,19 +40,19 @@ export class Lacam {
     );
   }
 
-  /** A search that outgrows `maxBytes` forgets all, and tries its luck again. */
-  search(maxBytes: number): Path[] | 'no_plan' {
+  /** A search that outgrows its memory forgets all, and tries its luck again. */
+  search(): Path[] | 'no_plan' {
     const { work } = this.task;
     for (;;) {
       const states = new StateTable(this.key.length, this.count + 3, work);
-      const outcome = this.explore(states, maxBytes);
+      const outcome = this.explore(states);
       work.release(states.bytes);
       if (outcome) return outcome;
     }
   }
 
-  private explore(states: StateTable, maxBytes: number): Path[] | 'no_plan' | undefined {
-    const { itineraries, dice, work } = this.task;
+  private explore(states: StateTable): Path[] | 'no_plan' | undefined {
+    const { itineraries, bytesForStates, dice, work } = this.task;
     const { key, count } = this;
     this.setKey(Int32Array.from(itineraries, ({ start }) => start));
     const first = states.at(states.numberOf(key));
@@ -62,7 +62,7 @@ export class Lacam {
     const stack = [0];
     while (stack.length > 0) {
       work.spend(2 + count);
-      if (states.bytes + 8 * stack.length > maxBytes) return undefined;
+      if (states.bytes + 8 * stack.length > bytesForStates) return undefined;
       const number = stack[stack.length - 1];
       const state = states.at(number);
       if (state[this.depthNote] > count) {

@@ -1,109 +1,87 @@
-import { shuffle } from '../dice.js';
-import { NONE } from './graph.js';
+import type { Dice } from '../dice.js';
 import type { Path } from './itinerary.js';
+import { goalCrossers, type Neighbourhood, tangle } from './neighbourhoods.js';
 import type { Schedule } from './schedule.js';
 
-const SIZE = 8;
+/** The mean of the steps by which a round may raise the cost, at the start. */
+const HEAT = 1;
+/** A round searches either quickly or exactly. */
+const PATIENCES = [12, Infinity];
+const SIZES = [2, 4, 8, 16];
 
-/** Lowers the cost of a plan by planning small groups again. */
+/** How much of a method's record is kept with each use. */
+const MEMORY = 0.99;
+/** What each is credited with beside its record, so that one which has had bad luck is tried again. */
+const BENEFIT_OF_THE_DOUBT = 5;
+const FRACTIONS = 2 ** 20;
+
+/** A way to choose a group, and what it has lately gained for what effort. */
+interface Method {
+  readonly neighbourhood: Neighbourhood;
+  readonly size: number;
+  gain: number;
+  effort: number;
+}
+
+/**
+ * Lowers the cost of a plan by large neighbourhood search (Li et al., "Anytime Multi-Agent Path Finding via Large
+ * Neighborhood Search", 2021): each round plans a few agents again, round all the others. As in simulated annealing,
+ * it puts up with a slightly worse plan now and then, and ever less as its time runs out.
+ */
 export class Lns {
-  best: Path[];
-  bestCost: number;
-  private cost: number;
-  private readonly paths: Path[];
+  /** How much later than its floor each agent is, and all of them. */
+  private readonly delays: number[];
+  private delay: number;
+  private readonly methods: Method[] = [tangle, goalCrossers].flatMap((neighbourhood) =>
+    SIZES.map((size) => ({ neighbourhood, size, gain: 0, effort: 1 })),
+  );
 
+  /** Every agent has a path in the schedule, and can cost no less than its floor. */
   constructor(
     private readonly schedule: Schedule,
     private readonly floors: readonly number[],
   ) {
-    this.paths = schedule.paths as Path[];
-    this.best = [...this.paths];
-    this.cost = this.bestCost = this.paths.reduce((sum, _, agent) => sum + this.costOf(agent), 0);
+    this.delays = floors.map((_, agent) => this.delayOf(agent));
+    this.delay = this.delays.reduce((sum, delay) => sum + delay, 0);
   }
 
-  run(): void {
-    const { dice } = this.schedule.task;
-    const floor = this.floors.reduce((sum, f) => sum + f, 0);
-
-    for (const agent of shuffle([...this.paths.keys()], dice)) if (this.delayOf(agent) > 0) this.replan([agent], 0);
-    while (this.bestCost > floor) {
-      this.replan(shuffle(this.groupOf(2 + dice(SIZE - 1)), dice), 0);
+  /** Reports each plan that is the best so far. It goes on until no agent is late, or the meter stops it at `end`. */
+  run(end: number, report: (paths: Path[]) => void): void {
+    const { schedule, methods, delays } = this;
+    const { dice, work } = schedule.task;
+    const ms = end - performance.now();
+    for (let least = this.delay; least > 0; ) {
+      work.spend(10 + delays.length / 16);
+      const rates = methods.map(({ gain, effort }) => ((gain + BENEFIT_OF_THE_DOUBT) / effort) ** 2);
+      const method = methods[draw(rates, dice)];
+      const heat = ms > 0 ? (HEAT * Math.max(end - performance.now(), 0)) / ms : 0;
+      const slack = Math.floor(heat * Math.log(FRACTIONS / (dice(FRACTIONS) + 1)));
+      const [delay, effort] = [this.delay, schedule.effort];
+      this.replan(method.neighbourhood(schedule, draw(delays, dice), method.size), slack);
+      method.gain = MEMORY * method.gain + Math.max(delay - this.delay, 0);
+      method.effort = MEMORY * method.effort + schedule.effort - effort;
+      if (this.delay >= least) continue;
+      least = this.delay;
+      report([...schedule.paths] as Path[]);
     }
-  }
-
-  private costOf(agent: number): number {
-    return this.schedule.task.itineraries[agent].costOf(this.paths[agent]);
   }
 
   private delayOf(agent: number): number {
-    return this.costOf(agent) - this.floors[agent];
+    const { task, paths } = this.schedule;
+    return task.itineraries[agent].costOf(paths[agent] as Path) - this.floors[agent];
   }
 
-  private delayed(): number {
-    const { dice } = this.schedule.task;
-    let most = 0;
-    for (let agent = 0; agent < this.paths.length; agent++) most += this.delayOf(agent);
-    let left = (dice(1e9) / 1e9) * most;
-    for (let agent = 0; ; agent++) {
-      left -= this.delayOf(agent);
-      if (left < 0 || agent === this.paths.length - 1) return agent;
-    }
-  }
-
-  private groupOf(size: number): number[] {
-    const { dice } = this.schedule.task;
-    const group = [this.delayed()];
-    for (let walk = 0; walk < 10 && group.length < size; walk++) this.walk(group[dice(group.length)], group, size);
-    return group;
-  }
-
-  private walk(agent: number, group: number[], size: number): void {
-    const { timetable, task } = this.schedule;
-    const { dice, graph } = task;
-    const { first, heads } = graph.out;
-    const itinerary = task.itineraries[agent];
-    const path = this.paths[agent];
-    const found: number[] = [];
-    const meet = (other: number): void => {
-      if (other > NONE && !group.includes(other) && !found.includes(other)) found.push(other);
-    };
-    let step = dice(path.length);
-    let stage = 0;
-    for (let at = 0; at <= step; at++) stage = itinerary.advance(stage, path[at]);
-    let vertex = path[step];
-    const latest = path.length - 1;
-    for (; step < path.length && group.length + found.length < size; step++) {
-      const degree = first[vertex + 1] - first[vertex];
-      let next = NONE;
-
-      for (
-        let turn = 0, choice = dice(degree + 1);
-        turn <= degree && next === NONE;
-        turn++, choice = (choice + 1) % (degree + 1)
-      ) {
-        const head = choice === degree ? vertex : heads[first[vertex] + choice];
-        if (step + 1 + itinerary.stepsLeft(itinerary.advance(stage, head), head) < latest) next = head;
-      }
-      if (next === NONE) break;
-      meet(timetable.whoIsAt(next, step + 1));
-      const facing = timetable.whoIsAt(next, step);
-      if (facing > NONE && (timetable.margin || facing === timetable.whoIsAt(vertex, step + 1))) meet(facing);
-      vertex = next;
-      stage = itinerary.advance(stage, vertex);
-    }
-    group.push(...shuffle(found, dice).slice(0, size - group.length));
-  }
-
+  /** Keeps the new paths of a group unless they cost more than `slack` above the old. */
   private replan(group: readonly number[], slack: number): void {
-    const { schedule, floors } = this;
-    const { itineraries } = schedule.task;
-    const old = group.map((agent) => this.paths[agent]);
-    const delay = group.reduce((sum, agent) => sum + this.delayOf(agent), 0);
-    let spare = delay + slack;
+    const { schedule, floors, delays } = this;
+    const { itineraries, dice } = schedule.task;
+    const patience = PATIENCES[dice(PATIENCES.length)];
+    const old = group.map((agent) => schedule.paths[agent] as Path);
+    let spare = group.reduce((sum, agent) => sum + delays[agent], slack);
     for (const agent of group) schedule.lift(agent);
     for (const agent of group) {
-      const itinerary = itineraries[agent];
-      const path = schedule.find(agent, itinerary.hasGoal ? floors[agent] + spare : undefined);
+      const latest = itineraries[agent].hasGoal ? floors[agent] + spare : undefined;
+      const path = schedule.find(agent, { latest, patience });
       if (path === undefined) {
         for (const each of group) schedule.lift(each);
         for (const [at, each] of group.entries()) schedule.put(each, old[at]);
@@ -112,10 +90,15 @@ export class Lns {
       schedule.put(agent, path);
       spare -= this.delayOf(agent);
     }
-    this.cost += slack - spare;
-    if (this.cost < this.bestCost) {
-      this.bestCost = this.cost;
-      this.best = [...this.paths];
-    }
+    for (const agent of group) delays[agent] = this.delayOf(agent);
+    this.delay += slack - spare;
   }
+}
+
+/** An index, with a chance in proportion to its weight. */
+function draw(weights: readonly number[], dice: Dice): number {
+  let left = (weights.reduce((total, weight) => total + weight, 0) * dice(FRACTIONS)) / FRACTIONS;
+  let at = 0;
+  while (left >= weights[at]) left -= weights[at++];
+  return at;
 }

@@ -1,3 +1,4 @@
+import { MIXER } from '../dice.js';
 import { type Distances, FAR } from './distances.js';
 import { NONE } from './graph.js';
 import type { Task } from './task.js';
@@ -6,10 +7,6 @@ import type { Task } from './task.js';
 const CHANCE_BITS = 6;
 const CHANCES = 1 << CHANCE_BITS;
 const HINDRANCES = 16;
-
-/** One draw of the dice gives all the chances of one agent, by a linear congruence. */
-const CHANCE_DRAWS = 2 ** 30;
-const MIXER = 0x2c9277b5;
 
 const JUNCTION = -2;
 
@@ -129,7 +126,7 @@ export class Pibt {
     const degree = first[here + 1] - first[here];
     const start = this.choiceCount;
     const hasCompany = this.noteNeighbours(here) > 0;
-    let chances = this.task.dice(CHANCE_DRAWS);
+    let chances = this.task.dice(2 ** 30);
     for (let turn = 0; turn <= degree; turn++) {
       const vertex = turn === degree ? here : heads[first[here] + turn];
       const distance = distances ? distances.at(vertex) : +(occupants[vertex] !== NONE);
@@ -164,13 +161,15 @@ export class Pibt {
     return count;
   }
 
-  /** How many of the neighbours would find an agent in their way, if it went on to this vertex. */
+  /** How many neighbours an agent would be in the way of on this vertex, or would push off their goal. */
   private hindrance(here: number, vertex: number): number {
     let count = 0;
     for (let at = 0; at < this.neighbourCount && vertex !== here; at++) {
       const other = this.neighbours[at];
       const distances = this.bound[other];
-      if (distances && this.now[other] !== vertex && distances.at(vertex) < distances.at(here)) count++;
+      if (distances === undefined) continue;
+      const isOnIt = this.now[other] === vertex;
+      if (isOnIt ? distances.root === vertex : distances.at(vertex) < distances.at(here)) count++;
     }
     return count;
   }

@@ -1,48 +1,63 @@
-import { shuffle } from '../dice.js';
 import type { Path } from './itinerary.js';
 import type { Schedule } from './schedule.js';
+import { FOREVER } from './timetable.js';
+
+const TERMS = { patience: 16 };
+
+/** One eviction in so many takes some other agent too, so that a few do not evict each other in turn for ever. */
+const EVICTIONS_TO_A_STRAY = 4;
 
 /**
- * Plans agents one after another, each round those before it. One that is shut out evicts those that are in the way
- * of its lone path until it gets through, and they queue again. Not complete, but it can go round reserved paths.
+ * Plans agents one after another, each round those before it (Erdmann and Lozano-Pérez, 1987). One that is shut out
+ * evicts some that are in the way of its lone path, and they queue again. With room to pass it is quick and all but
+ * optimal, but in a crush it may never end.
  */
 export class Prioritized {
+  /** The last is next. */
   private readonly queue: number[];
 
-  /** `lonePaths` go round the reserved paths and nothing else. */
+  /** An agent's lone path goes round the reserved paths and nothing else. */
   constructor(
-    private readonly schedule: Schedule,
-    private readonly lonePaths: readonly Path[],
+    readonly schedule: Schedule,
+    private readonly lonePathOf: (agent: number) => Path,
   ) {
-    // The idle come last: they can go anywhere.
-    const lengthOf = (agent: number): number =>
-      schedule.task.itineraries[agent].hasGoal ? lonePaths[agent].length : 1e9;
-    this.queue = [...lonePaths.keys()].sort((one, other) => lengthOf(one) - lengthOf(other));
+    // Those with a short way are home before the others set their course. The idle can go anywhere, and come last.
+    const { itineraries } = schedule.task;
+    const rankOf = (agent: number): number => (itineraries[agent].hasGoal ? itineraries[agent].loneSteps : FOREVER);
+    this.queue = [...itineraries.keys()].sort((one, other) => rankOf(other) - rankOf(one));
   }
 
-  /** Goes on for so many agents, and gives the paths if all have one by then. */
-  run(turns: number): Path[] | undefined {
+  /** Goes on until all have a path, or until the schedule's effort reaches a bound. */
+  run(effort: number): Path[] | undefined {
     const { schedule, queue } = this;
-    for (let turn = 0; turn < turns && queue.length > 0; turn++) {
-      const agent = queue.shift() as number;
-      schedule.put(agent, schedule.find(agent) ?? this.evictFor(agent));
+    while (queue.length > 0) {
+      if (schedule.effort >= effort) return undefined;
+      const agent = queue.pop() as number;
+      schedule.put(agent, schedule.find(agent, TERMS) ?? this.evictFor(agent));
     }
-    return queue.length === 0 ? ([...schedule.paths] as Path[]) : undefined;
+    return [...schedule.paths] as Path[];
   }
 
   private evictFor(agent: number): Path {
-    const { schedule, queue } = this;
-    const lone = this.lonePaths[agent];
+    const { schedule } = this;
     const { dice } = schedule.task;
-    // Now and then another goes too, so that a few do not evict each other in the same way for ever.
-    const blockers = [dice(schedule.paths.length), ...shuffle(schedule.timetable.agentsInTheWay(lone), dice)];
-    for (const blocker of blockers.slice(dice(4) === 0 ? 0 : 1)) {
-      if (schedule.paths[blocker] === undefined) continue;
-      schedule.lift(blocker);
-      queue.splice(dice(queue.length + 1), 0, blocker);
-      const path = schedule.find(agent);
+    const lone = this.lonePathOf(agent);
+    if (dice(EVICTIONS_TO_A_STRAY) === 0) this.evict(dice(schedule.paths.length));
+    // It is mostly run over at its start, or walled off by agents that are home. So blockers go from both ends.
+    const blockers = schedule.timetable.agentsInTheWay(lone);
+    for (let count = 1; blockers.length > count; count *= 2) {
+      for (const blocker of [...blockers.splice(0, count), ...blockers.splice(-count)]) this.evict(blocker);
+      const path = schedule.find(agent, TERMS);
       if (path) return path;
     }
+    for (const blocker of blockers) this.evict(blocker);
     return lone;
+  }
+
+  private evict(agent: number): void {
+    const { schedule, queue } = this;
+    if (schedule.paths[agent] === undefined) return;
+    schedule.lift(agent);
+    queue.splice(schedule.task.dice(queue.length + 1), 0, agent);
   }
 }

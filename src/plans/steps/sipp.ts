@@ -1,3 +1,4 @@
+import { MIXER } from '../dice.js';
 import { FAR } from './distances.js';
 import { NONE } from './graph.js';
 import type { Itinerary, Path } from './itinerary.js';
@@ -17,13 +18,24 @@ const NODE = 7;
 
 /** Delays beyond this share a bucket. */
 const LAST_BUCKET = 2 ** 21;
+const NODES_TO_A_SPEND = 64;
+
+export interface Terms {
+  /** The path must end by this step. */
+  readonly latest?: number;
+  /**
+   * How many steps back the search goes to avoid one step of delay. To know that a delay cannot be avoided it must try
+   * every shortest way, and on open ground those are very many. Without this the path is the earliest.
+   */
+  readonly patience?: number;
+}
 
 /**
  * Finds one agent's earliest path through a timetable, by A* over the gaps between stays (Phillips and Likhachev,
  * "SIPP: Safe Interval Path Planning for Dynamic Environments", 2011).
  */
 export class Sipp {
-  /** The nodes that all searches have made, as a measure of work. */
+  /** The nodes that all searches have expanded, as a measure of work. */
   effort = 0;
   private nodes: Int32Array;
   private end = 0;
@@ -35,6 +47,9 @@ export class Sipp {
   /** No path can end before this step, since until then others cross the goal. */
   private soonest = 0;
   private loneSteps = 0;
+  /** 0 for no end of it. */
+  private patience = 0;
+  private chance = 0;
 
   constructor(
     private readonly task: Task,
@@ -45,12 +60,13 @@ export class Sipp {
     this.goals = new Set(task.itineraries.map(({ goal }) => goal));
   }
 
-  /** A path that ends at `latest` or before. */
-  find(itinerary: Itinerary, latest = FOREVER): Path | undefined {
+  find(itinerary: Itinerary, { latest = FOREVER, patience = Infinity }: Terms): Path | undefined {
     const { timetable } = this;
     const { start, goal, legs, loneSteps, stopCount } = itinerary;
     this.loneSteps = loneSteps;
     this.soonest = loneSteps;
+    this.patience = patience < loneSteps ? patience : 0;
+    this.chance = this.task.dice(2 ** 30);
     if (goal !== NONE) {
       const last = timetable.stayAfter(goal, FOREVER) - STAY;
       this.soonest = Math.max(loneSteps, timetable.stays[last + LAST] + 1 + timetable.margin);
@@ -63,6 +79,7 @@ export class Sipp {
     this.end = NODE;
     this.push(timetable.stayAfter(start, 0), start, 0, 0, 0, loneSteps);
     for (let node = this.pop(); node !== 0; node = this.pop()) {
+      if (++this.effort % NODES_TO_A_SPEND === 0) this.task.work.spend(2 * NODES_TO_A_SPEND);
       const { nodes } = this;
       const vertex = nodes[node + VERTEX];
       const leg = nodes[node + LEG];
@@ -85,14 +102,18 @@ export class Sipp {
   private expand(node: number, until: number, { legs, tails }: Itinerary, latest: number): void {
     const { timetable, nodes } = this;
     const { margin } = timetable;
-    const { graph, work, dice } = this.task;
+    const { graph } = this.task;
     const { first, heads } = graph.out;
     const vertex = nodes[node + VERTEX];
     const leg = nodes[node + LEG];
     const soonest = nodes[node + STEP] + 1;
     const degree = first[vertex + 1] - first[vertex];
-    work.spend(1);
-    for (let turn = 0, edge = dice(degree); turn < degree; turn++, edge = edge + 1 === degree ? 0 : edge + 1) {
+    this.chance = (Math.imul(this.chance, MIXER) + 1) | 0;
+    for (
+      let turn = 0, edge = ((this.chance >>> 20) * degree) >>> 12;
+      turn < degree;
+      turn++, edge = edge + 1 === degree ? 0 : edge + 1
+    ) {
       const head = heads[first[vertex] + edge];
       const left = leg < legs.length ? legs[leg].distances.at(head) + tails[leg] : 0;
       const last = Math.min(until + 1, latest - left);
@@ -106,7 +127,7 @@ export class Sipp {
         let step = Math.max(opens, soonest);
         while (graph.hasDiagonals && step <= closes && timetable.isCrossed(vertex, head, step)) step++;
         // Only one that has just left that vertex, as this one is taken, can be coming the other way.
-        const isSwap = step === opens && step > until && timetable.isOpposed(vertex, head, step);
+        const isSwap = step === opens && step > until && timetable.isSwap(nodes[node + GAP], gap - STAY, vertex, head);
         if (step <= closes && !isSwap) this.push(gap, head, step, leg, node, left);
         if (stays[gap + FIRST] === FOREVER) break;
       }
@@ -119,13 +140,13 @@ export class Sipp {
     const rival = this.onLeg(elder, leg);
     if (rival !== 0 && this.nodes[rival + STEP] <= step) return;
     // Of those that can be there as soon as the goal is free, the nearest comes first.
-    const delay = step + left - this.soonest;
-    const bucket = Math.min(delay > 0 ? this.loneSteps + delay : Math.min(left, this.loneSteps), LAST_BUCKET);
+    const delay = Math.min(Math.max(step + left - this.soonest, 0), LAST_BUCKET);
+    const strict = delay > 0 ? this.loneSteps + delay : Math.min(left, this.loneSteps);
+    const bucket = Math.min(this.patience === 0 ? strict : this.patience * delay + left, LAST_BUCKET);
     if (this.end === this.nodes.length) this.nodes = this.task.work.grown(this.nodes);
     if (bucket >= this.buckets.length) this.buckets = this.task.work.grown(this.buckets, bucket + 1);
     const { nodes, buckets, end: node } = this;
     this.end += NODE;
-    this.effort++;
     nodes[node + GAP] = gap;
     nodes[node + VERTEX] = vertex;
     nodes[node + STEP] = step;

@@ -52,9 +52,9 @@ export class StepPlanner implements FleetPlanner {
   plan({ agents, reserved, robust }: Problem, effort: Effort): Plan | 'no_plan' | 'limit_reached' {
     const { graph, work } = this;
     const itineraries = agents.map((agent) => this.itineraryOf(agent));
-    const task = { graph, itineraries, robust, dice: diceOf(effort.seed), work };
-    const solver = new Solver(task, reserved, SHARE_FOR_STATES * this.limits.searchBytes);
-    const outcome = solver.solve(effort);
+    const bytesForStates = SHARE_FOR_STATES * this.limits.searchBytes;
+    const task = { graph, itineraries, robust, bytesForStates, dice: diceOf(effort.seed), work };
+    const outcome = new Solver(task, reserved).solve(effort);
     return typeof outcome === 'string' ? outcome : { ...outcome, paths: this.timed(outcome.paths, task) };
   }
 

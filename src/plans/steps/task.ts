@@ -9,6 +9,8 @@ export interface Task {
   readonly itineraries: readonly Itinerary[];
   /** None may enter a cell in the step that another leaves it. */
   readonly robust: boolean;
+  /** What a search over the states of the whole fleet may hold. */
+  readonly bytesForStates: number;
   readonly dice: Dice;
   readonly work: Work;
 }

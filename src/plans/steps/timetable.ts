@@ -54,13 +54,10 @@ export class Timetable {
   stayAfter(vertex: number, step: number): number {
     let low = this.lists[vertex] || this.move(vertex, 2 * STAY);
     const { stays } = this;
-    for (let length = stays[low - STAY + USED]; length > 0; ) {
-      const half = (length >> 3) << 2;
-      if (stays[low + half + FIRST] > step) length = half;
-      else {
-        low += half + STAY;
-        length -= half + STAY;
-      }
+    // A bisection without a branch that the processor could guess wrong.
+    for (let count = (stays[low - STAY + USED] >> 2) + 1; count > 1; count -= count >> 1) {
+      const half = (count >> 1) * STAY;
+      low += half & ~((step - stays[low + half - STAY + FIRST]) >> 31);
     }
     return low;
   }
@@ -86,12 +83,29 @@ export class Timetable {
     return this.isMade(cells[to], cells[from], step) || this.isCrossed(from, to, step);
   }
 
+  /** For a move that leaves `from` as the stay `coming` begins there, and reaches `to` as the stay `leaving` ends. */
+  isSwap(coming: number, leaving: number, from: number, to: number): boolean {
+    const { stays } = this;
+    const comer = stays[coming + WHOSE];
+    const leaver = stays[leaving + WHOSE];
+    if (this.margin > 0) return false;
+    return comer === SEVERAL || leaver === SEVERAL ? this.isOpposed(from, to, stays[coming + FIRST]) : comer === leaver;
+  }
+
   isCrossed(from: number, to: number, step: number): boolean {
     const { graph } = this;
     const one = graph.besideDiagonal(graph.cells[from], graph.cells[to]);
     if (one === NONE) return false;
     const other = graph.besideDiagonal(graph.cells[to], graph.cells[from]);
     return this.isMade(one, other, step) || this.isMade(other, one, step);
+  }
+
+  /** The agents, not reserved ones, that are on a vertex at or after a step, the latest first. */
+  agentsSince(vertex: number, step: number): number[] {
+    const agents = new Set<number>();
+    for (let stay = this.stayAfter(vertex, FOREVER) - STAY; this.stays[stay + LAST] >= step; stay -= STAY)
+      agents.add(this.stays[stay + WHOSE]);
+    return [...agents].filter((agent) => agent >= 0);
   }
 
   /** The agents, not reserved ones, that would collide with a path that is not in the timetable. */
