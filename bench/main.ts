@@ -13,8 +13,9 @@ import { matrix } from './engine/matrix.js';
 import { sites } from './engine/sites.js';
 import { pictures } from './import/pictures.js';
 import { gatherMaps } from './maps/gather-maps.js';
-import { isMet, markdownOf } from './report.js';
-import type { Peer, Section, Setup } from './section.js';
+import { record } from './record.js';
+import { detailsOf, isMet, tableOf, verdictsOf } from './report.js';
+import type { Peer, Result, Section, Setup } from './section.js';
 import { background } from './service/background.js';
 import { batch } from './service/batch.js';
 import { coldMap } from './service/cold-map.js';
@@ -54,12 +55,13 @@ const SECTIONS: readonly Section[] = [
 ];
 
 const USUAL_SECTIONS = SECTIONS.filter(({ isOnRequest }) => !isOnRequest);
-const SECTION_NAMES = SECTIONS.map(({ name }) => name).join(', ');
+const SECTION_NAMES = SECTIONS.map(({ name }) => name);
 
 interface Options {
   readonly peer?: readonly Peer[];
   readonly only?: readonly Section[];
   readonly json?: boolean;
+  readonly save?: string;
 }
 
 /** npm runs scripts at the project's root, and says where it was called from. */
@@ -77,30 +79,32 @@ function withPeer(text: string, peers: readonly Peer[] = []): Peer[] {
 function withSections(names: string, sections: readonly Section[] = []): Section[] {
   const named = names.split(',').map((wanted) => {
     const section = SECTIONS.find(({ name }) => name === wanted);
-    if (section === undefined) throw new InvalidArgumentError(`There is no section "${wanted}". Use ${SECTION_NAMES}.`);
+    if (section === undefined)
+      throw new InvalidArgumentError(`There is no section "${wanted}". Use ${SECTION_NAMES.join(', ')}.`);
     return section;
   });
   return [...sections, ...named];
 }
 
-async function report(sections: readonly Section[], setup: Setup, asJson: boolean): Promise<void> {
+async function report(sections: readonly Section[], setup: Setup, { json, save }: Options): Promise<void> {
   const machine = `${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}`;
-  if (!asJson) process.stdout.write(`${machine}\n\n`);
   const results = [];
   for (const section of sections) {
-    const { rows, targets } = await section.run(setup);
-    const { name, title } = section;
-    results.push({ name, title, rows, targets: targets.map((target) => ({ ...target, met: isMet(target) })) });
-    if (!asJson) process.stdout.write(markdownOf(title, { rows, targets }));
+    const { name, title, method } = section;
+    const result: Result = { name, title, method, machine, ...(await section.run(setup)) };
+    results.push({ ...result, targets: result.targets.map((target) => ({ ...target, met: isMet(target) })) });
+    if (!json) console.log(`${detailsOf(result)}\n${result.targets.length > 0 ? tableOf(verdictsOf(result)) : ''}\n`);
+    if (save) await record(result, fromCaller(save), SECTION_NAMES);
   }
-  if (asJson) process.stdout.write(`${JSON.stringify({ machine, sections: results }, undefined, 2)}\n`);
+  if (json) console.log(JSON.stringify({ machine, sections: results }, undefined, 2));
 }
 
-async function benchmark(paths: string[], { peer = [], only = USUAL_SECTIONS, json = false }: Options): Promise<void> {
+async function benchmark(paths: string[], options: Options): Promise<void> {
+  const { peer = [], only = USUAL_SECTIONS } = options;
   const scratch = await mkdtemp(join(tmpdir(), 'pathbake-bench-'));
   try {
     const progress = (message: string): void => void process.stderr.write(`${message}\n`);
-    await report(only, { ...(await gatherMaps(paths.map(fromCaller))), peers: peer, scratch, progress }, json);
+    await report(only, { ...(await gatherMaps(paths.map(fromCaller))), peers: peer, scratch, progress }, options);
   } finally {
     await rm(scratch, { recursive: true });
   }
@@ -113,8 +117,9 @@ await new Command('npm run bench --')
     'Moving AI maps, each with its .scen beside it, and maps of other formats (default: generated)',
   )
   .option('--peer <name=program>', 'also measure a competition entry; repeatable', withPeer)
-  .option('--only <sections>', `some of ${SECTION_NAMES}`, withSections)
+  .option('--only <sections>', `some of ${SECTION_NAMES.join(', ')}`, withSections)
   .option('--json', 'print JSON in place of Markdown')
+  .option('--save <folder>', 'also write the figures into the pages of the manual, which are in docs')
   .action(benchmark)
   .parseAsync()
   .catch((error: Error) => {

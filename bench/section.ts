@@ -37,7 +37,14 @@ export interface Section {
   /** For `--only`. */
   readonly name: string;
   readonly title: string;
+  /** What is measured and how, in Markdown. It is printed above the rows. */
+  readonly method?: string;
   /** It takes so long that it runs only when `--only` names it. */
   readonly isOnRequest?: boolean;
   run(setup: Setup): Promise<Findings>;
+}
+
+/** A section that has been run. */
+export interface Result extends Findings, Pick<Section, 'name' | 'title' | 'method'> {
+  readonly machine: string;
 }

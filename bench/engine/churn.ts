@@ -33,6 +33,11 @@ const KINDS: readonly Kind[] = [
 export const churn: Section = {
   name: 'churn',
   title: 'An edit before every 20 routes',
+  method:
+    "There are 2,000 edits of 3×3 with no pause: by turns a wall on the last route, and a hole in a wall's face. " +
+    '20 new pairs follow each. The time of the edits, of the first question after each and of all routes that are' +
+    ' found is divided among those routes. A* answers one pair in 100 on the map as it then is, and online JPS ' +
+    'the same pairs on the unedited map.',
   async run(setup) {
     const rows: Row[] = [];
     const overAstar: number[] = [];
@@ -62,6 +67,7 @@ export const churn: Section = {
 export const churnKinds: Section = {
   name: 'churn-kinds',
   title: 'The same edits, on other kinds of map',
+  method: 'This is `churn` on the first three maps, with other rules of movement.',
   async run({ maps, progress }) {
     const rows: Row[] = [];
     const targets = KINDS.flatMap(({ name: kind, vary, fields }) => {

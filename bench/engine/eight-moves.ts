@@ -23,6 +23,9 @@ interface Result {
 export const eightMoves: Section = {
   name: 'eight',
   title: 'Routes with 8 moves',
+  method:
+    "100 pairs of each map's scenario are raced. Every row of the scenario is also walked move by move, and held " +
+    "to the cost in its file. PathFinding.js's time leaves out the copying of its grid.",
   async run(setup) {
     const results: Result[] = [];
     for (const benchMap of setup.maps) results.push(await contest(benchMap, setup));

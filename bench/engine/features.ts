@@ -52,6 +52,7 @@ const CROWDINGS: readonly Crowding[] = [
 export const door: Section = {
   name: 'door',
   title: 'A door on the route has just closed',
+  method: '200 times, a door of up to 17 cells closes across a route. The change and the next answer are timed.',
   async run({ maps, progress }) {
     const rows: Row[] = [];
     const ratios = maps.map(({ name, map: grid, pairs: scenario }) => {
@@ -81,6 +82,7 @@ export const door: Section = {
 export const manyFeatures: Section = {
   name: 'features',
   title: 'A route after one of many zones or links has changed',
+  method: '1,000 times, one of the zones or links is moved. The change and the next answer are timed.',
   async run({ maps, progress }) {
     const [{ name, map: grid, pairs }] = mapsNamed(maps, ['Berlin_0_1024']);
     const rows: Row[] = [];

@@ -7,6 +7,7 @@ import { columnsOf, runTrial } from './trial.js';
 export const fourMoves: Section = {
   name: 'four',
   title: 'Routes with 4 moves',
+  method: "100 pairs of each map's scenario are raced.",
   async run(setup) {
     const rows: Row[] = [];
     const overAstar: number[] = [];

@@ -80,6 +80,10 @@ const KINDS: readonly Kind[] = [
 export const kinds: Section = {
   name: 'kinds',
   title: 'Other kinds of map',
+  method:
+    'The first three maps are read as hexes, with the other corner rules, with 8 portals, and with roads (0.5), ' +
+    'forest (3) and swamp (5) laid over them. The other maps are taken as they are, and two maps of 4096×4096 are' +
+    ' generated.',
   async run(setup) {
     const rows: Row[] = [];
     const targets: Target[] = [];

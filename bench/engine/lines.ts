@@ -32,6 +32,9 @@ type Fields = Partial<QuestionRequests['route']>;
 export const lines: Section = {
   name: 'lines',
   title: 'Shortest lines',
+  method:
+    "Whole questions are raced, without HTTP. Lines run between the corners of the scenario's cells, as in the " +
+    'competition. Our runners first get half a second on other pairs, for the compiler.',
   async run(setup) {
     const results: Awaited<ReturnType<typeof raceLines>>[] = [];
     for (const benchMap of mapsNamed(setup.maps, LINE_MAPS)) results.push(await raceLines(benchMap, setup));
@@ -102,6 +105,10 @@ async function raceLines(benchMap: BenchMap, setup: Setup) {
 export const bodies: Section = {
   name: 'bodies',
   title: 'Travellers with bodies, and sight',
+  method:
+    'Whole questions are raced, without HTTP. Both sides first get half a second on other pairs, or 20 s where ' +
+    'the index has no labels and the first routes place its landmarks. rot.js lists the cells of its precise ' +
+    'shadowcasting.',
   async run({ maps, otherMaps, progress }) {
     const robotMap = otherMaps.find(({ map }) => map.units === 'world') ?? otherMaps[0];
     const [gameMap] = mapsNamed(maps, ['AR0011SR']);

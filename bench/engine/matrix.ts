@@ -22,6 +22,10 @@ type Times = Record<'open' | 'batch' | 'closed', number>;
 export const matrix: Section = {
   name: 'matrix',
   title: `A ${SIDE}×${SIDE} matrix`,
+  method:
+    'The `matrix` question is timed against its 10,000 pairs as `routes` with `pathStyle=none`, and against ' +
+    'another matrix after 50 doors have closed. The median of seven rounds on one map counts, so its graph has ' +
+    'been used before.',
   async run({ maps, progress }) {
     const rows: Row[] = [];
     const results = mapsNamed(maps, ['AR0011SR', 'Paris_0_512', 'Berlin_0_1024']).map(({ name, map: grid, pairs }) => {

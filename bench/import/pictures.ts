@@ -22,6 +22,9 @@ const KINDS: Record<string, (side: number) => GridMap> = { rooms: (side) => room
 export const pictures: Section = {
   name: 'pictures',
   title: 'Baking a PNG, and opening the baked file',
+  method:
+    'Each PNG is baked in a fresh process, and the best of five counts. Memory is the growth of peak resident ' +
+    'size.',
   async run({ scratch, progress }) {
     const rows: Row[] = [];
     const targets: Target[] = [];

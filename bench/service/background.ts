@@ -14,6 +14,9 @@ const LOOK_EVERY_MS = 50;
 export const background: Section = {
   name: 'background',
   title: 'Ten edits a second for a minute, with a route after each',
+  method:
+    'The CPU time of a running service is read while its map is edited, and then the time until its index is ' +
+    'ready again.',
   run: ({ maps, scratch, progress }) =>
     withPathbake(join(scratch, 'background'), {}, async (server) => {
       const [subject] = mapsNamed(maps, ['TheFrozenSea']);

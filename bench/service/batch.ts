@@ -16,6 +16,7 @@ type Times = Record<'overHttp' | 'costs' | 'routes', number>;
 export const batch: Section = {
   name: 'batch',
   title: 'A batch of 1,000 routes over HTTP, with `pathStyle=none`',
+  method: "The fastest of 200 requests counts. They take turns with the engine's own passes over the same pairs.",
   run: ({ maps, scratch, progress }) =>
     withPathbake(join(scratch, 'batch'), {}, async (server) => {
       const rows: Row[] = [];

@@ -19,6 +19,9 @@ const SETTLING_MS = 2000;
 export const coldMap: Section = {
   name: 'cold',
   title: 'A map that is not in the cache',
+  method:
+    'The first answer about each of several stored copies of a map after a restart is timed against reading as ' +
+    'many bytes from a file and taking their CRC-32.',
   async run({ maps, scratch, progress }) {
     const rows: Row[] = [];
     const targets: Target[] = [];

@@ -16,6 +16,9 @@ const MOST_KB = 100;
 export const copies: Section = {
   name: 'copies',
   title: '1,000 copies of a map, each with 20 edits of its own',
+  method:
+    "A running service's resident memory and data folder are read before the copies are made, and after each has " +
+    'been edited and asked.',
   run({ maps, scratch, progress }) {
     const data = join(scratch, 'copies');
     return withPathbake(data, {}, async (server) => {

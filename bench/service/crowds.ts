@@ -89,6 +89,9 @@ const CROWDS: readonly Crowd[] = [
 export const crowds: Section = {
   name: 'crowds',
   title: 'Many large bodies and answers at once',
+  method:
+    'A running service with a cache of 128 MiB and 256 MiB for searches gets each kind of call from many callers ' +
+    'at once, while `/healthz` is probed.',
   async run({ scratch, progress }) {
     const rows = [];
     for (const [place, crowd] of CROWDS.entries()) {

@@ -14,6 +14,7 @@ const RUNS = 7;
 export const largeUpload: Section = {
   name: 'upload',
   title: `From a ${SIDE}×${SIDE} PNG to its first route`,
+  method: "The median of seven uploads, each with a route after it, is set against sharp's decoding of the same PNG.",
   async run({ scratch, progress }) {
     progress('a large upload');
     const map = caves(SIDE, 192);

@@ -16,6 +16,9 @@ const DOORS = 20;
 export const soak: Section = {
   name: 'soak',
   title: 'An hour of edits, doors, copies and deletions',
+  method:
+    'One map of a running service is changed for the whole hour, and 50 copies come and go. There are up to 20 ' +
+    'changes a second, each with a route after it.',
   isOnRequest: true,
   run({ maps, scratch, progress }) {
     const data = join(scratch, 'soak');

@@ -14,6 +14,7 @@ const LATENCY_MS = 8000;
 export const neighbours: Section = {
   name: 'neighbours',
   title: 'Indexed routes beside a 4096×4096 bake and a worst-case search',
+  method: "A running service's latency is taken alone, and beside the heavy work.",
   run: ({ maps, scratch, progress }) =>
     withPathbake(join(scratch, 'neighbours'), {}, async (server) => {
       progress('routes beside heavy work');
@@ -54,6 +55,7 @@ const OVERLOAD_SECONDS = 20;
 export const overload: Section = {
   name: 'overload',
   title: 'Ten times the long searches that it can serve',
+  method: 'A running service is sent more than it can serve, and its replies and memory are counted.',
   run: ({ scratch, progress }) =>
     withPathbake(join(scratch, 'overload'), {}, async (server) => {
       progress('overload');
@@ -92,6 +94,7 @@ const SLACK_MIB = 192;
 export const cycling: Section = {
   name: 'cycling',
   title: 'Cycling through ten times more maps than the cache holds',
+  method: "A running service's memory is read while its cache turns over.",
   async run({ scratch, progress }) {
     progress('cycling through maps');
     const data = join(scratch, 'cycling');

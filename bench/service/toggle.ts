@@ -31,6 +31,9 @@ const CHANGES: Readonly<Record<string, (turn: number, isShut: boolean) => PatchR
 export const toggle: Section = {
   name: 'toggle',
   title: 'A small change, and the next route through it',
+  method:
+    'The median of 400 changes over HTTP counts, each with a short route through it, on maps that are otherwise ' +
+    'open.',
   run: ({ scratch, progress }) =>
     withPathbake(join(scratch, 'toggle'), {}, async (server) => {
       progress('small changes to a small map and a large one');

@@ -25,6 +25,9 @@ type Load = readonly [server: Server, requests: readonly Buffer[]];
 export const wire: Section = {
   name: 'wire',
   title: 'One route over HTTP',
+  method:
+    '32 connections cycle through the scenario. pathbake and a Fastify POST that does nothing take turns, and the' +
+    ' median of five rounds counts.',
   async run({ maps, scratch, progress }) {
     const rows: Row[] = [];
     const targets: Target[] = [];

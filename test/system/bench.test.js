@@ -23,6 +23,8 @@ const REMEMBERING_PEER = `#!/bin/sh
   { print $7 "," (seen[$7]++ ? 1e6 : 1e7); print $7 >> "../asked" }' "$3" > result.csv
 `;
 
+const SUMMARY_HEAD = '| Section | Target | Bound | Measured |\n| --- | --- | --- | --: |\n';
+
 const folder = t.testdir({
   remembering: REMEMBERING_PEER,
   'ring.map': MAP,
@@ -34,6 +36,10 @@ const folder = t.testdir({
   'empty.map': MAP,
   'empty.map.scen': 'version 1\n',
   'lone.map': MAP,
+  docs: {
+    'results.md': '# Results\n\n## eight\n\nOld rows\n\n## soak\n\nKept rows\n',
+    'performance.md': `Above\n\n${SUMMARY_HEAD}| eight | Old | ≥1 | 2 |\n| soak | Kept | ≤1 | 1 |\n\nBelow\n`,
+  },
   right: peer(8),
   mistaken: peer(9),
 });
@@ -51,6 +57,25 @@ t.test('it reports each section as JSON, with a peer beside it', async (t) => {
     { name: 'eight', rows: [{ Map: 'ring', 'Index, µs': Number, 'mine, µs': 5 }], targets: [{ met: Boolean }] },
     { name: 'four', rows: [{ Map: 'ring', '× A*': Number }] },
   ]);
+});
+
+t.test('it saves what it has measured in the manual, and leaves the rest', async (t) => {
+  await bench(join(folder, 'ring.map'), '--only', 'four,eight', '--save', join(folder, 'docs'));
+  const [rows, summary, chart] = ['results.md', 'performance.md', 'speed.svg'].map((name) =>
+    readFileSync(join(folder, 'docs', name), 'utf8'),
+  );
+  t.same(rows.match(/^#.*|^\| ring|^\w+ rows/gm), [
+    '# Results',
+    '## eight',
+    '| ring',
+    '## four',
+    '| ring',
+    '## soak',
+    'Kept rows',
+  ]);
+  t.same([...new Set(summary.match(/^(\| )?\w+/gm))], ['Above', '| Section', '| eight', '| four', '| soak', 'Below']);
+  t.notMatch(summary, 'Old');
+  t.equal(chart.match(/<circle/g).length, 6, 'three runners, in the legend and on one map');
 });
 
 t.test('a cost that is not the scenario’s, or a peer’s wrong answer, fails the run', async (t) => {
