@@ -4,6 +4,7 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { churn, churnKinds } from './engine/churn.js';
+import { discs } from './engine/discs.js';
 import { eightMoves } from './engine/eight-moves.js';
 import { door, manyFeatures } from './engine/features.js';
 import { fourMoves } from './engine/four-moves.js';
@@ -39,6 +40,7 @@ const SECTIONS: readonly Section[] = [
   lines,
   bodies,
   sites,
+  discs,
   wire,
   batch,
   coldMap,
