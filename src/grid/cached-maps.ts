@@ -1,5 +1,5 @@
 import type { Cache } from '../base/cache.js';
-import { MOST_DATA_BYTES, type Place, type Zone } from './features.js';
+import { type Features, goneAndNew, MOST_DATA_BYTES, NO_FEATURES, type Place, type Zone } from './features.js';
 import { rulersOf } from './frame.js';
 import type { Base, LiveMap } from './live-map.js';
 import type { Shape } from './shape.js';
@@ -13,7 +13,7 @@ const BYTES_A_ROW = 24;
 /** Of latitude, roughly. */
 const METERS_A_DEGREE = 111_000;
 
-/** A change to one list does not count the other anew. */
+/** By list, so that a change counts only the features that it writes or removes. */
 const counted = new WeakMap<object, number>();
 
 /** What is worked out from a base's cells alone needs this entry, and so serves all maps on that base. */
@@ -36,31 +36,34 @@ export function cacheMap<Revision extends LiveMap>(cache: Cache, revision: Revis
     ({ codes }) => ({ bytes: codes.byteLength, isShared: true }),
   );
   const map = base === revision.base ? revision : { ...revision, base };
-  cache.set(mapKey(map.id), map, { bytes: bytesOver(map), needs: [key], holds: [key] });
+  const last = cache.peek<LiveMap>(mapKey(map.id));
+  const bytes = bytesOver(map, last && rulersOf(last) === rulersOf(map) ? last : NO_FEATURES);
+  cache.set(mapKey(map.id), map, { bytes, needs: [key], holds: [key] });
   return map;
 }
 
 /** What a map takes beside its base, with the cells of its shapes once they are rasterised. */
-function bytesOver(map: LiveMap): number {
+function bytesOver(map: LiveMap, before: Features): number {
   const { edits, zones, links, places, profiles } = map;
-  const ofShapes = bytesOfList(map, zones) + bytesOfList(map, places);
+  const ofShapes = bytesOfList(map, zones, before.zones) + bytesOfList(map, places, before.places);
   return BYTES_A_MAP + edits.byteLength + BYTES_A_FEATURE * (links.length + profiles.length) + ofShapes;
 }
 
-function bytesOfList(map: LiveMap, list: readonly (Zone | Place)[]): number {
-  let bytes = counted.get(list);
-  if (bytes !== undefined) return bytes;
-  const rulers = rulersOf(map);
-  bytes = BYTES_A_FEATURE * list.length;
-  for (const feature of list) {
-    const { shape, units } = feature;
-    if ('data' in feature) bytes += MOST_DATA_BYTES;
-    if (shape && 'points' in shape) bytes += BYTES_A_POINT * shape.points.length;
-    const length = units === 'geo' && shape?.type !== 'circle' ? METERS_A_DEGREE : 1;
-    if (shape) bytes += BYTES_A_ROW * Math.min((extentOf(shape) * length) / rulers[units].scale, map.height);
-  }
+function bytesOfList(map: LiveMap, list: readonly (Zone | Place)[], before: typeof list): number {
+  const sum = (features: typeof list): number => features.reduce((bytes, feature) => bytes + bytesOf(map, feature), 0);
+  const [gone, fresh] = goneAndNew(before, list);
+  const bytes = (counted.get(before) ?? sum(before)) - sum(gone) + sum(fresh);
   counted.set(list, bytes);
   return bytes;
+}
+
+function bytesOf(map: LiveMap, feature: Zone | Place): number {
+  const { shape, units } = feature;
+  const own = BYTES_A_FEATURE + ('data' in feature ? MOST_DATA_BYTES : 0);
+  if (shape === undefined) return own;
+  const length = units === 'geo' && shape.type !== 'circle' ? METERS_A_DEGREE : 1;
+  const rows = Math.min((extentOf(shape) * length) / rulersOf(map)[units].scale, map.height);
+  return own + BYTES_A_POINT * ('points' in shape ? shape.points.length : 0) + BYTES_A_ROW * rows;
 }
 
 /** About how far a shape reaches from top to bottom, judged by a few of its points. */

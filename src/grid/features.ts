@@ -1,3 +1,4 @@
+import { firstWhere } from '../base/bisect.js';
 import type { Units } from './frame.js';
 import type { Corners, Moves } from './grid-map.js';
 import type { Point } from './point.js';
@@ -108,13 +109,7 @@ export function byName(one: Named, other: Named): number {
 
 /** Where the feature of this name is in a list, or would be. */
 export function indexOfName(list: readonly Named[], name: string): number {
-  let low = 0;
-  for (let high = list.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (list[middle].name < name) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return firstWhere(list, (feature) => feature.name >= name);
 }
 
 export function named<Kind extends Named>(list: readonly Kind[], name: string): Kind | undefined {
@@ -135,12 +130,12 @@ export function rangesOfGroup(list: readonly Named[], group: string): [number, n
 /** The features that only the first of two lists holds, and those that only the second does. */
 export function goneAndNew<Kind extends Named>(before: readonly Kind[], after: readonly Kind[]): [Kind[], Kind[]] {
   const [gone, fresh]: Kind[][] = [[], []];
-  for (let a = 0, b = 0; before !== after && (a < before.length || b < after.length); ) {
-    if (a === before.length) fresh.push(after[b++]);
-    else if (b === after.length) gone.push(before[a++]);
-    else if (before[a] === after[b]) [a, b] = [a + 1, b + 1];
-    else if (before[a].name <= after[b].name) gone.push(before[a++]);
-    else fresh.push(after[b++]);
+  if (before === after) return [gone, fresh];
+  let at = 0;
+  for (const feature of after) {
+    while (at < before.length && before[at] !== feature && before[at].name <= feature.name) gone.push(before[at++]);
+    if (before[at] === feature) at++;
+    else fresh.push(feature);
   }
-  return [gone, fresh];
+  return [gone.concat(before.slice(at)), fresh];
 }

@@ -1,3 +1,4 @@
+import { firstWhere } from '../base/bisect.js';
 import type { Meter } from '../base/meter.js';
 import { type Point, TOUCH } from '../grid/point.js';
 import type { WallBits } from './wall-bits.js';
@@ -186,22 +187,12 @@ export class CornerScan {
   /** A mark in a beam's run is seen if its ray is one of the beam's. */
   private findMarks({ origin, left, right, near, far, low, high }: Beam): void {
     const { marks, x } = this;
-    for (let at = firstAtLeast(marks, origin + left); at < marks.length && marks[at] < origin + right; at++) {
+    const first = firstWhere(marks, (mark) => mark >= origin + left);
+    for (let at = first; at < marks.length && marks[at] < origin + right; at++) {
       const entry = (near / (far - 0.5) || 0) * (marks[at] - origin + 0.5 - x);
       if (entry >= low * near - TOUCH && entry <= high * near + TOUCH) this.marked.push(at);
     }
   }
-}
-
-/** The first place in a rising list from which on none is less than a number. */
-export function firstAtLeast(rising: readonly number[], least: number): number {
-  let low = 0;
-  for (let high = rising.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (rising[middle] < least) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** A coordinate that counts borders, put onto the one that it is within a tolerance of. */

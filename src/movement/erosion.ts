@@ -6,8 +6,10 @@ import { TOUCH } from '../grid/point.js';
 import { CellGatherer, forEachSpan, SPAN, type Spans } from '../grid/spans.js';
 import { VOID } from '../grid/terrain.js';
 
-/** The distance along one axis from a centre to the square that is `cells` away. */
-const gap = (cells: number): number => Math.max(cells - 0.5, 0);
+/** The square of the distance along one axis from a centre to the square that is `cells` away. It is exact. */
+export function squaredGap(cells: number): number {
+  return cells === 0 ? 0 : (cells - 0.5) ** 2;
+}
 
 /**
  * The cells whose centre is nearer than `radius` to a blocked square: `footprint[rows]` is how many columns that
@@ -17,7 +19,7 @@ function footprintOf(radius: number, lattice: Lattice): Int32Array {
   const reach = Math.min(radius - TOUCH, lattice.width + lattice.height);
   const rows = Math.max(Math.ceil(reach + 0.5), 1);
   return Int32Array.from({ length: rows }, (_, row) => {
-    const across = Math.sqrt(Math.max(reach ** 2 - gap(row) ** 2, 0));
+    const across = Math.sqrt(Math.max(reach ** 2 - squaredGap(row), 0));
     return Math.ceil(across + 0.5) - 1;
   });
 }
@@ -27,8 +29,8 @@ export function equivalentRadius(radius: number, lattice: Lattice): number {
   if (radius <= 0.5 + TOUCH) return 0;
   const footprint = footprintOf(radius, lattice);
   const nearestSpared = (least: number, columns: number, rows: number): number =>
-    Math.min(least, Math.sqrt(gap(columns + 1) ** 2 + gap(rows) ** 2));
-  return footprint.reduce(nearestSpared, gap(footprint.length));
+    Math.min(least, Math.sqrt(squaredGap(columns + 1) + squaredGap(rows)));
+  return footprint.reduce(nearestSpared, Math.sqrt(squaredGap(footprint.length)));
 }
 
 /** Some cells, and those of the map that a traveller of this radius could not use if they were blocked. */

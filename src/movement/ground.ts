@@ -8,11 +8,11 @@ import type { LiveMap } from '../grid/live-map.js';
 import { CellGatherer, differences, forEachSpan, NO_SPANS, type Spans } from '../grid/spans.js';
 import { type Bedrock, bedrockOf, shapedKey } from './bedrock.js';
 import { Hops } from './hops.js';
-import { NO_PATCH, type Patch, repatched } from './patch.js';
+import { NO_PATCH, type Patch, type PatchInputs, repatched } from './patch.js';
 import { findRegions, type Regions } from './regions.js';
 import { familyOf, hasBody, isDoor, keyOfTraits, type Rules, rulesFor, type Traits } from './rules.js';
 import { Surface } from './surface.js';
-import { cellsOfZone } from './zone-cells.js';
+import { cellsOfZone, ZoneExtents } from './zone-cells.js';
 
 const BYTES_A_GROUND = 2048;
 const BYTES_A_FEATURE = 16;
@@ -29,6 +29,9 @@ export class Ground {
   readonly rules: Rules;
   readonly surface: Surface;
 
+  /** Brought up to date only when a patch is worked out, since one that is adopted needs no zone's cells. */
+  private extents: ZoneExtents;
+
   private constructor(
     readonly map: LiveMap,
     readonly traits: Traits,
@@ -44,6 +47,7 @@ export class Ground {
     const last = cache.peek<Ground>(`ground ${name}`);
     const before = last?.surface.family === family && rulersOf(last.map) === rulers ? last : undefined;
     this.rules = rules;
+    this.extents = before?.extents ?? ZoneExtents.NONE;
     const bare = before?.surface ?? new Surface(bedrockOf(map, rules, family, cache, meter), NO_PATCH, Hops.NONE);
     this.surface = bare.with(
       patch ?? this.patchAfter(before, bare, meter),
@@ -86,8 +90,8 @@ export class Ground {
 
   /** Its surface with some more cells blocked. */
   avoiding(avoided: Spans, meter: Meter): Surface {
-    const { map, rules, surface } = this;
-    const patch = repatched(surface.patch, avoided, { map, rules, bedrock: surface, avoided }, meter);
+    const { surface } = this;
+    const patch = repatched(surface.patch, avoided, { ...this.inputsOver(surface, meter), avoided }, meter);
     return surface.with(patch, surface.hops, meter);
   }
 
@@ -111,10 +115,15 @@ export class Ground {
   }
 
   private patchAfter(before: Ground | undefined, bedrock: Bedrock, meter: Meter): Patch {
-    const { map, rules } = this;
     const changed = this.cellsChangedSince(before, meter);
     const last = before?.surface.patch ?? NO_PATCH;
-    return changed.length === 0 ? last : repatched(last, changed, { map, rules, bedrock }, meter);
+    return changed.length === 0 ? last : repatched(last, changed, this.inputsOver(bedrock, meter), meter);
+  }
+
+  private inputsOver(bedrock: Bedrock, meter: Meter): PatchInputs {
+    const { map, rules } = this;
+    this.extents = this.extents.over(rules.zones, rulersOf(map), meter);
+    return { map, rules, bedrock, extents: this.extents };
   }
 
   private cellsChangedSince(before: Ground | undefined, meter: Meter): Spans {

@@ -1,3 +1,4 @@
+import { firstWhere } from '../base/bisect.js';
 import type { Meter } from '../base/meter.js';
 import { goneAndNew, type Link } from '../grid/features.js';
 import type { Rulers } from '../grid/frame.js';
@@ -62,17 +63,13 @@ export class Hops {
     const updated = (sorted: readonly Hop[], order: Order): Hop[] => {
       if (gone.length + fresh.length > MOST_SPLICED) return links.flatMap((link) => hopsOf(link, rulers)).sort(order);
       const hops = sorted.slice();
+      const placeOf = (hop: Hop): number => firstWhere(hops, (other) => order(other, hop) >= 0);
       for (const hop of gone) {
-        let at = firstWhere(hops, (other) => order(other, hop) >= 0);
+        let at = placeOf(hop);
         while (hops[at].name !== hop.name) at++;
         hops.splice(at, 1);
       }
-      for (const hop of fresh)
-        hops.splice(
-          firstWhere(hops, (other) => order(other, hop) >= 0),
-          0,
-          hop,
-        );
+      for (const hop of fresh) hops.splice(placeOf(hop), 0, hop);
       return hops;
     };
     return new Hops(links, updated(this.all, BY_ENTRY), updated(this.byExit, BY_EXIT));
@@ -118,15 +115,4 @@ function hopsOf({ name, from, to, cost, oneWay, units }: Link, rulers: Rulers): 
   const hop = { name, from: ruler.cellOf(from), to: ruler.cellOf(to), cost: cost / ruler.scale };
   if (hop.from === NO_CELL || hop.to === NO_CELL || hop.from === hop.to) return [];
   return oneWay ? [hop] : [hop, { name, from: hop.to, to: hop.from, cost: hop.cost }];
-}
-
-/** The first place in a sorted list from which on all pass a test. */
-function firstWhere(hops: readonly Hop[], passes: (hop: Hop) => boolean): number {
-  let low = 0;
-  for (let high = hops.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (passes(hops[middle])) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }

@@ -2,15 +2,11 @@ import type { Meter } from '../base/meter.js';
 import { sharedArray } from '../base/shared-memory.js';
 import type { KeepAway } from '../grid/features.js';
 import type { Lattice } from '../grid/lattice.js';
+import { squaredGap } from './erosion.js';
 
 /** In cells, with the traveller's very radius. */
 export interface Berth extends KeepAway {
   readonly radius: number;
-}
-
-/** The square of the distance along one axis from a centre to the square that is `cells` away. It is exact. */
-export function squaredGap(cells: number): number {
-  return cells === 0 ? 0 : (cells - 0.5) ** 2;
 }
 
 /** What a cell's cost is multiplied by. */

@@ -5,6 +5,7 @@ import { type Bedrock, bareCostAt } from './bedrock.js';
 import { dilated } from './erosion.js';
 import type { Rules } from './rules.js';
 import { Window } from './window.js';
+import type { ZoneExtents } from './zone-cells.js';
 
 /** All that edits, zones and obstacles make of a base for one traveller. */
 export interface Patch {
@@ -21,6 +22,8 @@ export interface PatchInputs {
   readonly map: LiveMap;
   readonly rules: Rules;
   readonly bedrock: Bedrock;
+  /** Those of the rules' zones. */
+  readonly extents: ZoneExtents;
   /** Cells that are blocked besides. */
   readonly avoided?: Spans;
 }
@@ -30,14 +33,14 @@ const CELLS_IN_A_PIECE = 2 ** 16;
 
 /** The patch that is right again, when its inputs have changed at some cells only. */
 export function repatched(before: Patch, changed: Spans, inputs: PatchInputs, meter: Meter): Patch {
-  const { map, rules, bedrock, avoided = NO_SPANS } = inputs;
+  const { map, rules, bedrock, extents, avoided = NO_SPANS } = inputs;
   const { lattice } = bedrock;
   const reach = reachOf(rules);
   const [costs, bans] = [new SpanWriter(), new SpanWriter()];
   const pieceSize = Math.max(CELLS_IN_A_PIECE, 4 * reach * lattice.stride);
   for (const piece of piecesOf(dilated(changed, reach, lattice, meter), pieceSize)) {
     const window = new Window(dilated(piece, reach, lattice, meter), lattice, meter);
-    window.paint(map, rules, avoided);
+    window.paint(map, rules, extents, avoided);
     window.fit(piece, rules);
     window.forEachOf(piece, (first, end, shift) => {
       for (let cell = first; cell < end; cell++) {

@@ -4,15 +4,14 @@ import { type Ruler, rulersOf } from '../grid/frame.js';
 import type { Lattice } from '../grid/lattice.js';
 import type { LiveMap } from '../grid/live-map.js';
 import { TOUCH } from '../grid/point.js';
-import { forEachSpan, hasAnyOf, SPAN, type Spans, SpanWriter, spanFrom } from '../grid/spans.js';
-import { dilated, tooNearTheEdge } from './erosion.js';
-import { type Berth, factorAt, squaredGap } from './keep-away.js';
+import { forEachSpan, SPAN, type Spans, SpanWriter, spanFrom } from '../grid/spans.js';
+import { dilated, squaredGap, tooNearTheEdge } from './erosion.js';
+import { type Berth, factorAt } from './keep-away.js';
 import type { Rules } from './rules.js';
-import { cellsOfZone } from './zone-cells.js';
+import { cellsOfZone, type ZoneExtents } from './zone-cells.js';
 
 const BYTES_A_CELL = 25;
 const CELLS_PER_UNIT = 8;
-const ZONES_PER_UNIT = 16;
 
 /** Gets the cells from `first` up to `end`, and what to add to a cell to get its place in the window's arrays. */
 type StretchVisitor = (first: number, end: number, shift: number, value: number) => void;
@@ -47,7 +46,7 @@ export class Window {
   }
 
   /** A zone's cost replaces that of usable terrain. Of several zones, the worst counts. */
-  paint(map: LiveMap, rules: Rules, avoided: Spans): void {
+  paint(map: LiveMap, rules: Rules, extents: ZoneExtents, avoided: Spans): void {
     const { cells, costs, bans, meter } = this;
     const rulers = rulersOf(map);
     const { codes } = map.base;
@@ -56,16 +55,14 @@ export class Window {
     });
     this.forEachOf(map.edits, (first, end, shift, code) => costs.fill(rules.costs[code], first + shift, end + shift));
     this.forEachOf(avoided, (first, end, shift) => costs.fill(0, first + shift, end + shift));
-    if (rules.zones.length === 0) return;
+    const zones = extents.near(cells, meter);
+    if (zones.length === 0) return;
 
-    meter.spend(rules.zones.length / ZONES_PER_UNIT);
     const worst = new Float64Array(costs.length);
-    for (const zone of rules.zones) {
-      const covered = cellsOfZone(zone, rulers, meter);
-      if (!hasAnyOf(cells, covered[0], covered[covered.length - 2])) continue;
+    for (const zone of zones) {
       const cost = zone.blocked ? Infinity : (zone.cost ?? 0);
       const banned = zone.blocked ? 0 : bansOf(zone, rulers[zone.units]);
-      this.forEachOf(covered, (first, end, shift) => {
+      this.forEachOf(cellsOfZone(zone, rulers, meter), (first, end, shift) => {
         meter.spend(1 + (end - first) / (2 * CELLS_PER_UNIT));
         for (let place = first + shift; place < end + shift; place++) {
           worst[place] = Math.max(worst[place], cost);
@@ -127,15 +124,8 @@ export class Window {
     this.forEachOf(piece, (first, end, shift) => {
       const y = lattice.yOf(first);
       const nearest = new Float64Array(end - first).fill(squaredGap(Math.min(y + 1, lattice.height - y)));
-      for (
-        let rows = 0;
-        squaredGap(rows) <
-        Math.min(
-          farthest,
-          nearest.reduce((one, other) => Math.max(one, other)),
-        );
-        rows++
-      ) {
+      const mayBeNearer = (gap: number): boolean => gap < farthest && nearest.some((soFar) => gap < soFar);
+      for (let rows = 0; mayBeNearer(squaredGap(rows)); rows++) {
         meter.spend(2 + nearest.length / CELLS_PER_UNIT);
         const gap = squaredGap(rows);
         for (const offset of [rows * lattice.stride, -rows * lattice.stride]) {
@@ -159,11 +149,8 @@ export class Window {
         cells = costs[place] === 0 ? 0 : cells + 1;
         gaps[place] = squaredGap(cells);
       }
-      for (
-        let place = end + shift - 1, cells = lattice.width - lattice.xOf(end - 1) - 1;
-        place >= first + shift;
-        place--
-      ) {
+      const toTheEdge = lattice.width - lattice.xOf(end - 1) - 1;
+      for (let place = end + shift - 1, cells = toTheEdge; place >= first + shift; place--) {
         cells = costs[place] === 0 ? 0 : cells + 1;
         gaps[place] = Math.min(gaps[place], squaredGap(cells));
       }

@@ -74,7 +74,8 @@ export class PlannerChoice {
       for (const index of indexes) {
         const graph = index.graphFor(surface);
         if (graph === undefined) continue;
-        return new GraphPlanner(graph, surface, (turn) => this.search(ANYWHERE, tally, turn), this.missing(true));
+        const searchBy = (turn: Meter): Planner => this.search(ANYWHERE, tally, turn);
+        return new GraphPlanner(graph, surface, this.ground.map.id, searchBy, this.missing(true));
       }
       return this.search(inRegionOf, tally, this.missing(false));
     };

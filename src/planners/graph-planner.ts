@@ -16,6 +16,7 @@ export class GraphPlanner implements Planner {
   constructor(
     private readonly graph: LiveGraph,
     private readonly surface: Surface,
+    private readonly mapId: string,
     private readonly searchBy: (meter: Meter) => Planner,
     private readonly meter: Meter,
   ) {}
@@ -25,20 +26,20 @@ export class GraphPlanner implements Planner {
    * that are asked in turn do not tear it to and fro. Then the repair and the search take turns that double.
    */
   route(from: number, to: number, maxCost?: number): ReturnType<Planner['route']> {
-    const { graph, surface, meter } = this;
+    const { graph, surface, mapId, meter } = this;
     const searchWithin = (units: number, own: Meter): ReturnType<Planner['route']> | undefined => {
       const found = doneWithin(units, own, (turn) => this.searchBy(turn).route(from, to, maxCost));
       if (found !== undefined) this.algorithm = 'astar';
       return found;
     };
-    const patience = graph.patienceFor(surface);
+    const patience = graph.patienceFor(surface, mapId);
     if (patience > 0) {
       const waited = new Gauge(meter);
       const found = searchWithin(patience, waited);
       graph.noteWait(waited.spent);
       if (found !== undefined) return found;
     }
-    graph.aimAt(surface);
+    graph.aimAt(surface, mapId);
     for (let units = FIRST_TURN_UNITS; !graph.isRepaired; units *= 2) {
       doneWithin(units, meter, (turn) => graph.repair(turn));
       const found = graph.isRepaired ? undefined : searchWithin(units, meter);
@@ -52,7 +53,7 @@ export class GraphPlanner implements Planner {
   }
 
   costs(sources: readonly number[], targets: readonly number[]): Float64Array {
-    this.graph.aimAt(this.surface);
+    this.graph.aimAt(this.surface, this.mapId);
     this.graph.repair(this.meter);
     return graphCosts(this.graph, sources, targets, this.meter);
   }

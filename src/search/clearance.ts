@@ -36,7 +36,10 @@ export function clearanceAt(walls: Surface, cell: number, meter: Meter): number 
   return least;
 }
 
-/** A blocked square that is nearer than `radius` to a line which enters none, or `NO_CELL`. */
+/**
+ * A blocked square that is nearer than `radius` to a line which enters none, or `NO_CELL`. It shares nothing with the
+ * planners' quicker `WallBits.near`, since it checks their answers.
+ */
 export function wallNear(walls: Surface, from: Point, to: Point, radius: number, meter: Meter): number {
   const { lattice } = walls;
   const reach = radius + 0.5;

@@ -1,8 +1,10 @@
 // Long runs of mixed changes, with an index that is never or seldom rebuilt.
+
 import t from 'tap';
 import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { UNMETERED } from '#src/base/meter.js';
 import { flattened } from '#src/grid/live-map.js';
+import { allIndexesOf, holdIndexes } from '#src/indexes/cached-indexes.js';
 import { findRegions } from '#src/movement/regions.js';
 import { Traveller } from '#src/questions/traveller.js';
 import { astar } from '#src/search/astar.js';
@@ -133,16 +135,23 @@ t.test('a short route does not wait for a long repair, and later questions finis
 });
 
 t.test('copies that are asked in turn leave the graph alone, and one that is asked on its own gets it', async (t) => {
-  const asker = new Asker(drawnMap(Array(200).fill('.'.repeat(200))));
-  const wall = (x, terrain) => ({ shape: { type: 'rect', from: { x, y: 0 }, to: { x, y: 150 } }, terrain });
-  asker.index([{}], { withLabels: false });
-  const answerWithWallAt = (x) => {
-    asker.change({ edits: [wall(x, 'wall'), wall(200 - x, 'open')] });
-    return asker.ask('route', { from: { x: 0, y: 0 }, to: { x: 199, y: 0 } }).algorithm;
-  };
-  const kinds = (walls) => [...new Set(walls.map(answerWithWallAt))];
-  t.same(kinds(Array.from({ length: 100 }, (_, turn) => (turn % 2 ? 50 : 150))), ['astar']);
-  t.same(kinds(Array(100).fill(50)), ['astar', 'index']);
+  const field = drawnMap(Array(200).fill('.'.repeat(200)));
+  const wallAt = (x) => ({
+    edits: [{ shape: { type: 'rect', from: { x, y: 0 }, to: { x, y: 150 } }, terrain: 'wall' }],
+  });
+  const first = new Asker(field, 'first');
+  const second = new Asker(field, 'second', first.cache);
+  first.index([{}], { withLabels: false });
+  holdIndexes(first.cache, 'second', allIndexesOf(first.cache, 'first'));
+  const methodOf = (asker) => asker.ask('route', { from: { x: 0, y: 0 }, to: { x: 199, y: 0 } }).algorithm;
+  const methods = (askers) => [...new Set(askers.map(methodOf))];
+  t.same(methods(Array(20).fill(first.change(wallAt(50)))).at(-1), 'index');
+  second.change(wallAt(150));
+  const third = new Asker(field, 'third', first.cache).change(wallAt(100));
+  holdIndexes(first.cache, 'third', allIndexesOf(first.cache, 'first'));
+  t.same(methods(Array.from({ length: 200 }, (_, turn) => (turn % 2 ? second : third))), ['astar']);
+  t.same(methods([first]), ['index'], 'the first still has it');
+  t.same(methods(Array(100).fill(second)), ['astar', 'index']);
 });
 
 t.test('`nearest` searches the cells when its targets are dense', async (t) => {

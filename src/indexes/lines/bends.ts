@@ -1,7 +1,8 @@
+import { firstWhere } from '../../base/bisect.js';
 import type { Meter } from '../../base/meter.js';
 import { NO_CELL } from '../../grid/lattice.js';
 import { distanceBetween, type Point, TOUCH } from '../../grid/point.js';
-import { type BeamWatcher, CornerScan, firstAtLeast, LEVEL } from '../../lines/corner-scan.js';
+import { type BeamWatcher, CornerScan, LEVEL } from '../../lines/corner-scan.js';
 import { type Vertex, verticesAt } from '../../lines/rounding.js';
 import { trace } from '../../lines/trace.js';
 import type { WallBits } from '../../lines/wall-bits.js';
@@ -118,7 +119,7 @@ export class Bends {
 
   /** The node of a cell's centre, or -1 if no hop can be taken there. */
   nodeAtHopEnd(cell: number): number {
-    const node = firstAtLeast(this.hopEnds, cell);
+    const node = firstWhere(this.hopEnds, (end) => end >= cell);
     return this.hopEnds[node] === cell ? node : -1;
   }
 

@@ -35,8 +35,6 @@ interface Gap {
   readonly cells: Spans;
   readonly hops: readonly Hop[];
   readonly size: number;
-  /** The work that its routes have taken without the graph. */
-  waited: number;
 }
 
 /** A change to more cells than these takes about as long to repair as A* takes to search them all. */
@@ -69,6 +67,9 @@ export class LiveGraph {
   private isCopied = false;
   private target: Surface;
   private gap: Gap | undefined;
+  /** The map that it was last aimed for; and the other that last wanted it, with the work that has taken without it. */
+  private holder: string | undefined;
+  private waiter = { map: '', units: 0 };
 
   /** `built` is the surface that the geometry describes. */
   constructor(
@@ -154,19 +155,21 @@ export class LiveGraph {
     return surface === this.target || this.gapTo(surface).size <= mostRepairedCells(surface.lattice.size);
   }
 
-  /** How much more work a surface that is far from the last one should do without the graph, in the meter's units. */
-  patienceFor(surface: Surface): number {
-    if (surface === this.target) return 0;
-    const { size, waited } = this.gapTo(surface);
-    return size <= FEW_CELLS ? 0 : size * UNITS_TO_REPAIR_A_CELL - waited;
+  /** How much more work a map should do without the graph, if another has it, in the meter's units. */
+  patienceFor(surface: Surface, map: string): number {
+    if (surface === this.target || map === (this.holder ?? map)) return 0;
+    if (this.waiter.map !== map) this.waiter = { map, units: 0 };
+    const { size } = this.gapTo(surface);
+    return size <= FEW_CELLS ? 0 : size * UNITS_TO_REPAIR_A_CELL - this.waiter.units;
   }
 
-  /** For the surface whose patience was last asked for. */
+  /** For the map whose patience was last asked for. */
   noteWait(units: number): void {
-    if (this.gap) this.gap.waited += units;
+    this.waiter.units += units;
   }
 
-  aimAt(surface: Surface): void {
+  aimAt(surface: Surface, map?: string): void {
+    this.holder = map;
     if (surface === this.target) return;
     const { lattice } = surface;
     const { cells, hops } = this.gapTo(surface);
@@ -186,9 +189,7 @@ export class LiveGraph {
     const { target, gap } = this;
     if (gap?.surface === surface) return gap;
     const [cells, hops] = [target.differences(surface), target.hops.differences(surface.hops)];
-    // A map that is edited while it waits keeps its place.
-    const waited = gap && cellCount(gap.surface.differences(surface)) <= FEW_CELLS ? gap.waited : 0;
-    this.gap = { surface, cells, hops, size: cellCount(cells) + hops.length, waited };
+    this.gap = { surface, cells, hops, size: cellCount(cells) + hops.length };
     return this.gap;
   }
 
