@@ -1,3 +1,4 @@
+import { ensureWithin } from '../../base/limits.js';
 import { MIXER } from '../dice.js';
 import { FAR } from './distances.js';
 import { NONE } from './graph.js';
@@ -187,7 +188,7 @@ export class Sipp {
   private pathTo(last: number): Path {
     const { nodes } = this;
     let end = nodes[last + STEP] + 1;
-    this.task.work.reserve(this.task.work.bytes + end * Int32Array.BYTES_PER_ELEMENT);
+    ensureWithin(this.task.limits, 'listedCells', end, 'steps in one path');
     const path = new Int32Array(end);
     for (let node = last; node !== 0; node = nodes[node + PARENT]) {
       while (end > nodes[node + STEP]) path[--end] = nodes[node + VERTEX];

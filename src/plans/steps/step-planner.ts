@@ -50,10 +50,10 @@ export class StepPlanner implements FleetPlanner {
   }
 
   plan({ agents, reserved, robust }: Problem, effort: Effort): Plan | 'no_plan' | 'limit_reached' {
-    const { graph, work } = this;
+    const { graph, limits, work } = this;
     const itineraries = agents.map((agent) => this.itineraryOf(agent));
-    const bytesForStates = SHARE_FOR_STATES * this.limits.searchBytes;
-    const task = { graph, itineraries, robust, bytesForStates, dice: diceOf(effort.seed), work };
+    const bytesForStates = SHARE_FOR_STATES * limits.searchBytes;
+    const task = { graph, itineraries, robust, bytesForStates, limits, dice: diceOf(effort.seed), work };
     const outcome = new Solver(task, reserved).solve(effort);
     return typeof outcome === 'string' ? outcome : { ...outcome, paths: this.timed(outcome.paths, task) };
   }

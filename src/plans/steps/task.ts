@@ -1,3 +1,4 @@
+import type { Limits } from '../../base/limits.js';
 import type { Dice } from '../dice.js';
 import type { StepGraph } from './graph.js';
 import type { Itinerary } from './itinerary.js';
@@ -11,6 +12,7 @@ export interface Task {
   readonly robust: boolean;
   /** What a search over the states of the whole fleet may hold. */
   readonly bytesForStates: number;
+  readonly limits: Limits;
   readonly dice: Dice;
   readonly work: Work;
 }
