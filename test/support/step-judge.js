@@ -24,7 +24,8 @@ export class StepJudge {
   /** The least steps between two cells. */
   steps(from, to) {
     const steps = new Map([[from, 0]]);
-    for (const [cell, count] of steps) for (const exit of cell.exits) if (!steps.has(exit.to)) steps.set(exit.to, count + 1);
+    for (const [cell, count] of steps)
+      for (const exit of cell.exits) if (!steps.has(exit.to)) steps.set(exit.to, count + 1);
     return steps.get(to) ?? Infinity;
   }
 
@@ -55,7 +56,10 @@ export class StepJudge {
     for (const [index, job] of jobs.entries()) {
       const { status: own, arrival, path } = agents[index];
       assert.deepEqual([own, arrival], [job.status, job.goal ? path.length - 1 : null], `agent ${index}`);
-      assert.ok(path.every(({ t }, step) => t === step), `agent ${index} skips a step`);
+      assert.ok(
+        path.every(({ t }, step) => t === step),
+        `agent ${index} skips a step`,
+      );
       checkPath(job, paths[index], `agent ${index}`);
     }
     assert.equal(cost, sum(agents.map(({ arrival }) => arrival ?? 0)));
@@ -85,10 +89,16 @@ export class StepJudge {
 
   /** Lets agents set off and arrive in any order that `after` allows. Throws if two meet, or all are stuck. */
   runLate({ agents }, random) {
-    const runners = agents.map(({ path }) => ({ path, cells: path.map((point) => this.cellOf(point)), from: 0, to: 0 }));
+    const runners = agents.map(({ path }) => ({
+      path,
+      cells: path.map((point) => this.cellOf(point)),
+      from: 0,
+      to: 0,
+    }));
     const spanOf = ({ cells, from, to }) => [cells[from], cells[to]];
     const mayGoOn = ({ path, from, to }) =>
-      from < to || (to + 1 < path.length && (path[to + 1].after ?? []).every(({ agent, point }) => runners[agent].from >= point));
+      from < to ||
+      (to + 1 < path.length && (path[to + 1].after ?? []).every(({ agent, point }) => runners[agent].from >= point));
     for (let free = runners.filter(mayGoOn); free.length > 0; free = runners.filter(mayGoOn)) {
       // Those at the front of the list run far ahead of the rest.
       const runner = free[Math.floor(free.length * random() ** 4)];
@@ -97,7 +107,10 @@ export class StepJudge {
       const meets = (other) => spanOf(other).some((cell) => span.includes(cell)) || this.cross(span, spanOf(other));
       assert.ok(!runners.some((other) => other !== runner && meets(other)), 'late agents collide');
     }
-    assert.ok(runners.every(({ path, from }) => from === path.length - 1), 'late agents are deadlocked');
+    assert.ok(
+      runners.every(({ path, from }) => from === path.length - 1),
+      'late agents are deadlocked',
+    );
   }
 
   /** The least cost, or `null` if there is no plan, by trying every joint move. For a tiny request without `goals`. */
@@ -105,22 +118,30 @@ export class StepJudge {
     const jobs = this.jobs();
     const horizon = Math.max(0, ...this.reserved.map(({ length }) => length));
     const mayStay = (job, { cell, stop }, step) =>
-      stop === job.stops.length && (job.goal ?? cell) === cell && this.reserved.every((cells) => !cells.slice(Math.min(step, cells.length - 1)).includes(cell));
+      stop === job.stops.length &&
+      (job.goal ?? cell) === cell &&
+      this.reserved.every((cells) => !cells.slice(Math.min(step, cells.length - 1)).includes(cell));
     const byCost = [[{ step: 0, agents: jobs.map((job) => progress(job, { stop: 0, held: 0 }, job.start)) }]];
     const seen = new Set();
     for (let cost = 0; cost < byCost.length; cost++) {
       for (const { step, agents } of byCost[cost] ?? []) {
-        const key = [step, ...agents.map(({ cell, stop, held, isHome }) => `${nameOf(cell)} ${stop} ${held} ${isHome}`)].join();
+        const key = [
+          step,
+          ...agents.map(({ cell, stop, held, isHome }) => `${nameOf(cell)} ${stop} ${held} ${isHome}`),
+        ].join();
         if (seen.has(key)) continue;
         seen.add(key);
         const staying = agents.map((agent, index) => mayStay(jobs[index], agent, step));
         if (staying.every(Boolean)) return cost;
         for (const [index, agent] of agents.entries())
-          if (staying[index] && jobs[index].goal) byCost[cost].push({ step, agents: agents.with(index, { ...agent, isHome: true }) });
+          if (staying[index] && jobs[index].goal)
+            byCost[cost].push({ step, agents: agents.with(index, { ...agent, isHome: true }) });
         const dearer = cost + agents.filter(({ isHome }, index) => jobs[index].goal && !isHome).length;
         byCost[dearer] ??= [];
         for (const cells of this.jointMoves(agents, step)) {
-          const moved = agents.map((agent, index) => (agent.isHome ? agent : progress(jobs[index], agent, cells[index])));
+          const moved = agents.map((agent, index) =>
+            agent.isHome ? agent : progress(jobs[index], agent, cells[index]),
+          );
           byCost[dearer].push({ step: Math.min(step + 1, horizon), agents: moved });
         }
       }

@@ -7,7 +7,8 @@ const SIDE = 12;
 /** A hall, and a corridor apart from it. */
 const DEPOT = `${field(SIDE)}${'#'.repeat(SIDE)}\n${'.'.repeat(SIDE)}\n`;
 
-const across = (side, y, toY) => Array.from({ length: side }, (_, x) => ({ from: at(x, y), to: at(side - 1 - x, toY) }));
+const across = (side, y, toY) =>
+  Array.from({ length: side }, (_, x) => ({ from: at(x, y), to: at(side - 1 - x, toY) }));
 const CROWD = across(SIDE, 0, SIDE - 1);
 /** None can pass in the corridor, and the crowd has too many ways to stand for that to be proved. */
 const HOPELESS = { agents: [...CROWD, ...across(2, SIDE + 1, SIDE + 1)] };
@@ -18,7 +19,10 @@ t.test('plans, in a service with one thread and little search memory', async (t)
   const call = callsTo(url);
   await call('PUT', 'depot?wait=index', DEPOT);
   const untilBusy = (threads) =>
-    eventually(`${threads} threads are busy`, async () => (await metric(call, 'pathbake_busy_threads{pool="questions"}')) === threads);
+    eventually(
+      `${threads} threads are busy`,
+      async () => (await metric(call, 'pathbake_busy_threads{pool="questions"}')) === threads,
+    );
 
   t.test('a plan runs on a thread, beside routes, until its caller hangs up', async (t) => {
     const hangUp = new AbortController();

@@ -107,17 +107,27 @@ t.test('places stand for points, and a door that closes changes the next plan', 
   t.match(asker.ask('plan', request, PATIENT).agents, [{ status: 'unreachable', message: /`via\[0\]`/ }]);
 });
 
-t.test('an agent keeps clear of a reserved path before its first point, and of its goal until that is free', async (t) => {
-  const across = (...points) => plan(CROSSING, { agents: [trip(0, 1, 2, 1)], reserved: [timed(...points)] });
-  t.match(across([1, 1, 5], [1, 2, 6]), { cost: 7, lowerBound: 2, optimal: true });
-  t.match(across([1, 1, -3], [1, 2, -2]), { cost: 2 });
-  t.match(across([1, 0, 0], [1, 1, 1]), { status: 'no_plan' });
-  const visit = timed([3, 0, 8], [2, 0, 9], [3, 0, 10]);
-  t.equal(plan(['....'], { agents: [trip(0, 0, 2, 0)], reserved: [visit] }).cost, 10);
-});
+t.test(
+  'an agent keeps clear of a reserved path before its first point, and of its goal until that is free',
+  async (t) => {
+    const across = (...points) => plan(CROSSING, { agents: [trip(0, 1, 2, 1)], reserved: [timed(...points)] });
+    t.match(across([1, 1, 5], [1, 2, 6]), { cost: 7, lowerBound: 2, optimal: true });
+    t.match(across([1, 1, -3], [1, 2, -2]), { cost: 2 });
+    t.match(across([1, 0, 0], [1, 1, 1]), { status: 'no_plan' });
+    const visit = timed([3, 0, 8], [2, 0, 9], [3, 0, 10]);
+    t.equal(plan(['....'], { agents: [trip(0, 0, 2, 0)], reserved: [visit] }).cost, 10);
+  },
+);
 
 t.test("one agent's trouble fails no other", async (t) => {
-  const agents = [trip(0, 0, 4, 0), trip(0, 1, 4, 0), trip(1, 1, 7, 0), trip(2, 1, 6, 0), trip(3, 1, 9, 9), trip(4, 1, 5, 1)];
+  const agents = [
+    trip(0, 0, 4, 0),
+    trip(0, 1, 4, 0),
+    trip(1, 1, 7, 0),
+    trip(2, 1, 6, 0),
+    trip(3, 1, 9, 9),
+    trip(4, 1, 5, 1),
+  ];
   const answer = ask(['......#.', '.......#'], { agents, reserved: [timed([5, 1, 0])] });
   t.same(
     answer.agents.map(({ status }) => status),
@@ -143,19 +153,22 @@ t.test('a dense crowd gets through, and the seed decides how', async (t) => {
   t.notSame(other.agents.map(columnsOf), one.agents.map(columnsOf));
 });
 
-t.test('a search that can neither find a plan nor rule one out ends in `limit_reached`, within its memory', async (t) => {
-  // Two cannot pass in their corridor, and the others have too many ways to stand for that to be proved.
-  const picture = [...open(8, 6), '########', '........'];
-  const agents = [...crowd(8, 6, [0, 5]), trip(0, 7, 7, 7), trip(7, 7, 0, 7)];
-  const searchBytes = 2 ** 21;
-  let most = 0;
-  const reserve = (bytes) => {
-    most = Math.max(most, bytes);
-  };
-  const answer = ask(picture, { agents, timeoutMs: 200 }, {}, { searchBytes, meter: { spend() {}, reserve } });
-  t.match(answer, { status: 'limit_reached', cost: null, optimal: false, message: /may exist/ });
-  t.ok(most <= searchBytes);
-});
+t.test(
+  'a search that can neither find a plan nor rule one out ends in `limit_reached`, within its memory',
+  async (t) => {
+    // Two cannot pass in their corridor, and the others have too many ways to stand for that to be proved.
+    const picture = [...open(8, 6), '########', '........'];
+    const agents = [...crowd(8, 6, [0, 5]), trip(0, 7, 7, 7), trip(7, 7, 0, 7)];
+    const searchBytes = 2 ** 21;
+    let most = 0;
+    const reserve = (bytes) => {
+      most = Math.max(most, bytes);
+    };
+    const answer = ask(picture, { agents, timeoutMs: 200 }, {}, { searchBytes, meter: { spend() {}, reserve } });
+    t.match(answer, { status: 'limit_reached', cost: null, optimal: false, message: /may exist/ });
+    t.ok(most <= searchBytes);
+  },
+);
 
 t.test('refusals name the field and the cure', async (t) => {
   const one = (fields) => ({ agents: [trip(0, 0, 1, 0, fields)] });

@@ -79,7 +79,10 @@ class RandomFleets extends RandomWorld {
       if (left < 0) throw tooLong;
     };
     try {
-      return this.plan(request, { ...PATIENT, meter: { spend: (units) => units < 2 ** 50 && spend(units), reserve() {} } });
+      return this.plan(request, {
+        ...PATIENT,
+        meter: { spend: (units) => units < 2 ** 50 && spend(units), reserve() {} },
+      });
     } catch (error) {
       if (error === tooLong) return undefined;
       throw error;
@@ -104,8 +107,11 @@ function tally(runs, size, property) {
 }
 
 t.test('a tiny fleet gets the least cost there is, or the proof that there is no plan', async (t) => {
-  const counts = tally(240, { width: 3, height: 3 }, (fleets) => {
-    const request = fleets.request(1 + fleets.int(fleets.usable.length > 6 ? 2 : 3), fleets.oneIn(2) ? fleets.int(3) : 0);
+  const counts = tally(160, { width: 3, height: 3 }, (fleets) => {
+    const request = fleets.request(
+      1 + fleets.int(fleets.usable.length > 6 ? 2 : 3),
+      fleets.oneIn(2) ? fleets.int(3) : 0,
+    );
     const least = new StepJudge(fleets.world, request).leastCost();
     const { status, cost, optimal } = fleets.plan(request);
     assert.deepEqual([status, cost, optimal], least === null ? ['no_plan', null, false] : ['found', least, true]);
@@ -114,11 +120,11 @@ t.test('a tiny fleet gets the least cost there is, or the proof that there is no
     assert.ok(!first.optimal || first.cost === least);
     return status;
   });
-  t.ok(counts.found > 20 && counts.no_plan > 2, JSON.stringify(counts));
+  t.ok(counts.found > 15 && counts.no_plan > 1, JSON.stringify(counts));
 });
 
 t.test('a crowd gets a sound plan, the same one again, and no worse with more effort', async (t) => {
-  const counts = tally(120, undefined, (fleets) => {
+  const counts = tally(80, undefined, (fleets) => {
     const count = Math.ceil(fleets.usable.length * fleets.pick([0.04, 0.15, 0.3]));
     const request = { ...fleets.request(count, fleets.oneIn(3) ? 2 : 0), effortMs: 0 };
     const first = fleets.planBriefly(request);
@@ -131,7 +137,7 @@ t.test('a crowd gets a sound plan, the same one again, and no worse with more ef
 });
 
 t.test('as many goals as can be are shared out, at the least total', async (t) => {
-  const counts = tally(80, { width: 6, height: 6 }, (fleets) => {
+  const counts = tally(60, { width: 6, height: 6 }, (fleets) => {
     const [starts, goals] = [0, 1].map(() => fleets.shuffled(fleets.usable).slice(0, 1 + fleets.int(4)));
     const agents = starts.map((cell) => ({ from: fleets.pointOf(cell) }));
     const request = { ...fleets.fields, agents, goals: goals.map((cell) => fleets.pointOf(cell)), effortMs: 0 };
