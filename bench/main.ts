@@ -12,6 +12,9 @@ import { kinds } from './engine/kinds.js';
 import { bodies, lines } from './engine/lines.js';
 import { matrix } from './engine/matrix.js';
 import { sites } from './engine/sites.js';
+import { firstPlan, leastCost, planCost } from './fleets/plans.js';
+import { besidePlan, largeFleet } from './fleets/served-plans.js';
+import { isSolver } from './fleets/solvers.js';
 import { pictures } from './import/pictures.js';
 import { gatherMaps } from './maps/gather-maps.js';
 import { record } from './record.js';
@@ -40,6 +43,11 @@ const SECTIONS: readonly Section[] = [
   lines,
   bodies,
   sites,
+  firstPlan,
+  planCost,
+  leastCost,
+  largeFleet,
+  besidePlan,
   discs,
   wire,
   batch,
@@ -61,6 +69,7 @@ const SECTION_NAMES = SECTIONS.map(({ name }) => name);
 
 interface Options {
   readonly peer?: readonly Peer[];
+  readonly mapf?: string;
   readonly only?: readonly Section[];
   readonly json?: boolean;
   readonly save?: string;
@@ -102,11 +111,16 @@ async function report(sections: readonly Section[], setup: Setup, { json, save }
 }
 
 async function benchmark(paths: string[], options: Options): Promise<void> {
-  const { peer = [], only = USUAL_SECTIONS } = options;
+  const { peer = [], mapf, only = USUAL_SECTIONS } = options;
+  const [peers, solvers] = [peer.filter((each) => !isSolver(each)), peer.filter(isSolver)];
   const scratch = await mkdtemp(join(tmpdir(), 'pathbake-bench-'));
   try {
     const progress = (message: string): void => void process.stderr.write(`${message}\n`);
-    await report(only, { ...(await gatherMaps(paths.map(fromCaller))), peers: peer, scratch, progress }, options);
+    await report(
+      only,
+      { ...(await gatherMaps(paths.map(fromCaller))), peers, solvers, mapf, scratch, progress },
+      options,
+    );
   } finally {
     await rm(scratch, { recursive: true });
   }
@@ -118,7 +132,8 @@ await new Command('npm run bench --')
     '[maps...]',
     'Moving AI maps, each with its .scen beside it, and maps of other formats (default: generated)',
   )
-  .option('--peer <name=program>', 'also measure a competition entry; repeatable', withPeer)
+  .option('--peer <name=program>', 'also measure a competition entry, or lacam0, lacam3 or lns2; repeatable', withPeer)
+  .option('--mapf <folder>', 'maps for agents that step, each with its .map.scen, and least-costs.csv', fromCaller)
   .option('--only <sections>', `some of ${SECTION_NAMES.join(', ')}`, withSections)
   .option('--json', 'print JSON in place of Markdown')
   .option('--save <folder>', 'also write the figures into the pages of the manual, which are in docs')

@@ -1,6 +1,6 @@
 import type { BenchMap } from './maps/bench-map.js';
 
-/** A program that speaks the Grid-based Path Planning Competition's protocol. */
+/** A program that speaks the Grid-based Path Planning Competition's protocol, or one of `fleets/solvers.ts`. */
 export interface Peer {
   readonly name: string;
   readonly program: string;
@@ -12,6 +12,9 @@ export interface Setup {
   /** The command line's other maps, or the samples. Their pairs are drawn at random. */
   readonly otherMaps: readonly BenchMap[];
   readonly peers: readonly Peer[];
+  /** The peers that plan for many agents, and the folder with their maps. */
+  readonly solvers: readonly Peer[];
+  readonly mapf?: string;
   /** An empty folder, removed at the end. */
   readonly scratch: string;
   /** Says what is being measured, on stderr. */

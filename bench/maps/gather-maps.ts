@@ -42,7 +42,7 @@ function generatedMaps(): BenchMap[] {
   return Object.entries(maps).map(([name, map]) => withRandomPairs(name, map));
 }
 
-async function withScenario(path: string): Promise<BenchMap> {
+export async function withScenario(path: string): Promise<BenchMap> {
   const map = await readMap(path);
   const scenario = `${path}.scen`;
   if (!existsSync(scenario)) throw new Error(`A Moving AI map needs its scenario beside it: ${scenario} is missing.`);

@@ -9,7 +9,7 @@ import { type Server, withPathbake } from './server.js';
 import { endsOf, pictureOf, subjectsAmong } from './subjects.js';
 import { elapsedMs, quantile, repeat } from './timing.js';
 
-const LATENCY_MS = 8000;
+export const LATENCY_MS = 8000;
 
 export const neighbours: Section = {
   name: 'neighbours',
@@ -134,7 +134,7 @@ async function putWorstCase(server: Server, side: number): Promise<object> {
 }
 
 /** One caller, who asks again a millisecond after each answer, so that every question finds the event loop asleep. */
-async function latenciesOf({ url }: Server, { pairs }: BenchMap): Promise<number[]> {
+export async function latenciesOf({ url }: Server, { pairs }: BenchMap): Promise<number[]> {
   const requests = pairs.map((pair) => requestOf('map/route', endsOf(pair)));
   const times: number[] = [];
   await keepBusy(url, 1, LATENCY_MS, async (connection, turn) => {
