@@ -20,6 +20,8 @@ const ACCEPTANCE_SUITES = [
   'reports',
   'live',
   'lines',
+  'sites',
+  'plans',
 ];
 const CHECK_TIMEOUT_MS = 45 * 60_000;
 const PASSED = { passed: 1, failed: 0 };

@@ -1,3 +1,4 @@
+import type { LinePlanner } from '#src/planners/line-planners.js';
 import { Cache } from '#src/base/cache.js';
 import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { UNMETERED } from '#src/base/meter.js';
@@ -57,6 +58,10 @@ export class ChangingMap {
   /** Between usable cells. */
   route(from: number, to: number): CellRoute | undefined {
     return routeBy(this.traveller().planner(new Tally(), true), from, to);
+  }
+
+  get linePlanner(): LinePlanner {
+    return this.traveller().linePlanner(new Tally());
   }
 
   ask<Kind extends QuestionKind>(kind: Kind, request: QuestionRequests[Kind]): QuestionAnswers[Kind] {

@@ -1,3 +1,4 @@
+import type { LineRoute } from '#src/lines/line-route.js';
 import { FOV } from 'rot-js';
 import type { TravellerRequest } from '#src/contract/questions/traveller.js';
 import type { QuestionRequests } from '#src/contract/questions.js';
@@ -12,7 +13,7 @@ import type { Row, Section, Setup } from '../section.js';
 import { ChangingMap } from './changing-map.js';
 import { ANY_ANGLE, entrantsOn } from './peers.js';
 import { type Finish, layCourse, type Runner, race, rehearse, runnerOf } from './race.js';
-import { ratio, targetOver } from './targets.js';
+import { ratio, type Summary, targetOver } from './targets.js';
 
 const LINE_MAPS = ['den520d', 'AR0011SR', 'brc202d', 'Paris_0_512', 'maze512-8-0', 'TheFrozenSea', '8room_000'];
 const PAIRS = 100;
@@ -23,8 +24,8 @@ const RANGE = 8;
 const REHEARSAL_MS = { code: 500, landmarks: 20_000 };
 const TO_CORNER = -0.5;
 const LEADS = [
-  [/polyanya/i, 10],
-  [/eps/i, 2],
+  [/polyanya/i, { 'geometric mean': 10, least: 1 }],
+  [/eps/i, { 'geometric mean': 2 }],
 ] as const;
 
 type Fields = Partial<QuestionRequests['route']>;
@@ -33,18 +34,20 @@ export const lines: Section = {
   name: 'lines',
   title: 'Shortest lines',
   method:
-    "Whole questions are raced, without HTTP. Lines run between the corners of the scenario's cells, as in the " +
-    'competition. Our runners first get half a second on other pairs, for the compiler.',
+    "Lines run between the corners of the scenario's cells, as in the competition. `Line` is the planner's call with " +
+    "its path, as the peers' times are. Our other columns are whole questions, without HTTP. Our runners first get " +
+    'half a second on other pairs, for the compiler.',
   async run(setup) {
     const results: Awaited<ReturnType<typeof raceLines>>[] = [];
     for (const benchMap of mapsNamed(setup.maps, LINE_MAPS)) results.push(await raceLines(benchMap, setup));
-    const slower = results.map(({ line, route }) => line / route);
+    const slower = results.map(({ question, route }) => question / route);
     const faster = results.map(({ fresh, astar }) => astar / fresh);
     const overPeers = setup.peers.flatMap(({ name }) => {
-      const [, atLeast] = LEADS.find(([kind]) => kind.test(name)) ?? [];
+      const [, bounds = {}] = LEADS.find(([kind]) => kind.test(name)) ?? [];
       const leads = results.map(({ line, peers }) => ratio(peers.get(name), line));
-      if (atLeast === undefined) return [];
-      return targetOver(leads, 'geometric mean', `Times as fast as ${name}`, { atLeast });
+      return (Object.entries(bounds) as [Summary, number][]).flatMap(([summary, atLeast]) =>
+        targetOver(leads, summary, `Times as fast as ${name}`, { atLeast }),
+      );
     });
     const targets = [
       ...overPeers,
@@ -69,6 +72,7 @@ async function raceLines(benchMap: BenchMap, setup: Setup) {
     PAIRS,
   );
   const ours = [
+    planning(new ChangingMap(map, ANY)),
     asking(indexed, ANY, TO_CORNER),
     asking(moves, { moves: 8 }),
     asking(moves, ASTAR),
@@ -76,7 +80,7 @@ async function raceLines(benchMap: BenchMap, setup: Setup) {
   ];
   await rehearse(ours, course, REHEARSAL_MS.code);
   const finishes = await race([...ours, ...entrants.map(({ runner }) => runner)], course);
-  const [line, route, astar, fresh] = finishes as Finish[];
+  const [line, question, route, astar, fresh] = finishes as Finish[];
   const peers = new Map(entrants.map((peer, lane) => [peer.name, finishes[ours.length + lane]]));
   ensureAgrees(line, astar, 'A*', (cost, theirs) => cost <= theirs + 2 * Math.SQRT2 && cost >= theirs / 2 - 2);
   for (const [peer, finish] of peers)
@@ -85,6 +89,7 @@ async function raceLines(benchMap: BenchMap, setup: Setup) {
   const row: Row = {
     Map: name,
     'Line, µs': line.microseconds,
+    'As a question, µs': question.microseconds,
     '8 moves, µs': route.microseconds,
     'Line after an edit, µs': fresh.microseconds,
     'A*, µs': astar.microseconds,
@@ -95,6 +100,7 @@ async function raceLines(benchMap: BenchMap, setup: Setup) {
   return {
     row,
     line: line.microseconds,
+    question: question.microseconds,
     route: route.microseconds,
     astar: astar.microseconds,
     fresh: fresh.microseconds,
@@ -167,6 +173,17 @@ function asking(map: ChangingMap, fields: Fields, offset = 0, before = (): void 
       return () => map.ask('route', { from, to, ...fields });
     },
     costOf: ({ cost }) => cost ?? Infinity,
+  });
+}
+
+/** It has an index of its own, so that no other runner has just read the same labels. */
+function planning({ linePlanner }: ChangingMap): Runner {
+  return runnerOf<LineRoute | undefined>({
+    prepare(pair) {
+      const [from, to] = [pair.from, pair.to].map(({ x, y }) => ({ x: x + TO_CORNER, y: y + TO_CORNER }));
+      return () => linePlanner.route(from, to);
+    },
+    costOf: (line) => line?.cost ?? Infinity,
   });
 }
 

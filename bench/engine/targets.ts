@@ -7,10 +7,12 @@ const SUMMARIES = {
   most: (values: readonly number[]): number => Math.max(...values),
 };
 
+export type Summary = keyof typeof SUMMARIES;
+
 /** A target over the maps that have a figure, which says how many these are if not all. None if there are none. */
 export function targetOver(
   values: readonly (number | undefined)[],
-  summary: keyof typeof SUMMARIES,
+  summary: Summary,
   what: string,
   bound: { atLeast: number } | { atMost: number },
 ): Target[] {
