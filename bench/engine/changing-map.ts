@@ -1,4 +1,3 @@
-import type { LinePlanner } from '#src/planners/line-planners.js';
 import { Cache } from '#src/base/cache.js';
 import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { UNMETERED } from '#src/base/meter.js';
@@ -14,6 +13,7 @@ import { holdIndexes } from '#src/indexes/cached-indexes.js';
 import type { CellRoute } from '#src/movement/cell-route.js';
 import type { Surface } from '#src/movement/surface.js';
 import { survey } from '#src/movement/survey.js';
+import type { LinePlanner } from '#src/planners/line-planners.js';
 import { type AskContext, ask } from '#src/questions/ask.js';
 import { Traveller } from '#src/questions/traveller.js';
 import { Tally } from '#src/search/tally.js';

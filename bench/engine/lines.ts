@@ -1,10 +1,10 @@
-import type { LineRoute } from '#src/lines/line-route.js';
 import { FOV } from 'rot-js';
 import type { TravellerRequest } from '#src/contract/questions/traveller.js';
 import type { QuestionRequests } from '#src/contract/questions.js';
 import { rulersOf } from '#src/grid/frame.js';
 import { liveMapOf } from '#src/grid/live-map.js';
 import type { Point } from '#src/grid/point.js';
+import type { LineRoute } from '#src/lines/line-route.js';
 import { type BenchMap, type Pair, randomPairs } from '../maps/bench-map.js';
 import { anyWallFace, diceOf, editAt, pointOf } from '../maps/changes.js';
 import { mapsNamed } from '../maps/gather-maps.js';

@@ -5,7 +5,7 @@ const MAGIC = 0x58494250;
 const ALIGNMENT = 8;
 
 /** Raised with each change to the layout. An index is a cache, so an older one is rebuilt, not migrated. */
-export const INDEX_FORMAT = 9;
+export const INDEX_FORMAT = 10;
 
 /** How the surface that it was built for differs from its bedrock: its patch, and `Hops.toNumbers`. */
 const SURFACE = { costs: Float64Array, bans: Float64Array, hops: Float64Array } as const;

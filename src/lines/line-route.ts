@@ -42,7 +42,10 @@ export class LineWriter {
 }
 
 function liesBetween(from: Point, middle: Point, to: Point): boolean {
-  const [inX, inY, outX, outY] = [middle.x - from.x, middle.y - from.y, to.x - middle.x, to.y - middle.y];
+  const inX = middle.x - from.x;
+  const inY = middle.y - from.y;
+  const outX = to.x - middle.x;
+  const outY = to.y - middle.y;
   return inX * outY === inY * outX && inX * outX + inY * outY > 0;
 }
 

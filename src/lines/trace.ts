@@ -55,12 +55,14 @@ export function trace(surface: Surface, from: Point, to: Point, meter: Meter, ru
 
   const column = across < 0 ? Math.ceil(x) - 1 : Math.floor(x);
   const row = down < 0 ? Math.ceil(y) - 1 : Math.floor(y);
-  const [stepX, stepY] = [Math.sign(across), Math.sign(down)];
+  const [stepX, stepY] = [Math.sign(across) | 0, Math.sign(down) | 0];
   const beside = across === 0 && x === column ? -1 : down === 0 && y === row ? -lattice.stride : 0;
   // A corner is passed when the shares of the line at its two borders are this close.
   const sameShare = (tolerance * length) / Math.abs(across * down);
   let [borderX, borderY] = [column + +(across > 0), row + +(down > 0)];
-  let cell = lattice.cellAt(column, row);
+  let shareX = across === 0 ? Infinity : (borderX - x) / across;
+  let shareY = down === 0 ? Infinity : (borderY - y) / down;
+  let cell = lattice.cellAt(column, row) | 0;
   let [done, cost, cells, openSides] = [0, 0, 0, 3];
   for (; ; cells++) {
     const here = priceOf(cell);
@@ -71,8 +73,6 @@ export function trace(surface: Surface, from: Point, to: Point, meter: Meter, ru
       break;
     }
     openSides = sides;
-    const shareX = across === 0 ? Infinity : (borderX - x) / across;
-    const shareY = down === 0 ? Infinity : (borderY - y) / down;
     const share = Math.min(shareX, shareY, 1);
     cost += (share - done) * Math.min(here, there);
     done = share;
@@ -82,13 +82,16 @@ export function trace(surface: Surface, from: Point, to: Point, meter: Meter, ru
       cell += stepX;
       break;
     }
-    if (isCorner || shareX <= shareY) {
+    const isAcross = shareX <= shareY;
+    if (isCorner || isAcross) {
       cell += stepX;
       borderX += stepX;
+      shareX = (borderX - x) / across;
     }
-    if (isCorner || shareY < shareX) {
+    if (isCorner || !isAcross) {
       cell += stepY * lattice.stride;
       borderY += stepY;
+      shareY = (borderY - y) / down;
     }
   }
   meter.spend(1 + cells / CELLS_PER_UNIT);

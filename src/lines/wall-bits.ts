@@ -8,6 +8,9 @@ import { distanceBetween, type Point } from '../grid/point.js';
 import { forEachSpan } from '../grid/spans.js';
 import type { Surface } from '../movement/surface.js';
 
+/** In cells. It is no whole number, so that probes along a row do not all fall on borders. */
+const PROBE_SPACING = 2.7;
+
 /** A bit for each cell that is not usable, the border included, so that a row is searched 32 cells at a time. */
 export class WallBits {
   private constructor(
@@ -67,6 +70,21 @@ export class WallBits {
       word = words[--at];
     }
     return Math.max((at << 5) + 32 - Math.clz32(word), limit);
+  }
+
+  /** Whether one of a few points of a segment lies well inside a wall. Most long segments are ruled out so, cheaply. */
+  stabs(from: Point, to: Point): boolean {
+    const [across, down] = [to.x - from.x, to.y - from.y];
+    const step = PROBE_SPACING / (Math.abs(across) + Math.abs(down));
+    for (let share = step; share < 1; share += step) {
+      const x = from.x + share * across;
+      const y = from.y + share * down;
+      const column = (x + 0.5) | 0;
+      const row = (y + 0.5) | 0;
+      if (this.at(this.lattice.cellAt(column, row)) && Math.abs(x - column) < 0.49 && Math.abs(y - row) < 0.49)
+        return true;
+    }
+    return false;
   }
 
   /** A wall that is nearer than `radius` to a segment of the plane, from its start on, or `NO_CELL`. */

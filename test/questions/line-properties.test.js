@@ -118,6 +118,33 @@ property('on larger maps, what the views of an index see is what a scan does', 2
     yield near(found[at] ?? Infinity, cost ?? Infinity) ? undefined : `entry ${at} is ${found[at]}, not ${cost}`;
 });
 
+property(
+  'a line into the pocket of a slanting wall is the shortest, and so is one through a link there',
+  24,
+  function* (random) {
+    const [width, height] = [60, 44];
+    const slopes = [0, 1].map(() => random.pick([0.15, 0.4, 1, 2.5]));
+    const isWall = (x, y) => y > 14 + Math.abs(x - 30) * slopes[+(x > 30)] || random.oneIn(150);
+    const rows = Array.from({ length: height }, (_, y) =>
+      Array.from({ length: width }, (_, x) => '.#'[+isWall(x, y)]).join(''),
+    );
+    const footAt = (x) => ({ x, y: Math.min(Math.floor(14 + Math.abs(x - 30) * slopes[+(x > 30)]), height - 1) });
+    const [plain, indexed] = [0, 1].map(() => askerOf({ rows }));
+    const links = { tunnel: { from: footAt(27), to: { x: 59, y: 0 }, cost: 1 } };
+    for (const asker of random.oneIn(2) ? [] : [plain, indexed]) asker.change({ links });
+    indexed.index([{ lines: { radius: 0, cost: 1 } }]);
+    for (let pair = 0; pair < 60; pair++) {
+      const ends = [footAt(random.int(width)), { x: random.int(width), y: random.int(height) }];
+      const [from, to] = random.oneIn(2) ? ends : ends.reverse();
+      const [expected, found] = [plain, indexed].map(
+        (asker) => asker.ask('route', { from, to, moves: 'any' }).cost ?? Infinity,
+      );
+      yield said(near(found, expected) ? undefined : `it costs ${found}, not ${expected}`, from, to);
+    }
+    if (indexed.misses.size > 0) yield 'the index was not used';
+  },
+);
+
 property('`via`, `snap`, `within`, `partial` and `maxCost` work at any angle', 120, function* (random) {
   const asker = askerOf(squareWorld(random, 10, true));
   const traveller = { moves: 'any', units: 'cells' };

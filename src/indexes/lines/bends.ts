@@ -148,7 +148,7 @@ export class Bends {
 
   /** Infinite where a wall is in the way. */
   directCost(from: Point, to: Point, rate: number, meter: Meter): number {
-    return this.isClear(from, to, meter) ? rate * distanceBetween(from, to) : Infinity;
+    return !this.walls.stabs(from, to) && this.isClear(from, to, meter) ? rate * distanceBetween(from, to) : Infinity;
   }
 
   /** Finds the nodes round which a line from a usable point can bend. */

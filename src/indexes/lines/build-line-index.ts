@@ -1,4 +1,5 @@
 import type { Meter } from '../../base/meter.js';
+import { pocketsAt } from '../../lines/pockets.js';
 import { wallwardOf } from '../../lines/rounding.js';
 import { WallBits } from '../../lines/wall-bits.js';
 import type { Lines } from '../../movement/rules.js';
@@ -76,7 +77,9 @@ function joinBends(
   const graph = new TautGraph({ shapes, taut: TAUT_BY_SHAPE }, goBothWays(hops));
   let writer = bytesForViews > 0 ? new ViewWriter(bends.walls, meter) : undefined;
   for (let node = 0; node < bends.count; node++) {
-    writer?.begin(node, bends.pointOf(node));
+    const point = bends.pointOf(node);
+    const isCorner = bends.radius === 0 && node >= bends.hopEnds.length;
+    writer?.begin(node, point, isCorner ? pocketsAt(bends.walls, point, (cell) => bends.nodeAtHopEnd(cell) >= 0) : []);
     if (writer && writer.bytes > bytesForViews) writer = undefined;
     for (let side = 0; side < 2; side++) {
       // For a disc, both looks go all round.

@@ -3,6 +3,7 @@ import type { Meter } from '../../base/meter.js';
 import { NO_CELL } from '../../grid/lattice.js';
 import { type Point, TOUCH } from '../../grid/point.js';
 import type { LineRoute } from '../../lines/line-route.js';
+import { POCKET_REACH } from '../../lines/pockets.js';
 import { WallBits } from '../../lines/wall-bits.js';
 import type { Ground } from '../../movement/ground.js';
 import type { Hops } from '../../movement/hops.js';
@@ -15,7 +16,7 @@ import { type Entrance, Hierarchy, type Walker } from '../query/hierarchy.js';
 import { meet } from '../query/meeting.js';
 import { searches } from '../query/upward-search.js';
 import { Bends, NO_BEARING, NUMBERS, TAUT, TAUT_BY_SHAPE } from './bends.js';
-import { headingOf, OPEN_WINDOW, rectangleAt, stepOf, type Views } from './views.js';
+import { DEAD_END, DOWNWARD, FLAG_BITS, headingOf, OPEN_WINDOW, rectangleAt, stepOf, type Views } from './views.js';
 import { routeOver } from './way.js';
 
 const WINDOWS_PER_UNIT = 6;
@@ -69,10 +70,10 @@ export class LineIndex extends Hierarchy<Point> {
     return this.rate === this.leastRate;
   }
 
-  look(point: Point, _other: Point | undefined, entrance: Entrance, meter: Meter): void {
+  look(point: Point, other: Point | undefined, entrance: Entrance, meter: Meter): void {
     const rectangle = rectangleAt(this.views, this.bends.surface, point);
     if (rectangle !== NO_CELL) {
-      this.readView(rectangle, point, entrance, meter);
+      this.readView(rectangle, point, other, entrance, meter);
       return;
     }
     const { nodes, distances, bearings, count } = this.bends.lookFrom(point, meter);
@@ -93,18 +94,24 @@ export class LineIndex extends Hierarchy<Point> {
     return this.leastRate * Math.sqrt(across * across + down * down);
   }
 
-  private readView(rectangle: number, point: Point, entrance: Entrance, meter: Meter): void {
+  /** With the route's `other` end, it passes over the pockets that do not hold that. */
+  private readView(rectangle: number, point: Point, other: Point | undefined, entrance: Entrance, meter: Meter): void {
     const { bends, nodesByBend, rate } = this;
     const { starts, windows } = this.views;
     const { numbers } = bends;
     const { x, y } = point;
+    const { x: otherX, y: otherY } = other ?? point;
+    const reach = other ? POCKET_REACH + TOUCH : Infinity;
     const end = starts[rectangle + 1];
     meter.spend(((end - starts[rectangle]) / (2 * WINDOWS_PER_UNIT)) | 0);
     for (let at = starts[rectangle], last = -1; at < end; at += 2) {
-      const bend = windows[at] >> 1;
-      const across = x - numbers[NUMBERS * bend];
-      const down = y - numbers[NUMBERS * bend + 1];
-      if (bend === last || (windows[at] & 1 ? down : -down) < -TOUCH) continue;
+      const bend = windows[at] >> FLAG_BITS;
+      const bendX = numbers[NUMBERS * bend];
+      const bendY = numbers[NUMBERS * bend + 1];
+      if (windows[at] & DEAD_END && (Math.abs(otherY - bendY) > reach || Math.abs(otherX - bendX) > reach)) continue;
+      const across = x - bendX;
+      const down = y - bendY;
+      if (bend === last || (windows[at] & DOWNWARD ? down : -down) < -TOUCH) continue;
       const ends = windows[at + 1];
       let margin = 2;
       if (ends !== OPEN_WINDOW) {

@@ -2,12 +2,13 @@ import type { Meter } from '../../base/meter.js';
 import type { Lattice } from '../../grid/lattice.js';
 import { type Point, TOUCH } from '../../grid/point.js';
 import type { Beam, BeamWatcher } from '../../lines/corner-scan.js';
+import { type Pocket, swallows } from '../../lines/pockets.js';
 import type { WallBits } from '../../lines/wall-bits.js';
 import { doubled } from '../doubled.js';
-import { headingOf, OPEN_HIGH, OPEN_LOW, stepOf, type Views } from './views.js';
+import { DEAD_END, DOWNWARD, FLAG_BITS, headingOf, OPEN_HIGH, OPEN_LOW, stepOf, type Views } from './views.js';
 
 /** A larger rectangle has more windows to pass over, and smaller ones repeat each other's. */
-const LONGEST_SIDE = 24;
+const LONGEST_SIDE = 16;
 /** Headings are ratios of whole numbers, and two that differ are much farther apart than this. */
 const SAME_HEADING = 1e-12;
 const BYTES_A_WINDOW = 8;
@@ -28,6 +29,7 @@ export class ViewWriter implements BeamWatcher {
   private bend = 0;
   private x = 0;
   private y = 0;
+  private pockets: readonly Pocket[] = [];
 
   constructor(
     walls: WallBits,
@@ -45,8 +47,9 @@ export class ViewWriter implements BeamWatcher {
   }
 
   /** Comes before the beams of a bend. */
-  begin(bend: number, { x, y }: Point): void {
+  begin(bend: number, { x, y }: Point, pockets: readonly Pocket[]): void {
     this.closeAll();
+    this.pockets = pockets;
     this.bend = bend;
     this.x = x + 0.5;
     this.y = y + 0.5;
@@ -79,9 +82,13 @@ export class ViewWriter implements BeamWatcher {
     for (let at = 0; at < count; at++) starts[written[3 * at] + 1] += 2;
     for (let rectangle = 1; rectangle < starts.length; rectangle++) starts[rectangle] += starts[rectangle - 1];
     const [next, windows] = [starts.slice(), new Int32Array(2 * count)];
-    for (let at = 0; at < 3 * count; at += 3) {
-      windows[next[written[at]]++] = written[at + 1];
-      windows[next[written[at]]++] = written[at + 2];
+    // With the dead ends last, the processor guesses rightly which windows a query passes over.
+    for (const kind of [0, DEAD_END]) {
+      for (let at = 0; at < 3 * count; at += 3) {
+        if ((written[at + 1] & DEAD_END) !== kind) continue;
+        windows[next[written[at]]++] = written[at + 1];
+        windows[next[written[at]]++] = written[at + 2];
+      }
     }
     return { rectangles, starts, windows };
   }
@@ -110,7 +117,7 @@ export class ViewWriter implements BeamWatcher {
 
   private widen(rectangle: number, way: number, from: number, to: number): void {
     const { sources, headings } = this;
-    const source = 2 * this.bend + +(way > 0);
+    const source = (this.bend << FLAG_BITS) | (way > 0 ? DOWNWARD : 0);
     const at = 2 * rectangle;
     if (sources[rectangle] === source && from <= headings[at + 1] + SAME_HEADING && to >= headings[at] - SAME_HEADING) {
       if (from < headings[at]) headings[at] = from;
@@ -133,17 +140,20 @@ export class ViewWriter implements BeamWatcher {
   /** An end that only the rectangle's own corner makes is left open, which spares a point there from being traced. */
   private close(rectangle: number): void {
     const { sides, sources, headings, x, y } = this;
-    const way = sources[rectangle] & 1 ? 1 : -1;
+    const way = sources[rectangle] & DOWNWARD ? 1 : -1;
     const [toLeft, toRight] = [sides[4 * rectangle] - x, sides[4 * rectangle + 1] - x];
     const near = Math.max(way * (sides[4 * rectangle + (way > 0 ? 2 : 3)] - y), 0);
     const far = Math.max(way * (sides[4 * rectangle + (way > 0 ? 3 : 2)] - y), 0);
     const [from, to] = [headings[2 * rectangle], headings[2 * rectangle + 1]];
     const low = from <= headingOf(toLeft, toLeft > 0 ? far : near) + SAME_HEADING ? OPEN_LOW : stepOf(from);
     const high = to >= headingOf(toRight, toRight < 0 ? far : near) - SAME_HEADING ? OPEN_HIGH : stepOf(to);
+    const leadsInto = (pocket: Pocket, heading: number): boolean =>
+      swallows(pocket, -heading, way * (Math.abs(heading) - 1));
+    const isDeadEnd = this.pockets.some((pocket) => leadsInto(pocket, from) && leadsInto(pocket, to));
     if (3 * this.count === this.written.length) this.written = doubled(this.written);
     const at = 3 * this.count++;
     this.written[at] = rectangle;
-    this.written[at + 1] = sources[rectangle];
+    this.written[at + 1] = sources[rectangle] | (isDeadEnd ? DEAD_END : 0);
     this.written[at + 2] = low | (high << 16);
     sources[rectangle] = -1;
   }

@@ -5,10 +5,16 @@ import type { Surface } from '../../movement/surface.js';
 import type { IndexParts } from '../index-format.js';
 
 // The usable cells are cut into rectangles. Nothing inside one hides anything, so a point of it sees a bend exactly when
-// it lies on one of the bend's rays that get there. A *window* is a range of such rays, in two words: twice the bend,
-// plus 1 if they run toward rising y; and the first and the last ray's heading, in 16 bits each.
+// it lies on one of the bend's rays that get there. A *window* is a range of such rays, in two words: the bend, shifted
+// over two flags; and the first and the last ray's heading, in 16 bits each.
 
 export type Views = IndexParts['views'];
+
+export const FLAG_BITS = 2;
+/** The rays run toward rising y. */
+export const DOWNWARD = 1;
+/** A line that comes along one of the rays can bend only into a pocket. */
+export const DEAD_END = 2;
 
 const STEPS = 2 ** 16 - 4;
 /** A window's end that lies beyond all rays to its rectangle. */
