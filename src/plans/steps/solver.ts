@@ -17,7 +17,7 @@ interface Solution {
 const ROOMY = 20;
 /** The effort that planning one by one may take for each lone step: toward a first plan, and toward a better one. */
 const FIRST_EFFORT = 8;
-const LATER_EFFORT = 25;
+const LATER_EFFORT = 40;
 
 /** With more agents than this, there are too many joint steps to try. */
 const FEW = 5;
@@ -67,7 +67,9 @@ export class Solver {
   private fromScratch(): Solution | 'no_plan' {
     const { task } = this;
     const isRoomy = task.graph.size >= ROOMY * task.itineraries.length;
-    const quick = isRoomy ? this.prioritized.run(FIRST_EFFORT * this.loneSteps) : undefined;
+    // LaCAM moves agents in close trains, which cost several times as much once they are spread out.
+    const effort = task.robust ? LATER_EFFORT : isRoomy ? FIRST_EFFORT : 0;
+    const quick = effort > 0 ? this.prioritized.run(effort * this.loneSteps) : undefined;
     if (quick) return this.solution(quick);
     const paths = new Lacam(task).search();
     return paths === 'no_plan' ? paths : this.solution(task.robust ? spreadOut(paths, task) : paths);
@@ -93,17 +95,18 @@ export class Solver {
 
   private improved(first: readonly Path[], end: number, deadline: number): Solution {
     const { work, itineraries, graph } = this.task;
-    const aThirdOn = (): number => end - (2 / 3) * (end - performance.now());
     if (itineraries.length <= FEW) {
       const isTiny = graph.size ** itineraries.length <= TINY;
-      const exact = work.until(isTiny ? deadline : aThirdOn(), () =>
+      const aThirdOn = end - (2 / 3) * (end - performance.now());
+      const exact = work.until(isTiny ? deadline : aThirdOn, () =>
         new JointSearch(this.task, this.lone.timetable, this.costOf(first)).run(
           isTiny ? TRIES_FOR_A_TINY_FLEET : Infinity,
         ),
       );
       if (exact) return { paths: exact === 'no_plan' ? first : exact, optimal: true };
     }
-    const other = work.until(aThirdOn(), () => this.prioritized.run(LATER_EFFORT * this.loneSteps));
+    // Where planning one by one gets through, it gains far more than mending LaCAM's plan would in that time.
+    const other = work.until(end, () => this.prioritized.run(LATER_EFFORT * this.loneSteps));
     const isBetter = other !== undefined && this.costOf(other) <= this.costOf(first);
     let best = isBetter ? other : first;
     work.until(end, () => {

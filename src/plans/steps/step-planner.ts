@@ -3,7 +3,7 @@ import type { Meter } from '../../base/meter.js';
 import type { Point } from '../../grid/point.js';
 import { diceOf } from '../dice.js';
 import type { Agent, Body, Dependency, Effort, FleetPlanner, Plan, Problem, Spot, Waypoint } from '../fleet.js';
-import { Distances, FAR } from './distances.js';
+import { type DistanceContext, Distances, FAR } from './distances.js';
 import type { StepGraph } from './graph.js';
 import { Itinerary, type Path } from './itinerary.js';
 import { forEachDependency } from './robust.js';
@@ -18,6 +18,7 @@ const SHARE_FOR_STATES = 1 / 4;
 /** Plans for agents that step from cell to cell. */
 export class StepPlanner implements FleetPlanner {
   private readonly work: Work;
+  private readonly context: DistanceContext;
   /** By their root. */
   private readonly distances = new Map<number, Distances>();
 
@@ -27,6 +28,7 @@ export class StepPlanner implements FleetPlanner {
     private readonly limits: Limits,
   ) {
     this.work = new Work(meter, graph.bytes);
+    this.context = { graph, queue: this.work.ints(graph.size), work: this.work };
   }
 
   travelTimes(_: Body, sources: readonly Spot[], targets: readonly Spot[]): Float64Array {
@@ -41,7 +43,7 @@ export class StepPlanner implements FleetPlanner {
     const isForward = from.length < to.length;
     const [roots, others] = isForward ? [from, to] : [to, from];
     for (const [one, root] of roots.entries()) {
-      const distances = new Distances(graph, isForward ? graph.out : graph.in, root, others[0], work);
+      const distances = new Distances(this.context, isForward ? graph.out : graph.in, root, others[0]);
       for (const [other, vertex] of others.entries())
         times[isForward ? one * to.length + other : other * to.length + one] = timeOf(distances.at(vertex));
       work.release(distances.bytes);
@@ -73,7 +75,7 @@ export class StepPlanner implements FleetPlanner {
   }
 
   private distancesTo(target: number, source: number): Distances {
-    const distances = this.distances.get(target) ?? new Distances(this.graph, this.graph.in, target, source, this.work);
+    const distances = this.distances.get(target) ?? new Distances(this.context, this.graph.in, target, source);
     this.distances.set(target, distances);
     return distances;
   }

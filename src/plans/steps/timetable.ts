@@ -10,7 +10,7 @@ export const FOREVER = 2 ** 30;
 // A stay is four numbers: its first and last step, whose it is, and a mark that a search may put on the gap before it.
 export const FIRST = 0;
 export const LAST = 1;
-export const WHOSE = 2;
+const WHOSE = 2;
 export const MARK = 3;
 export const STAY = 4;
 

@@ -153,22 +153,26 @@ t.test('a dense crowd gets through, and the seed decides how', async (t) => {
   t.notSame(other.agents.map(columnsOf), one.agents.map(columnsOf));
 });
 
-t.test(
-  'a search that can neither find a plan nor rule one out ends in `limit_reached`, within its memory',
-  async (t) => {
-    // Two cannot pass in their corridor, and the others have too many ways to stand for that to be proved.
-    const picture = [...open(8, 6), '########', '........'];
-    const agents = [...crowd(8, 6, [0, 5]), trip(0, 7, 7, 7), trip(7, 7, 0, 7)];
-    const searchBytes = 2 ** 21;
-    let most = 0;
-    const reserve = (bytes) => {
-      most = Math.max(most, bytes);
-    };
-    const answer = ask(picture, { agents, timeoutMs: 200 }, {}, { searchBytes, meter: { spend() {}, reserve } });
-    t.match(answer, { status: 'limit_reached', cost: null, optimal: false, message: /may exist/ });
-    t.ok(most <= searchBytes);
-  },
-);
+t.test('on a large map with walls to go round, lone times are exact and few are delayed', async (t) => {
+  const picture = open(90, 70).map((row, y) => (y % 20 === 10 ? `${'#'.repeat(y)}.....`.padEnd(90, '#') : row));
+  const agents = crowd(90, 70, [0, 69]).filter((_, agent) => agent % 13 === 0);
+  const { cost, lowerBound } = plan(picture, { agents, effortMs: 0 });
+  t.ok(cost <= 1.05 * lowerBound);
+});
+
+t.test('a search without end gives `limit_reached`, and keeps within its memory', async (t) => {
+  // Two cannot pass in their corridor, and the others have too many ways to stand for that to be proved.
+  const picture = [...open(8, 6), '########', '........'];
+  const agents = [...crowd(8, 6, [0, 5]), trip(0, 7, 7, 7), trip(7, 7, 0, 7)];
+  const searchBytes = 2 ** 21;
+  let most = 0;
+  const reserve = (bytes) => {
+    most = Math.max(most, bytes);
+  };
+  const answer = ask(picture, { agents, timeoutMs: 200 }, {}, { searchBytes, meter: { spend() {}, reserve } });
+  t.match(answer, { status: 'limit_reached', cost: null, optimal: false, message: /may exist/ });
+  t.ok(most <= searchBytes);
+});
 
 t.test('refusals name the field and the cure', async (t) => {
   const one = (fields) => ({ agents: [trip(0, 0, 1, 0, fields)] });
