@@ -13,7 +13,7 @@ export const UploadOptionsSchema = Type.Partial(
     walkable: Type.String({
       description:
         'What is floor. Pictures: `auto` (the default), `blue`, `light`, `dark`, `opaque`, `transparent`, or colours ' +
-        'as `RRGGBB,…`. Text and tile maps: symbols, numbers such as `0,2` or `0..0.25`, or tile ids such as `1-4,30`. `cost` reads greys or numbers as costs.',
+        'as `RRGGBB,…`. Text and tile maps: symbols, numbers such as `0,2` or `0..0.25`, or tile ids such as `1-4,30`, where 0 is a cell with no tile. `cost` reads greys or numbers as costs.',
     }),
     threshold: Type.Integer({
       minimum: 0,
@@ -29,6 +29,7 @@ export const UploadOptionsSchema = Type.Partial(
     terrain: Type.Array(Type.String(), {
       description:
         'A terrain as `name:match:cost`, such as `road:808080:0.5`, `mud:~:3` or `river:00ffff:blocked`. ' +
+        'The cost is from 0.001 to 1,000,000. `wall:MATCH:blocked` and `open:MATCH:1` add to those two. ' +
         'Repeatable, and tried before `walkable`.',
     }),
     lines: Type.String({
@@ -61,7 +62,7 @@ export const UploadOptionsSchema = Type.Partial(
     }),
     layer: Type.Array(Type.String(), {
       description:
-        'Tiled, LDtk and DXF: a layer, or a group of Tiled layers, whose contents block. SVG: a group to draw, by its id or label. Repeatable.',
+        'Tiled, LDtk and DXF: a layer, or a group of Tiled layers, whose contents block. A Tiled layer may be named by its path, as `indoors/walls`. SVG: a group to draw, by its id, label or class. Repeatable.',
     }),
     property: Type.String({
       description:
@@ -72,7 +73,7 @@ export const UploadOptionsSchema = Type.Partial(
       minimum: 0,
       maximum: 0.5,
       description:
-        'Tiled: an object leaves open the cells that it reaches less far into, as a share of a cell. The default is 0.',
+        'Tiled: an object leaves open the cells that it reaches less far into, as a share of a cell. 0.25 suits boxes that were drawn by eye. The default is 0.',
     }),
     level: Type.String({
       description: 'LDtk and GeoJSON: the level to read. The default is the first, or in GeoJSON all together.',
@@ -89,6 +90,10 @@ export const UploadOptionsSchema = Type.Partial(
       description: "SVG, DXF and GeoJSON: the length of one of the file's units, in place of what the file says.",
     }),
     crop: Type.String({ description: 'SVG and DXF: the part to read, as two corners in world units: `x,y,x,y`.' }),
+    unstyled: Choice(['outlines'], {
+      description:
+        "SVG: shapes with no fill or stroke of their own are thin outlines, for a plan that a web page's CSS styles.",
+    }),
     keepout: Type.String({ description: 'ROS: the uploaded picture that is a keep-out mask.' }),
     speed: Type.String({ description: 'ROS: the uploaded picture that is a speed mask.' }),
     speedBase: Type.Number({
@@ -108,7 +113,7 @@ export const UploadOptionsSchema = Type.Partial(
     cellSize: Type.Number({
       ...POSITIVE,
       description:
-        'The width of a cell in world units. The default is 1, or for SVG, DXF and GeoJSON one that gives about 2,000 cells a side.',
+        'The width of a cell in world units, after any shrinking. The default is 1, or for SVG, DXF and GeoJSON one that gives about 2,000 cells a side.',
     }),
     origin: Type.String({ description: 'The outer corner of cell (0,0) in world units, as `x,y`.' }),
     yaw: Type.Number({ description: 'How far the map is turned about its origin, in radians.' }),
@@ -123,7 +128,7 @@ export const UploadOptionsSchema = Type.Partial(
     }),
     preset: Choice(['unity'], {
       description:
-        '`unity` stands for `walkable=blue&yAxis=up&cellSize=0.2&center=0,0&centerScale=1000`. Other options win over it.',
+        '`unity` stands for `walkable=blue&yAxis=up&cellSize=0.2&center=0,0&centerScale=1000`. Other options win over it. For a file that is no picture it sets only the frame.',
     }),
   }),
 );

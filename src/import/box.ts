@@ -11,6 +11,13 @@ export class Box {
     return box;
   }
 
+  static at(x: number, y: number, width: number, height: number): Box {
+    return Box.round([
+      { x, y },
+      { x: x + width, y: y + height },
+    ]);
+  }
+
   get isEmpty(): boolean {
     return this.least.x > this.most.x;
   }

@@ -14,14 +14,14 @@ const READERS: readonly (readonly [(format: Format) => boolean, () => Promise<{ 
   [(format) => format === 'dxf', () => import('./scaled/dxf/dxf.js')],
   [(format) => format === 'geojson', () => import('./scaled/geojson/geojson.js')],
   [isPicture, () => import('./picture/picture.js')],
-  [(format) => format === 'movingai', () => import('./moving-ai.js')],
+  [(format) => format === 'movingai', () => import('./symbols/moving-ai.js')],
   [(format) => format === 'npy', () => import('./numbers/numpy.js')],
   [(format) => format === 'json-grid' || format === 'array-literal', () => import('./numbers/json-grid.js')],
   [(format) => format === 'csv', () => import('./numbers/csv.js')],
   [(format) => format === 'digits', () => import('./numbers/digits.js')],
-  [(format) => format === 'drawing', () => import('./drawing.js')],
+  [(format) => format === 'drawing', () => import('./symbols/drawing.js')],
   // Options may yet name its letters as a drawing's symbols.
-  [(format) => format === 'prose', () => import('./drawing.js')],
+  [(format) => format === 'prose', () => import('./symbols/drawing.js')],
 ];
 
 export function isMap({ bytes }: UploadFile): boolean {

@@ -11,8 +11,3 @@ const DENIED = /(\b|_)(no[nt]?|un).?(colli|solid|block)/i;
 export function soundsLikeCollision(name: string): boolean {
   return BLOCKING.test(name) && !DENIED.test(name);
 }
-
-/** Names match in any letter case, and spaces at their ends do not count. */
-export function plain(name: string): string {
-  return name.trim().toLowerCase();
-}

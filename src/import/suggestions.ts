@@ -17,6 +17,14 @@ export function suggest(label: string, changes: OptionChanges): Suggestion {
   return { options: queryOf(pairs), label };
 }
 
+/** One suggestion that makes the changes of several. */
+export function together(drafts: readonly Suggestion[]): Suggestion {
+  return {
+    options: drafts.map(({ options }) => options).join('&'),
+    label: drafts.map(({ label }) => label).join('. '),
+  };
+}
+
 /**
  * Turns readers' suggestions into ones that work at the first try. A file may have several faults and a reader stops at
  * one, so each is tried, and if it is refused it is joined to that refusal's cures. Past `tries`, they go untried.

@@ -1,7 +1,7 @@
 import { type ParserOptions, parseXml, XmlElement } from '@rgrove/parse-xml';
 import type { Limits } from '../base/limits.js';
 import { Refusal, unreadable } from '../base/refusal.js';
-import { ensureFewNodes } from './json.js';
+import { ensureFewNodes } from './footprint.js';
 import { causeOf } from './wording.js';
 
 /** What `read` makes of a document's root. `subject` opens a sentence: "The Tiled map". No entity is ever fetched. */

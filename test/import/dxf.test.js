@@ -100,6 +100,11 @@ t.test('layers and units that look wrong have suggestions', async (t) => {
   await refuses(t, read(french, 'layer=Mur'), 'INVALID_REQUEST', /"Cotes", "Murs"/);
   t.equal((await followed(french, 'cellSize=1'))[0].picture, '###/#.#/###');
 
+  const unnamed = dxf([room(3, '0'), line(0, 1.5, 3, 1.5, 'New'), room(2, 'Tables')]);
+  t.equal((await followed(unnamed, 'cellSize=0.6'))[1].picture, '#####/#...#/#####/#...#/#####', 'all but furniture');
+  const tiny = dxf([room(3, 'Murs')], { units: 4 });
+  t.match((await followed(tiny, 'cellSize=1'))[0], { picture: '###/#.#/###', warned: { length: 0 } }, 'and the units');
+
   const inches = dxf([room(500), room(600, 'S-STEM-WALL'), line(0, 250, 500, 250, 'A-GLAZ')], { units: 4 });
   const { warned, warnings } = await read(inches, 'cellSize=0.1');
   t.same(warned, ['AMBIGUOUS_LAYERS', 'DOUBTFUL_UNITS']);

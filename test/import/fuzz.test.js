@@ -1,4 +1,5 @@
 import { deflateSync } from 'node:zlib';
+import { parseXml } from '@rgrove/parse-xml';
 import sharp from 'sharp';
 import t from 'tap';
 import { decodeBaked, encodeBaked } from '#src/baked/baked-map.js';
@@ -7,9 +8,17 @@ import { toMessage } from '#src/baked/to-message.js';
 import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { Refusal } from '#src/base/refusal.js';
 import { importMap } from '#src/import/import-map.js';
+import { PictureRules } from '#src/import/picture/picture.js';
+import { Sheet } from '#src/import/scaled/sheet.js';
+import { SvgDocument } from '#src/import/scaled/svg/document.js';
+import { landmarksIn } from '#src/import/scaled/svg/landmarks.js';
+import { doubtsOfLayers } from '#src/import/scaled/svg/layers.js';
+import { Markup } from '#src/import/scaled/svg/markup.js';
+import { extentOf } from '#src/import/scaled/svg/page.js';
+import { sceneOf } from '#src/import/scaled/svg/scene.js';
 import { runsOf } from '../support/random-world.js';
 import { richMap } from '../support/rich-map.js';
-import { bmp, ldtk, npy, pgm, png, rosYaml, tmx, zstd } from '../support/uploads.js';
+import { bmp, dxf, geojson, ldtk, npy, pgm, png, rosYaml, svg, tmx, zstd } from '../support/uploads.js';
 
 // FUZZ_SEED and RUNS make a longer search by hand.
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
@@ -76,6 +85,8 @@ const OPTIONS = [
     'cellSize=1e-12',
     'center=1e12,0',
     'moves=8',
+    'level=1&rooms=indoor:room&doors=door',
+    'metersPerUnit=2',
   ],
 ];
 
@@ -122,7 +133,41 @@ const tiledFiles = (body, shape) => ({
 });
 const picture = png('..#/.#./...');
 
+const DXF = dxf(
+  [
+    'LWPOLYLINE 8 wall 70 1 43 1 10 0 20 0 42 0.5 10 9 20 0 10 9 20 9',
+    ...['POLYLINE 8 wall 70 64', 'VERTEX 70 192 10 1 20 1', 'VERTEX 70 192 10 2 20 3', 'VERTEX 71 1 72 -2', 'SEQEND'],
+    'SPLINE 8 wall 71 1 40 0 40 0 40 1 40 1 41 1 41 2 10 1 20 5 10 2 20 6',
+    'HATCH 8 wall 92 1 93 2 72 3 10 4 20 4 11 1 21 0 40 0.5 50 0 51 90 73 0 72 1 10 1 20 1 11 2 21 2 75 0',
+    'MLINE 8 wall 11 1 21 7 13 0 23 1 74 2 41 1 11 3 21 7 13 0 23 1 74 2 41 1',
+    'INSERT 8 wall 2 a 10 5 20 5 41 2 50 30 70 2 44 1 210 0.1 230 -1',
+    'MTEXT 10 3 20 3 1 {\\fArial;Hall\\S1/2;}',
+  ],
+  { blocks: { a: ['ARC 10 0 20 0 40 1 50 0 51 90', 'INSERT 2 b'], b: ['TEXT 10 1 20 1 72 1 11 0 21 0 1 %%c5'] } },
+);
+const lonLats = (...numbers) => numbers.map((number) => [Math.floor(number / 10) / 1e5, (number % 10) / 1e5]);
+const GEOJSON = geojson([
+  ['Polygon', [lonLats(0, 90, 99, 9, 0), lonLats(11, 21, 22, 11)], { name: 'Hall', indoor: 'room', level: '0;1' }],
+  ['MultiLineString', [lonLats(50, 55), lonLats(77, 78)], { name: { en: 'Rail' }, tags: { level: '0-2' } }],
+  ['Point', lonLats(55)[0], { door: 'yes', width: 2, name: 'Door', relations: [{ reltags: { level: 1 } }] }],
+  ['MultiPolygon', [[lonLats(33, 43, 44, 33)]], { cost: true, level: 1 }],
+]);
+const SVG = svg(
+  `<style>:root { --ink: #000 } g > .w, [data-a^="b"] { stroke: var(--ink) !important; fill: url(#p) }</style>
+  <defs><pattern id="p"><circle r="1"/></pattern><symbol id="s" viewBox="0 0 2 2"><polygon points="0,0 1,0 1,1"/></symbol></defs>
+  <g id="walls" transform="rotate(5 1 1) scale(2)"><path class="w" d="M0 0h3a1 1 0 0 1 1 1q1 1 0 2z"/><use href="#s" x="1" width="50%"/></g>
+  <g id="desks" opacity=".5"><rect id="a" data-a="b" width="1mm" height="2" style="stroke-width: 2"><title>A</title></rect></g>
+  <svg x="1" viewBox="0 0 9 9"><text x="1" y="2">Hall<tspan x="2">2</tspan></text><image href="a.png"/></svg>`,
+  'width="8cm" viewBox="0 0 8 4"',
+);
+
+/** The samples that are too large without some options. */
+const NEEDED = { DXF: 'cellSize=0.5', GeoJSON: 'cellSize=0.5' };
+
 const SAMPLES = {
+  DXF: { a: DXF },
+  GeoJSON: { a: GEOJSON },
+  SVG: { a: SVG },
   drawing: { a: '..#\n. #\n...\n' },
   digits: { a: '001\n000\n' },
   CSV: { a: 'Title;;\n0;"1,5";0\n0;0;1.000\n' },
@@ -183,23 +228,43 @@ async function outcomeOf(files, query) {
     ({ map } = await importMap(files, [...new URLSearchParams(query)], LIMITS));
     return Buffer.compare(decodeBaked(encodeBaked(map), LIMITS).codes, map.codes) === 0 ? 'map' : 'changed by storing';
   } catch (error) {
-    const isClear = error instanceof Refusal && error.status < 500 && error.message.length < 4000;
-    return isClear && map === undefined ? 'refused' : error.stack;
+    return isClear(error) && map === undefined ? 'refused' : error.stack;
   }
 }
 
+/** Drawing an SVG starts a process, so this stops short of it: at the markup, which must be XML that names no file. */
+function outcomeOfSvg([file]) {
+  try {
+    const upload = { file, options: { cellSize: 0.01 }, limits: LIMITS };
+    const scene = sceneOf(new SvgDocument(upload));
+    const { text, walls } = new Markup(scene, new Sheet(extentOf(scene), upload), new PictureRules(upload));
+    Array.from(landmarksIn(scene));
+    Array.from(doubtsOfLayers(scene, walls));
+    parseXml(text);
+    return /href="[^#]|url\([^#]/.test(text) ? `it names a file: ${text}` : 'map';
+  } catch (error) {
+    return isClear(error) ? 'refused' : error.stack;
+  }
+}
+
+function isClear(error) {
+  return error instanceof Refusal && error.status < 500 && error.message.length < 4000;
+}
+
 for (const [name, sample] of Object.entries(SAMPLES)) {
+  const outcomeFor = (files, query) =>
+    name === 'SVG' ? outcomeOfSvg(files) : outcomeOf(files, `${NEEDED[name] ?? ''}&${query}`);
   t.test(`${name}: any damage gives a map or a 4xx`, async (t) => {
     const roll = dice(SEED);
     const clean = Object.entries(sample).map(([name, content]) => ({ name, bytes: Buffer.from(content) }));
-    t.equal(await outcomeOf(clean, ''), 'map', 'the sample itself is read');
+    t.equal(await outcomeFor(clean, ''), 'map', 'the sample itself is read');
     const faults = new Map();
     for (let run = 0; run < RUNS; run++) {
       const index = roll(2) ? 0 : roll(clean.length);
       let text = clean[index].bytes.toString('latin1');
       for (let changes = 1 + (roll(4) ? 0 : roll(4)); changes > 0; changes--) text = mutate(text, roll);
       const query = roll(4) ? '' : OPTIONS[roll(OPTIONS.length)];
-      const outcome = await outcomeOf(
+      const outcome = await outcomeFor(
         clean.with(index, { ...clean[index], bytes: Buffer.from(text, 'latin1') }),
         query,
       );

@@ -46,6 +46,11 @@ t.test('lines and marked polygons block', async (t) => {
   await refuses(t, read(geojson(features), 'property=dry'), 'INVALID_REQUEST', /"kind", "wet"/);
 });
 
+t.test('with no floor, the map has room for its points', async (t) => {
+  const points = [at(-1.5, 0.5), at(2.5, 2.5)].map((point) => ['Point', point]);
+  t.equal(await pictureOf([['LineString', [at(0, 0), at(0.5, 1.5)]], ...points]), '..#../..#../.....');
+});
+
 t.test('one suggestion picks a level, and gives rooms their walls and doors', async (t) => {
   const door = at(3.5, 2.5);
   const office = ['Polygon', [[at(0, 0), at(3.5, 0), door, at(3.5, 4.5), at(0, 4.5)]], { indoor: 'room', level: '1' }];
@@ -60,6 +65,12 @@ t.test('one suggestion picks a level, and gives rooms their walls and doors', as
   t.same([first.picture, first.warned], ['####..#/#..#..#/#.....#/#..#..#/#######', []]);
   t.equal((await read(file, 'cellSize=1&level=-1')).width, 10);
   await refuses(t, read(file, 'level=7'), 'INVALID_REQUEST', /"1", "0"/);
+});
+
+t.test('no suggestion seals rooms that have no doors', async (t) => {
+  const shops = [0, 2, 4].map((x) => box(x, 0, x + 2, 2.5, { indoor: 'room', name: x === 0 ? 'Bakery' : 'NULL' }));
+  const map = await read(geojson([...shops, ['Point', at(0, 1), { entrance: 'main' }]]), 'cellSize=1');
+  t.same([map.warned, map.places.map(({ name }) => name)], [[], ['Bakery']]);
 });
 
 t.test('other coordinates', async (t) => {
@@ -78,6 +89,8 @@ t.test('other coordinates', async (t) => {
 t.test('what is damaged or deeply nested is refused', async (t) => {
   await refuses(t, read(geojson([box(0, 0, 1, 1), ['LineString', [[1, '2']]]])), 'UNREADABLE_MAP', /Feature 2.*"2"/);
   await refuses(t, read(geojson([['Point', at(0, 0)]])), 'UNREADABLE_MAP', /no line or polygon/);
+  const hollow = geojson([box(0, 0, 1, 1)]).replace('[', `[${'0,'.repeat(1000)}`);
+  await refuses(t, read(hollow, '', { uploadBytes: 2 ** 16 }), 'LIMIT_EXCEEDED', /parts/);
   const nested = `${'{"type":"GeometryCollection","geometries":['.repeat(5000)}{"type":"Polygon","coordinates":[]}${']}'.repeat(5000)}`;
   await refuses(t, read(nested), 'UNREADABLE_MAP', /nested/);
   const deep = geojson([box(0, 0, 2.5, 2.5, { name: 'a', deep: 0 })]).replace(

@@ -7,6 +7,8 @@ import t from 'tap';
 import { misdrawn, randomWalls, SIDE } from '../support/thin-walls.js';
 import { followed, png, read, refuses, svg } from '../support/uploads.js';
 
+t.setTimeout(600_000);
+
 const pictureOf = async (body, query = '') => (await read(svg(body), `cellSize=1&${query}`)).picture;
 
 t.test('the world is the view box, texts and named shapes are places, and text is no wall', async (t) => {
@@ -99,6 +101,37 @@ t.test('layers, colours and paper sizes have suggestions', async (t) => {
   t.equal((await followed(paper, 'cellSize=0.25'))[0].width, 80, 'at 1:100');
 });
 
+t.test('a suggestion keeps the walls, the doors in them and the names of the rooms', async (t) => {
+  const plan = `<g id="rooms"><rect x="2" width="1" height="4"/><g id="walls"><rect width="1" height="1"/></g></g>
+    <g id="doors"><path d="M1 1.5H4" stroke="white"/></g>
+    <g id="labels"><rect x="7" y="3" width="1" height="1"/><text x="5" y="1">Hall</text></g>`;
+  t.match(await followed(svg(plan), 'cellSize=1'), {
+    length: 1,
+    0: { picture: '#.#...../......../..#...../..#.....', places: [{ name: 'Hall' }] },
+  });
+  const storey = (id, x, fill = 'black') => `<g id="${id}"><rect x="${x}" width="1" height="4" fill="${fill}"/></g>`;
+  const storeys = await followed(
+    svg(storey('floor1-button', 7, 'white') + storey('floor1', 0) + storey('floor2', 1)),
+    'cellSize=1',
+  );
+  t.same(
+    storeys.map(({ picture }) => picture.slice(0, 8)),
+    ['#.......', '.#......'],
+    'a button is no storey',
+  );
+});
+
+t.test('one suggestion cures several doubts', async (t) => {
+  const unstyled = `<polygon class="background" points="0,0 8,0 8,4 0,4"/><g class="walls"><line x1="2.5" x2="2.5" y2="3"/>
+    <polyline points="0.5,0 0.5,3.5 7.5,3.5 7.5,0"/></g>`;
+  t.match((await followed(svg(unstyled, 'viewBox="0 0 9 4"'), 'cellSize=1'))[0], {
+    picture: '#.#....#./#.#....#./#.#....#./########.',
+  });
+  const white = svg('<rect x="10" width="1" height="30" fill="white"/>', 'width="80mm" viewBox="0 0 80 40"');
+  const [cured] = await followed(white);
+  t.same([cured.source.rule, cured.warned], ['transparent', []]);
+});
+
 t.test('nothing that it names is opened or fetched', async (t) => {
   let requests = 0;
   const server = createServer((_, response) => response.end(String(++requests))).listen(0, '127.0.0.1');
@@ -139,6 +172,8 @@ t.test('what is huge, deeply nested or refers to itself is refused', async (t) =
       'LIMIT_EXCEEDED',
       /refers to/,
     ],
+    [`<path d="M0 0${'h1'.repeat(1e6)}"/>`, 'LIMIT_EXCEEDED', /points/],
+    [`<style>${'a{b:c;d:e}'.repeat(2e5)}</style>`, 'LIMIT_EXCEEDED', /styles/],
     [
       `<style>a ${'g '.repeat(20)}{ fill: red }</style>${'<g>'.repeat(90)}${'</g>'.repeat(90)}`,
       'LIMIT_EXCEEDED',

@@ -1,6 +1,6 @@
 import type { Point } from '../../grid/point.js';
 import { Box } from '../box.js';
-import { plain } from '../collision-names.js';
+import { plain } from '../names.js';
 import { trial } from '../other-readings.js';
 import type { Part } from '../part.js';
 import type { Landmark } from '../reader.js';

@@ -1,7 +1,8 @@
 import { invalid, unreadable } from '../../base/refusal.js';
 import { quote } from '../../contract/quote.js';
 import type { Point } from '../../grid/point.js';
-import { COLLISION_LAYERS, OBSTACLE_LAYER, plain } from '../collision-names.js';
+import { COLLISION_LAYERS, OBSTACLE_LAYER } from '../collision-names.js';
+import { plain } from '../names.js';
 import type { Part } from '../part.js';
 import { quoteAll } from '../wording.js';
 

@@ -2,9 +2,10 @@ import { invalid, Refusal } from '../../base/refusal.js';
 import type { Suggestion } from '../../base/suggestion.js';
 import { quote } from '../../contract/quote.js';
 import type { Warning } from '../../grid/grid-map.js';
-import { COLLISION_LAYERS, plain, soundsLikeCollision } from '../collision-names.js';
+import { COLLISION_LAYERS, soundsLikeCollision } from '../collision-names.js';
 import { findCompanion } from '../companions.js';
 import { isPlaced, suggestEditorOrigin } from '../editor-origin.js';
+import { namesOf, plain } from '../names.js';
 import type { UploadOptions } from '../options.js';
 import { MOST_TRIALS, trial } from '../other-readings.js';
 import type { Part } from '../part.js';
@@ -219,8 +220,4 @@ function byLayers(layers: readonly Layer[]): Proposal {
 
 function spell({ value, identifier }: BlockingValue): string {
   return /^\w+$/.test(identifier) ? identifier : String(value);
-}
-
-function namesOf(things: readonly { readonly name: string }[]): string {
-  return quoteAll(things.map(({ name }) => name));
 }

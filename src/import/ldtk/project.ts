@@ -1,9 +1,9 @@
 import type { Limits } from '../../base/limits.js';
 import { unreadable } from '../../base/refusal.js';
 import { quote } from '../../contract/quote.js';
-import { plain } from '../collision-names.js';
 import { baseNameOf, findCompanion } from '../companions.js';
 import { parseJson } from '../json.js';
+import { plain } from '../names.js';
 import { Part } from '../part.js';
 import type { Upload, UploadFile } from '../reader.js';
 import { textOf } from '../text.js';

@@ -1,9 +1,9 @@
 import type { Suggestion } from '../../base/suggestion.js';
 import type { Warning } from '../../grid/grid-map.js';
 import { isCost, OPEN, WALL } from '../../grid/terrain.js';
-import { MOST_MARKER_CELLS } from '../legend.js';
 import type { Reading, Symptom } from '../reader.js';
 import { suggest } from '../suggestions.js';
+import { MOST_MARKER_CELLS } from '../symbols/legend.js';
 import { quoteAll } from '../wording.js';
 
 // Programs disagree on whether 0 is floor or wall, and on whether the other numbers are costs.

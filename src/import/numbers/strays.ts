@@ -1,8 +1,8 @@
 import type { Suggestion } from '../../base/suggestion.js';
 import { GREATEST_COST, LEAST_COST } from '../../grid/terrain.js';
-import { guessLegends, type Known, MOST_UNKNOWN } from '../legend.js';
 import { type Fill, fillCures } from '../ragged.js';
 import { suggest } from '../suggestions.js';
+import { guessLegends, type Known, MOST_UNKNOWN } from '../symbols/legend.js';
 
 /** A letter or two, as for a start. Longer words are a table's data, and an option's list cannot hold a comma. */
 const MARKER = /^[^,]{1,2}$/u;

@@ -2,10 +2,8 @@ import { type Limits, overLimit } from '../../base/limits.js';
 import { CELLS_PER_UNIT } from '../../base/meter.js';
 import { distanceBetween, type Point } from '../../grid/point.js';
 import { OPEN, WALL } from '../../grid/terrain.js';
+import { type Area, signedArea } from '../polygons.js';
 import { type Sheet, SLACK } from './sheet.js';
-
-/** An outer ring and then its holes, each wound either way. */
-export type Area = readonly (readonly Point[])[];
 
 /** How many times over a drawing's lines may cross the cells of the largest map. */
 const MOST_COATS = 2;
@@ -129,22 +127,4 @@ function unite(line: number, unsortedStarts: number[], unsortedEnds: number[], v
     if (starts[first] < ends[index]) visit(line, starts[first], ends[index]);
     first = index + 1;
   }
-}
-
-export function signedArea(ring: readonly Point[]): number {
-  return ring.reduce((sum, to, index) => {
-    const from = ring.at(index - 1) as Point;
-    return sum + ((from.x - to.x) * (from.y + to.y)) / 2;
-  }, 0);
-}
-
-/** The rectangle that a segment sweeps as it moves half of `width` to either side. */
-export function stripAlong(from: Point, to: Point, width: number): Point[] {
-  const share = width / 2 / distanceBetween(from, to);
-  if (!Number.isFinite(share)) return [];
-  const beside = ({ x, y }: Point, side: number): Point => ({
-    x: x + side * share * (from.y - to.y),
-    y: y + side * share * (to.x - from.x),
-  });
-  return [beside(from, 1), beside(to, 1), beside(to, -1), beside(from, -1)];
 }

@@ -1,8 +1,9 @@
 import { invalid } from '../../base/refusal.js';
 import { quote } from '../../contract/quote.js';
 import { OPEN } from '../../grid/terrain.js';
-import { COLLISION_LAYERS, OBSTACLE_LAYER, plain } from '../collision-names.js';
+import { COLLISION_LAYERS, OBSTACLE_LAYER } from '../collision-names.js';
 import { CodesById, type IdRange, parseRange } from '../id-ranges.js';
+import { plain } from '../names.js';
 import type { UploadOptions } from '../options.js';
 import { quoteAll } from '../wording.js';
 import { ID_MASK } from './chunks.js';

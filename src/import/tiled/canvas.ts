@@ -5,6 +5,7 @@ import { PLAIN_FRAME, Ruler } from '../../grid/frame.js';
 import { Lattice } from '../../grid/lattice.js';
 import type { Point } from '../../grid/point.js';
 import type { Shape } from '../../grid/shape.js';
+import { stripAlong } from '../polygons.js';
 import type { Area } from './chunks.js';
 import type { Outline } from './outlines.js';
 import type { Projection } from './projection.js';
@@ -12,8 +13,8 @@ import type { Projection } from './projection.js';
 /** How many times over the objects may cover the largest map. */
 const MOST_COATS = 16;
 
-/** Half the thickness of a line, in cells. One drawn along a border must block something, so it blocks both sides. */
-const HAIRLINE = 1e-4;
+/** The thickness of a line, in cells. One drawn along a border must block something, so it blocks both sides. */
+const HAIRLINE = 2e-4;
 
 /** Tiled saves six digits of a position, so a box that was snapped to the grid can lie this many cells past it. */
 const SAVED_PRECISION = 1e-3;
@@ -109,17 +110,8 @@ export class Canvas {
 function shapesOf(points: readonly Point[], isClosed: boolean): Shape[] {
   if (points.length <= 1) return [{ type: 'cells', points }];
   if (isClosed) return [{ type: 'polygon', points }];
-  return points.slice(1).map((to, index) => hairline(points[index], to));
-}
-
-function hairline(from: Point, to: Point): Shape {
-  const length = Math.hypot(to.x - from.x, to.y - from.y);
-  if (length === 0) return { type: 'cells', points: [] };
-  const beside = ({ x, y }: Point, side: number): Point => ({
-    x: x + (side * HAIRLINE * (from.y - to.y)) / length,
-    y: y + (side * HAIRLINE * (to.x - from.x)) / length,
-  });
-  return { type: 'polygon', points: [beside(from, 1), beside(to, 1), beside(to, -1), beside(from, -1)] };
+  const strips = points.slice(1).map((to, index) => stripAlong(points[index], to, HAIRLINE));
+  return strips.filter(({ length }) => length > 0).map((strip) => ({ type: 'polygon', points: strip }));
 }
 
 function snapped(value: number): number {

@@ -1,5 +1,5 @@
 import type { Point } from '../../grid/point.js';
-import { plain } from '../collision-names.js';
+import { plain } from '../names.js';
 import type { Part } from '../part.js';
 import { type Marks, marksOf, propertiesOf } from './properties.js';
 

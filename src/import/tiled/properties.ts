@@ -1,4 +1,4 @@
-import { plain } from '../collision-names.js';
+import { plain } from '../names.js';
 import type { Fields, Part } from '../part.js';
 
 /** Custom properties by their names, as saved. A class property's value is an object of its members. */

@@ -1,8 +1,8 @@
 import { invalid } from '../../base/refusal.js';
 import { quote } from '../../contract/quote.js';
-import { plain } from '../collision-names.js';
 import { baseNameOf, findCompanion } from '../companions.js';
 import { lastFrom } from '../id-ranges.js';
+import { plain } from '../names.js';
 import type { Part } from '../part.js';
 import type { Upload, UploadFile } from '../reader.js';
 import { ID_MASK } from './chunks.js';

@@ -2,8 +2,8 @@ import type { Limits } from '../../../base/limits.js';
 import { unreadable } from '../../../base/refusal.js';
 import { quote } from '../../../contract/quote.js';
 import type { Point } from '../../../grid/point.js';
-import { plain } from '../../collision-names.js';
-import { ensureFewParts } from '../../json.js';
+import { ensureFewParts } from '../../footprint.js';
+import { plain } from '../../names.js';
 import type { Upload } from '../../reader.js';
 import { IDENTITY, type Matrix, product, rotation, scaling, translation } from '../matrix.js';
 import { type Caption, captionOf, spelt } from './captions.js';
@@ -106,7 +106,7 @@ export class DxfDocument {
   private openBlock(record: DxfRecord): Entity[] {
     const block = { base: record.point(10), entities: [] };
     this.count(1);
-    this.blocks.set(plain(record.text(2)), block);
+    this.blocks.set(plain(record.name(2)), block);
     return block.entities;
   }
 
@@ -117,7 +117,7 @@ export class DxfDocument {
     if (record.type === 'SPLINE' || record.type === 'HATCH') this.count(record.codes.length);
     const entity = {
       type: record.type,
-      layer: spelt(record.text(8)) || INHERITING_LAYER,
+      layer: spelt(record.name(8)) || INHERITING_LAYER,
       plane: planeOf(record),
       paths: pathsOf(record, vertices),
       caption: captionOf(record),
@@ -166,7 +166,7 @@ function referenceOf(insert: DxfRecord): Reference {
   const { x, y } = insert.point(10);
   const count = (code: number): number => Math.max(Math.floor(insert.number(code)), 1);
   return {
-    block: plain(insert.text(2)),
+    block: plain(insert.name(2)),
     placement: product(translation(x, y), rotation(insert.number(50) * DEGREE)),
     scale: { x: insert.number(41, 1), y: insert.number(42, 1) },
     counts: { x: count(70), y: count(71) },

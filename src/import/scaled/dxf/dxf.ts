@@ -1,10 +1,12 @@
 import { BASIC_TERRAINS } from '../../../grid/terrain.js';
-import { ensureFewParts } from '../../json.js';
+import type { Box } from '../../box.js';
+import { ensureFewParts } from '../../footprint.js';
 import type { Landmark, Reader } from '../../reader.js';
-import { doubtOfUnits, type Scale, withJointCure } from '../doubts.js';
+import { withJointCure } from '../joint-cure.js';
 import { moved } from '../matrix.js';
 import { Raster } from '../raster.js';
 import { Sheet } from '../sheet.js';
+import { doubtOfUnits, type Scale } from '../units.js';
 import { type Arc, pointsOf, stepsOf } from './curves.js';
 import { DxfDocument } from './document.js';
 import { Layers } from './layers.js';
@@ -33,13 +35,11 @@ export const reader: Reader = {
   options: ['layer', 'metersPerUnit', 'crop'],
   read(upload) {
     const document = new DxfDocument(upload);
-    const layers = new Layers(document, upload.options.layer);
+    const metersPerUnit = upload.options.metersPerUnit === undefined ? UNITS[document.units] : undefined;
+    const doubtOf = (box: Box) => doubtOfUnits(box, metersPerUnit, USUAL_UNITS);
+    const layers = new Layers(document, upload.options.layer, (box) => doubtOf(box)?.suggestions?.[0]);
     const { box } = layers;
-    const metersPerUnit = UNITS[document.units];
-    const sheet = new Sheet(
-      { box, yAxis: 'up', metersPerUnit, doubt: doubtOfUnits(box, metersPerUnit, USUAL_UNITS) },
-      upload,
-    );
+    const sheet = new Sheet({ box, yAxis: 'up', metersPerUnit, doubt: doubtOf(box) }, upload);
     const raster = new Raster(sheet, upload.limits);
     let sides = 0;
     const anglesOf = (arc: Arc): number[] => {

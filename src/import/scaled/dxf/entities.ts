@@ -1,6 +1,6 @@
 import type { Point } from '../../../grid/point.js';
+import { closed, stripAlong } from '../../polygons.js';
 import { IDENTITY, type Matrix } from '../matrix.js';
-import { stripAlong } from '../raster.js';
 import { type Arc, bulging, circularArc, type Path, splineThrough, sweepBetween } from './curves.js';
 import type { DxfRecord } from './records.js';
 
@@ -135,8 +135,4 @@ function loopOf(loop: DxfRecord): Path[] {
     const arc = kind === 2 ? arcOf(edge) : ellipseOf(edge, parameter(start), parameter(end));
     return [edge.number(73, 1) === 0 ? { ...arc, start: -arc.start, sweep: -arc.sweep } : arc];
   });
-}
-
-function closed(points: readonly Point[]): Point[] {
-  return [...points, ...points.slice(0, 1)];
 }

@@ -1,12 +1,12 @@
 import { invalid, unreadable } from '../../../base/refusal.js';
-import type { Suggestion } from '../../../base/suggestion.js';
+import { MOST_SUGGESTIONS, type Suggestion } from '../../../base/suggestion.js';
 import { quote } from '../../../contract/quote.js';
 import type { Warning } from '../../../grid/grid-map.js';
 import { Box } from '../../box.js';
-import { plain } from '../../collision-names.js';
-import { suggest } from '../../suggestions.js';
+import { namesOf, plain } from '../../names.js';
+import { suggest, together } from '../../suggestions.js';
 import { quoteAll } from '../../wording.js';
-import { soundsLikeBarriers, soundsLikeClutter, soundsLikeWalls } from '../doubts.js';
+import { soundsLikeBarriers, soundsLikeClutter, soundsLikeWalls } from '../layer-names.js';
 import { extremesOf, pointsOf } from './curves.js';
 import type { DxfDocument } from './document.js';
 
@@ -30,9 +30,11 @@ export class Layers {
   private readonly drawn: readonly Layer[];
   private readonly chosen: ReadonlySet<Layer>;
 
+  /** `rescalingOf` gives the cure for the units, if walls of that size would put them in doubt. */
   constructor(
     document: DxfDocument,
     private readonly asked: readonly string[] | undefined,
+    private readonly rescalingOf: (walls: Box) => Suggestion | undefined,
   ) {
     for (const { entity, matrix, layers: names } of document.shown()) {
       const { type, paths, caption, reference } = entity;
@@ -50,7 +52,7 @@ export class Layers {
 
   /** Round the walls. */
   get box(): Box {
-    return Box.round([...this.chosen].flatMap(({ box }) => (box.isEmpty ? [] : box.corners)));
+    return boxOf([...this.chosen]);
   }
 
   get names(): string {
@@ -63,16 +65,13 @@ export class Layers {
 
   *warnings(): Generator<Warning> {
     const chosen = [...this.chosen];
-    const likeliest = this.likeliest();
-    const doubtful = [
-      ...chosen.filter((one) => !likeliest.includes(one)),
-      ...likeliest.filter((one) => !this.chosen.has(one)),
-    ];
-    if (this.asked === undefined && likeliest.length > 0 && doubtful.some(({ box }) => !box.isEmpty)) {
+    const likeliest = new Set(this.likeliest());
+    const doubtful = this.drawn.filter((layer) => likeliest.has(layer) !== this.chosen.has(layer));
+    if (this.asked === undefined && likeliest.size > 0 && doubtful.length > 0) {
       yield {
         code: 'AMBIGUOUS_LAYERS',
         message: `The walls were taken from layer ${this.names}, which may be wrong about ${namesOf(doubtful)}.`,
-        suggestions: [asWalls(likeliest)],
+        suggestions: [asWalls([...likeliest])],
       };
     }
     const unread = chosen.flatMap((layer) => [...layer.unread]);
@@ -82,13 +81,18 @@ export class Layers {
   }
 
   /** The likeliest first. */
-  suggestions(): Suggestion[] {
+  private suggestions(): Suggestion[] {
     const reach = ({ box }: Layer): number => box.width + box.height;
     const rank = (layer: Layer): number => Number(soundsLikeWalls(layer.name)) - Number(soundsLikeClutter(layer.name));
     const singles = this.drawn.toSorted((one, other) => rank(other) - rank(one) || reach(other) - reach(one));
-    return [this.likeliest(), ...singles.slice(0, 4).map((layer) => [layer])]
+    const [best, ...rest] = singles.slice(0, MOST_SUGGESTIONS).map((layer) => [layer]);
+    const uncluttered = this.drawn.filter(({ name }) => !soundsLikeClutter(name));
+    return [this.likeliest(), best ?? [], uncluttered, ...rest]
       .filter(({ length }) => length > 0)
-      .map(asWalls);
+      .flatMap((layers, index) => {
+        const rescaling = index === 0 && this.rescalingOf(boxOf(layers));
+        return [...(rescaling ? [together([asWalls(layers), rescaling])] : []), asWalls(layers)];
+      });
   }
 
   /** The walls by their names, with the windows and columns. */
@@ -129,10 +133,10 @@ export class Layers {
   }
 }
 
-function asWalls(layers: readonly Layer[]): Suggestion {
-  return suggest(`The walls are layer ${namesOf(layers)}`, { layer: layers.map(({ name }) => name) });
+function boxOf(layers: readonly Layer[]): Box {
+  return Box.round(layers.flatMap(({ box }) => (box.isEmpty ? [] : box.corners)));
 }
 
-function namesOf(layers: readonly Layer[]): string {
-  return quoteAll(layers.map(({ name }) => name));
+function asWalls(layers: readonly Layer[]): Suggestion {
+  return suggest(`The walls are layer ${namesOf(layers)}`, { layer: layers.map(({ name }) => name) });
 }

@@ -5,8 +5,11 @@ import { type Refusal, unreadable } from '../../../base/refusal.js';
 import { decimal } from '../../../contract/decimal.js';
 import { quote } from '../../../contract/quote.js';
 import type { Point } from '../../../grid/point.js';
-import { ensureFewParts } from '../../json.js';
+import { ensureFewParts } from '../../footprint.js';
 import { LINE_END, textOf } from '../../text.js';
+
+/** As in AutoCAD. A name is looked up for each copy of a block, so its length must be bounded. */
+const LONGEST_NAME = 255;
 
 const COMMENT = 999;
 /** From here on, an entity's codes are those of an object inside it. */
@@ -30,6 +33,11 @@ export class DxfRecord {
 
   text(code: number): string {
     return this.values[this.codes.indexOf(code)]?.trim() ?? '';
+  }
+
+  /** Of a layer or a block. */
+  name(code: number): string {
+    return this.text(code).slice(0, LONGEST_NAME);
   }
 
   number(code: number, fallback = 0): number {

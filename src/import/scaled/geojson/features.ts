@@ -2,14 +2,19 @@ import { type Refusal, unreadable } from '../../../base/refusal.js';
 import { quote } from '../../../contract/quote.js';
 import type { Point } from '../../../grid/point.js';
 import { FARTHEST_COORDINATE } from '../../../grid/shape.js';
-import { plain } from '../../collision-names.js';
+import { ensureFewParts } from '../../footprint.js';
 import { parseJson } from '../../json.js';
+import { plain } from '../../names.js';
 import type { Fields } from '../../part.js';
+import type { Area } from '../../polygons.js';
 import type { Upload } from '../../reader.js';
 import { textOf } from '../../text.js';
-import type { Area } from '../raster.js';
 
 const DEEPEST_COLLECTION = 8;
+/** What a feature takes in memory, however little its file says of it. */
+const PARTS_OF_A_FEATURE = 4;
+/** Of a property, only so much is looked at for a mark, a level or a name. */
+const LONGEST_TAG = 4096;
 
 export interface Geometry {
   readonly points: Point[];
@@ -27,6 +32,7 @@ export interface Feature extends Geometry {
 export function openFeatures({ file, limits }: Upload): { features: Feature[]; crs: string } {
   const root = fieldsOf(parseJson(textOf(file.bytes), 'The GeoJSON', limits));
   const listed = Array.isArray(root.features) ? root.features : [root.type === 'Feature' ? root : { geometry: root }];
+  ensureFewParts(PARTS_OF_A_FEATURE * listed.length, 'The GeoJSON', limits);
   const { name } = fieldsOf(fieldsOf(root.crs).properties);
   return {
     features: listed.map((feature, index) => featureOf(fieldsOf(feature), index)),
@@ -58,7 +64,9 @@ function featureOf(feature: Fields, index: number): Feature {
   for (const fields of [implied, properties, fieldsOf(properties.tags)]) {
     for (const [name, value] of Object.entries(fields)) {
       const values = Array.isArray(value) ? value : [value];
-      if (values.every((one) => one !== undefined && typeof one !== 'object')) tags.set(plain(name), values.join(';'));
+      const isPlain =
+        values.length <= LONGEST_TAG && values.every((one) => one !== undefined && typeof one !== 'object');
+      if (isPlain) tags.set(plain(name), values.join(';').slice(0, LONGEST_TAG));
     }
   }
   const fault = (predicate: string): Refusal =>

@@ -1,21 +1,19 @@
 import { unreadable } from '../../../base/refusal.js';
-import { decimal } from '../../../contract/decimal.js';
-import type { Point } from '../../../grid/point.js';
 import { BASIC_TERRAINS, OPEN, WALL } from '../../../grid/terrain.js';
 import { Box } from '../../box.js';
-import type { Landmark, Reader } from '../../reader.js';
-import { type Area, Raster, signedArea, stripAlong } from '../raster.js';
+import { closed } from '../../polygons.js';
+import type { Reader } from '../../reader.js';
+import { Raster } from '../raster.js';
 import { Sheet } from '../sheet.js';
-import { cornersOf, type Feature, fieldsOf, openFeatures, projected } from './features.js';
+import { doorwaysOf } from './doorways.js';
+import { cornersOf, type Feature, openFeatures, projected } from './features.js';
+import { landmarksOf } from './landmarks.js';
 import { Levels } from './levels.js';
 import { projectionOf } from './projection.js';
 import { doubtOfRoles, markedBy } from './roles.js';
 
 /** In metres. Degrees are mostly saved to seven places, which parts neighbouring rooms by up to twice this. */
 const SEAM = 0.01;
-/** In metres: a door that has no `width`, and the widest that is believed. */
-const [USUAL_DOOR, WIDEST_DOOR] = [0.9, 10];
-const SIDES_OF_A_DOORWAY = 12;
 
 export const reader: Reader = {
   subject: 'GeoJSON',
@@ -33,10 +31,13 @@ export const reader: Reader = {
     const { project, anchor, doubt } = projectionOf(all, crs, options);
     const features = kept.map((feature) => projected(feature, project));
     const where = (is: (feature: Feature) => boolean): Feature[] => features.filter((_, index) => is(kept[index]));
-    const sheet = new Sheet({ box: Box.round(cornersOf(features)), yAxis: 'up', doubt }, upload);
+    const floors = where((feature) => !blocks.has(feature) && !doors.has(feature)).flatMap(({ areas }) => areas);
+    const box = Box.round(cornersOf(features));
+    // With no floor to say where the map ends, it has room for every point.
+    if (floors.length === 0) for (const { points } of features) for (const point of points) box.add(point);
+    const sheet = new Sheet({ box, yAxis: 'up', doubt }, upload);
 
     const raster = new Raster(sheet, limits);
-    const floors = where((feature) => !blocks.has(feature) && !doors.has(feature)).flatMap(({ areas }) => areas);
     if (floors.length > 0) raster.closeAllBut(floors, anchor ? SEAM : 0);
     raster.cover(
       where((feature) => blocks.has(feature)).flatMap(({ areas }) => areas),
@@ -44,7 +45,7 @@ export const reader: Reader = {
     );
     for (const { lines } of where((feature) => !doors.has(feature))) for (const line of lines) raster.wall(line);
     for (const { areas } of where((feature) => rooms.has(feature))) {
-      for (const ring of areas.flat()) raster.wall([...ring, ...ring.slice(0, 1)]);
+      for (const ring of areas.flat()) raster.wall(closed(ring));
     }
     const meter = 1 / (options.metersPerUnit ?? 1);
     raster.cover(
@@ -70,44 +71,3 @@ export const reader: Reader = {
     };
   },
 };
-
-/** What a door opens: its own area, a disc round its point, or a strip along its line. */
-function doorwaysOf({ points, lines, areas, tags }: Feature, meter: number): Area[] {
-  const stated = decimal(tags.get('width') ?? '');
-  const width = (stated > 0 && stated <= WIDEST_DOOR ? stated : USUAL_DOOR) * meter;
-  const discAt = ({ x, y }: Point): Point[] =>
-    Array.from({ length: SIDES_OF_A_DOORWAY }, (_, side) => {
-      const angle = (2 * Math.PI * side) / SIDES_OF_A_DOORWAY;
-      return { x: x + (width / 2) * Math.cos(angle), y: y + (width / 2) * Math.sin(angle) };
-    });
-  const strips = lines.flatMap((line) =>
-    line.slice(1).map((to, index) => stripAlong(line[index], to, USUAL_DOOR * meter)),
-  );
-  return [...areas, ...[...points.map(discAt), ...strips].map((ring) => [ring])];
-}
-
-/** A feature in several parts is its largest. Rooms in OpenStreetMap often have only a number, their `ref`. */
-function* landmarksOf(features: readonly Feature[]): Generator<Landmark> {
-  for (const { points, lines, areas, tags, properties } of features) {
-    // IMDF has a name for each language.
-    const names = [tags.get('name'), ...Object.values(fieldsOf(properties.name)), tags.get('ref')];
-    const name = names.find((one): one is string => typeof one === 'string' && one.trim() !== '');
-    if (name === undefined || points.length + lines.length + areas.length === 0) continue;
-    const size = ([outer]: Area): number => Math.abs(signedArea(outer));
-    const largest = areas.map((area) => ({ area, size: size(area) })).sort((one, other) => other.size - one.size)[0];
-    const spot = largest ? { outline: withHoles(largest.area) } : { at: points[0] ?? middleOf(lines[0]) };
-    yield { name, className: tags.get('class'), ...spot, properties: [properties] };
-  }
-}
-
-/** One ring that goes round each hole and comes back the same way, so that the holes are outside it. */
-function withHoles([outer, ...holes]: Area): Point[] {
-  const [first, last] = [outer[0], outer.at(-1)];
-  const ring = holes.length === 0 && first?.x === last?.x && first?.y === last?.y ? outer.slice(0, -1) : outer;
-  const detours = holes.flatMap((hole) => [...outer.slice(0, 1), ...hole, ...hole.slice(0, 1)]);
-  return holes.length > 0 ? [...ring, ...detours] : [...ring];
-}
-
-function middleOf(line: readonly Point[]): Point {
-  return Box.round([line[Math.floor((line.length - 1) / 2)], line[Math.floor(line.length / 2)]]).middle;
-}

@@ -4,8 +4,8 @@ import { decimal } from '../../../contract/decimal.js';
 import { quote } from '../../../contract/quote.js';
 import type { Warning } from '../../../grid/grid-map.js';
 import type { Point } from '../../../grid/point.js';
-import { plain } from '../../collision-names.js';
-import { suggest } from '../../suggestions.js';
+import { plain } from '../../names.js';
+import { suggest, together } from '../../suggestions.js';
 import { quoteAll } from '../../wording.js';
 import { cornersOf, type Feature } from './features.js';
 
@@ -52,12 +52,10 @@ export class Levels {
   /** For a file that was read whole. `rest` is what else each level should be read with. */
   doubt(rest?: Suggestion): Warning | undefined {
     if (this.all.length < 2) return undefined;
-    const joined = ({ options, label }: Suggestion): Suggestion =>
-      rest ? { options: `${options}&${rest.options}`, label: `${label}. ${rest.label}` } : { options, label };
     return {
       code: 'SEVERAL_LEVELS',
       message: `The features of ${this.all.length} levels were laid over each other. Pick one with level: ${quoteAll(this.all)}.`,
-      suggestions: this.suggestions().map(joined),
+      suggestions: this.suggestions().map((level) => (rest ? together([level, rest]) : level)),
     };
   }
 

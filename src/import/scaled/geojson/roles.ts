@@ -1,7 +1,7 @@
 import { invalid } from '../../../base/refusal.js';
 import { quote } from '../../../contract/quote.js';
 import type { Warning } from '../../../grid/grid-map.js';
-import { plain } from '../../collision-names.js';
+import { plain } from '../../names.js';
 import type { UploadOptions } from '../../options.js';
 import { suggest } from '../../suggestions.js';
 import { quoteAll } from '../../wording.js';
@@ -10,6 +10,9 @@ import type { Feature } from './features.js';
 /** The options that mark features. */
 const ROLES = ['property', 'rooms', 'doors'] as const;
 type Role = (typeof ROLES)[number];
+
+/** With fewer, a file has only the building's entrances. */
+const LEAST_DOORS_A_ROOM = 0.5;
 
 const UNTRUE = /^(false|no|0|)$/;
 
@@ -20,7 +23,7 @@ const KIND = /^(indoor|buildingpart|barrier|type|kind|class|category|layer|role|
 const SIGNS: Record<Role, { name: RegExp; kind: RegExp; words: string }> = {
   property: {
     name: /^(wall|obstacle|blocked|solid)$/,
-    kind: /^(wall|column|pillar|obstacle|structure|opentobelow|void|fixture|furniture)s?$/,
+    kind: /^(wall|column|pillar|obstacle|window|structure|opentobelow|void|fixture|furniture)s?$/,
     words: 'Walls and columns block',
   },
   rooms: {
@@ -39,12 +42,7 @@ const SIGNS: Record<Role, { name: RegExp; kind: RegExp; words: string }> = {
 export function markedBy(role: Role, options: UploadOptions, features: readonly Feature[]): Set<Feature> {
   const asked = options[role];
   if (asked === undefined) return new Set();
-  const terms = new Set(asked.split(',').map((term) => term.split(':').map(plain).join(':')));
-  const isMarked = ({ tags }: Feature): boolean =>
-    [...tags].some(
-      ([name, value]) => terms.has(`${name}:${plain(value)}`) || (terms.has(name) && !UNTRUE.test(plain(value))),
-    );
-  const marked = new Set(features.filter(isMarked));
+  const marked = new Set(features.filter(markerOf(asked)));
   if (marked.size > 0) return marked;
   const names = quoteAll(features.flatMap(({ tags }) => [...tags.keys()]));
   throw invalid(
@@ -52,12 +50,22 @@ export function markedBy(role: Role, options: UploadOptions, features: readonly 
   ).suggesting(suggest(`Without ${role}`, { [role]: termsFor(role, features).join(',') || null }));
 }
 
+function markerOf(list: string): (feature: Feature) => boolean {
+  const terms = new Set(list.split(',').map((term) => term.split(':').map(plain).join(':')));
+  return ({ tags }) =>
+    [...tags].some(
+      ([name, value]) => terms.has(`${name}:${plain(value)}`) || (terms.has(name) && !UNTRUE.test(plain(value))),
+    );
+}
+
 /** Indoor maps often leave walls to be understood: rooms have them, but for their doors, and some lines are paths. */
 export function doubtOfRoles(features: readonly Feature[], options: UploadOptions): Warning | undefined {
   const terms = new Map(ROLES.map((role) => [role, options[role] === undefined ? termsFor(role, features) : []]));
+  const countOf = (role: Role): number =>
+    features.filter(markerOf(options[role] ?? terms.get(role)?.join(',') ?? '')).length;
   const has = (role: Role): boolean => (terms.get(role) as string[]).length > 0;
   // Rooms without doors would be sealed, and doors matter only where something would block them.
-  if (!has('doors') && options.doors === undefined) terms.set('rooms', []);
+  if (countOf('doors') < LEAST_DOORS_A_ROOM * countOf('rooms')) terms.set('rooms', []);
   const isWalled = has('rooms') || has('property') || (options.rooms ?? options.property) !== undefined;
   if (!isWalled && features.every(({ lines }) => lines.length === 0)) terms.set('doors', []);
   const roles = ROLES.filter(has);

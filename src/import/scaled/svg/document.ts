@@ -1,18 +1,17 @@
-import { XmlElement, XmlText } from '@rgrove/parse-xml';
+import type { XmlElement } from '@rgrove/parse-xml';
 import { type Limits, overLimit } from '../../../base/limits.js';
-import { type Refusal, unreadable } from '../../../base/refusal.js';
-import { quote } from '../../../contract/quote.js';
 import type { Upload } from '../../reader.js';
-import { textOf } from '../../text.js';
-import { childrenOf, readXml } from '../../xml.js';
+import { childrenOf } from '../../xml.js';
+import { classesOf, rootOf, tagOf } from './source.js';
 import { type Lineage, Stylesheet } from './stylesheet.js';
 import { ATTRIBUTES, PROPERTIES, TAGS } from './vocabulary.js';
+import { DEEPEST, ensureDrawable, tooDeep } from './weight.js';
 
-const DEEPEST = 100;
-/** About what an element takes to keep and to draw, besides its attributes. */
-const ELEMENT_BYTES = 256;
 /** Steps of matching and applying styles, for each byte that an upload may have. */
 const STEPS_A_BYTE = 1 / 8;
+
+/** What shapes inherit with `unstyled=outlines`, in place of a black fill. */
+const OUTLINES = ':root { fill: none; stroke: black; stroke-width: 1e-6 }';
 
 const EMBEDDED_PICTURE = /^data:image\/(png|jpe?g|gif|webp)[;,]/i;
 const LOCAL_URL = /^url\(\s*["']?#([^"')\s]+)["']?\s*\)/;
@@ -36,20 +35,14 @@ export class SvgDocument {
   private readonly limits: Limits;
   private steps = 0;
 
-  constructor({ file, limits }: Upload) {
-    this.limits = limits;
-    const text = textOf(file.bytes);
-    const root = readXml(text, 'The SVG', limits, (element) => element, {
-      resolveUndefinedEntity: entitiesIn(text, limits),
-    });
-    this.stylesheet = new Stylesheet([...stylesIn(root, 0)].join('\n'), (steps) => this.spend(steps));
+  constructor(upload: Upload) {
+    this.limits = upload.limits;
+    const root = rootOf(upload);
+    const css = [upload.options.unstyled ? OUTLINES : '', ...stylesIn(root, 0)].join('\n');
+    this.stylesheet = new Stylesheet(css, (steps) => this.spend(steps));
     this.root = this.nodeOf(root, undefined, new Map());
     this.skipped = [...this.skipped, ...this.stylesheet.skipped];
-    const { elements, bytes } = this.measure(this.root, 0, new Map());
-    if (elements * ELEMENT_BYTES + bytes > limits.uploadBytes) {
-      const subject = `With all that it refers to, the SVG has ${elements} elements of ${ELEMENT_BYTES} bytes, and ${bytes} bytes more`;
-      throw overLimit(limits, 'uploadBytes', subject);
-    }
+    ensureDrawable(this, this.limits);
   }
 
   /** What a `use` draws. */
@@ -57,9 +50,16 @@ export class SvgDocument {
     return href?.startsWith('#') ? this.byId.get(href.slice(1)) : undefined;
   }
 
+  /** The patterns, gradients, clips, masks and markers that an element names. */
+  resourcesOf({ attributes }: SvgNode): SvgNode[] {
+    return Object.values(attributes).flatMap(
+      (value) => (value?.startsWith('url(#') && this.byId.get(value.slice('url(#'.length, -1))) || [],
+    );
+  }
+
   private nodeOf(source: XmlElement, parent: Lineage | undefined, inherited: ReadonlyMap<string, string>): SvgNode {
     const tag = tagOf(source);
-    const classes = new Set(source.attributes.class?.split(/\s+/));
+    const classes = new Set(classesOf(source));
     const lineage = { tag, classes, attributes: source.attributes, parent };
     const declarations = this.stylesheet.declarationsOf(lineage);
     const own = declarations.filter(([name]) => name.startsWith('--')).map(([name, value]) => [name, value] as const);
@@ -91,39 +91,15 @@ export class SvgDocument {
 
   /** A value as it is, unless it points outside the file. An escape could hide that it does. */
   private confined(name: string, value: string): string {
-    if (
+    const isInside =
       name === 'href'
         ? value.startsWith('#') || EMBEDDED_PICTURE.test(value)
-        : name === 'id' || !/url\(|\\/i.test(value)
-    ) {
-      return value;
-    }
+        : name === 'id' || !/url\(|\\/i.test(value);
+    if (isInside) return value;
     const [, id] = (name !== 'href' && LOCAL_URL.exec(value)) || [];
     if (id !== undefined && !id.includes('\\')) return `url(#${id})`;
     if (value !== '') this.skipped.push(value);
     return name === 'fill' || name === 'stroke' ? 'none' : '';
-  }
-
-  /** What an element comes to with all that it holds and refers to. `known` has null for those that are under way. */
-  private measure(node: SvgNode, depth: number, known: Map<SvgNode, Measure | null>): Measure {
-    const found = known.get(node);
-    if (found === null) throw unreadable(`The SVG's element ${quote(node.attributes.id)} refers to itself. Mend it.`);
-    if (depth + (found?.height ?? 0) > DEEPEST) throw tooDeep();
-    if (found) return found;
-    known.set(node, null);
-    const values = Object.values(node.attributes) as string[];
-    const total = { elements: 1, bytes: values.reduce((sum, { length }) => sum + length, 0), height: 0 };
-    const target = this.targetOf(node);
-    const resources = values.flatMap((value) => (value.startsWith('url(#') && this.byId.get(value.slice(5, -1))) || []);
-    for (const [index, part] of [...resources, ...node.children, ...(target ? [target] : [])].entries()) {
-      const { elements, bytes, height } = this.measure(part, depth + 1, known);
-      total.elements += elements;
-      // A pattern or a clip is drawn each time, but is not copied.
-      total.bytes += index < resources.length ? 0 : bytes;
-      total.height = Math.max(total.height, height + 1);
-    }
-    known.set(node, total);
-    return total;
   }
 
   private spend(steps: number): void {
@@ -131,28 +107,6 @@ export class SvgDocument {
     if (this.steps <= STEPS_A_BYTE * this.limits.uploadBytes) return;
     throw overLimit(this.limits, 'uploadBytes', "The SVG's styles are too many for its elements");
   }
-}
-
-interface Measure {
-  readonly elements: number;
-  readonly bytes: number;
-  readonly height: number;
-}
-
-export function tagOf({ name }: XmlElement): string {
-  return name.replace(/^svg:/, '');
-}
-
-/** The words of a text, with a space where a part of it is given a place of its own. */
-export function wordsOf(element: XmlElement): string {
-  const pieces = element.children.map((child) => {
-    if (child instanceof XmlText) return child.text;
-    if (!(child instanceof XmlElement) || ['title', 'desc'].includes(tagOf(child))) return '';
-    const { x, y, dy } = child.attributes;
-    // Kerned letters each have a place too.
-    return ((x ?? y ?? dy) !== undefined && child.text.length > 1 ? ' ' : '') + wordsOf(child);
-  });
-  return pieces.join('').replace(/\s+/g, ' ');
 }
 
 function isUnconditional({ attributes }: XmlElement): boolean {
@@ -164,21 +118,4 @@ function* stylesIn(element: XmlElement, depth: number): Generator<string> {
   if (depth > DEEPEST) throw tooDeep();
   if (tagOf(element) === 'style') yield element.text;
   for (const child of childrenOf(element)) yield* stylesIn(child, depth + 1);
-}
-
-function tooDeep(): Refusal {
-  return unreadable(`The SVG's elements and references are nested more than ${DEEPEST} deep. Ungroup some of them.`);
-}
-
-/** Illustrator names its namespaces and styles with entities. One that is external or holds markup stays undefined. */
-function entitiesIn(text: string, limits: Limits): (reference: string) => string | undefined {
-  const declared = text.slice(0, 2 ** 16).matchAll(/<!ENTITY\s+([-\w.]+)\s+(?:"([^"&<]*)"|'([^'&<]*)')/g);
-  const values = new Map(Array.from(declared, ([, name, double, single]) => [`&${name};`, double ?? single]));
-  let bytes = 0;
-  return (reference) => {
-    bytes += values.get(reference)?.length ?? 0;
-    if (bytes > limits.uploadBytes)
-      throw overLimit(limits, 'uploadBytes', `The SVG's entities come to over ${bytes} bytes`);
-    return values.get(reference);
-  };
 }

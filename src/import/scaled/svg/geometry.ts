@@ -46,20 +46,18 @@ export function matrixOf(transform: string | undefined): Matrix {
 
 export function viewBoxOf({ attributes }: SvgNode): Box | undefined {
   const [x, y, width, height] = attributes.viewBox?.slice(0, 256).match(NUMBER)?.map(Number) ?? [];
-  return width > 0 && height > 0 ? boxAt(x, y, width, height) : undefined;
+  return width > 0 && height > 0 ? Box.at(x, y, width, height) : undefined;
 }
 
-export function boxAt(x: number, y: number, width: number, height: number): Box {
-  return Box.round([
-    { x, y },
-    { x: x + width, y: y + height },
-  ]);
+export function pageOf(root: SvgNode): Box | undefined {
+  const [width, height] = [lengthOf(root.attributes.width, 0), lengthOf(root.attributes.height, 0)];
+  return viewBoxOf(root) ?? (width > 0 && height > 0 ? Box.at(0, 0, width, height) : undefined);
 }
 
 /** The box that an element's `x`, `y`, `width` and `height` give. */
 export function frameOf({ attributes: { x, y, width, height } }: SvgNode, viewport: Box): Box {
   const [across, down] = [viewport.width, viewport.height];
-  return boxAt(lengthOf(x, across), lengthOf(y, down), lengthOf(width, across, across), lengthOf(height, down, down));
+  return Box.at(lengthOf(x, across), lengthOf(y, down), lengthOf(width, across, across), lengthOf(height, down, down));
 }
 
 /** Takes a view box into a frame, as `preserveAspectRatio` says. */

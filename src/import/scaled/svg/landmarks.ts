@@ -1,12 +1,12 @@
 import { XmlText } from '@rgrove/parse-xml';
+import { largestOf } from '../../polygons.js';
 import type { Landmark } from '../../reader.js';
 import { childrenOf } from '../../xml.js';
-import { soundsLikeWalls } from '../doubts.js';
+import { soundsLikeWalls } from '../layer-names.js';
 import { moved } from '../matrix.js';
-import { signedArea } from '../raster.js';
-import { tagOf, wordsOf } from './document.js';
 import { lengthOf, outlineOf } from './geometry.js';
 import { type Figure, isHidden } from './scene.js';
+import { tagOf, wordsOf } from './source.js';
 
 /** What drawing programs call the things that nobody named. */
 const UNNAMED =
@@ -43,11 +43,8 @@ export function* landmarksIn(figure: Figure, lender?: Figure): Generator<Landmar
   } else if (geometry?.isClosed && namer && node.tag !== 'image') {
     const name = (nameOf(namer) ?? titleOf(namer)) as string;
     if (soundsLikeWalls(name) || geometry.box.isEmpty) return;
-    const rings = outlineOf(node, viewport, matrix).map(({ points }) => ({
-      points,
-      size: Math.abs(signedArea(points)),
-    }));
-    const { points: outline } = rings.reduce((largest, ring) => (ring.size > largest.size ? ring : largest));
+    const rings = outlineOf(node, viewport, matrix).map(({ points }) => points);
+    const outline = rings[largestOf(rings)];
     const className = CLASS.exec(namer.node.source.attributes.class ?? '')?.[0];
     yield { name, className, label: titleOf(namer), outline, properties: [dataOf(namer)] };
   }

@@ -1,22 +1,27 @@
 import { invalid } from '../../../base/refusal.js';
-import type { Suggestion } from '../../../base/suggestion.js';
+import { MOST_SUGGESTIONS, type Suggestion } from '../../../base/suggestion.js';
 import { quote } from '../../../contract/quote.js';
 import type { Warning } from '../../../grid/grid-map.js';
-import { plain } from '../../collision-names.js';
+import { plain } from '../../names.js';
 import { suggest } from '../../suggestions.js';
 import { quoteAll } from '../../wording.js';
-import { soundsLikeBarriers, soundsLikeClutter, soundsLikeWalls } from '../doubts.js';
+import {
+  soundsLikeBarriers,
+  soundsLikeClutter,
+  soundsLikeLabels,
+  soundsLikeStorey,
+  soundsLikeWalls,
+} from '../layer-names.js';
 import { nameOf } from './landmarks.js';
-import { type Figure, isHidden, shownIn } from './scene.js';
-
-const FLOOR = /(floor|level|storey|[eé]tage|stock|piso|этаж)[-_ ]?-?\d|(ground|first|second|third|top)[-_ ]?floor/i;
+import { boxRound, type Figure, isHidden, lengthOfAll, shownIn } from './scene.js';
+import { classesOf } from './source.js';
 
 /** The scene with only the groups that option `layer` names, hidden or not. Texts beside them stay, for their places. */
 export function withLayers(scene: Figure, asked: readonly string[]): Figure {
   const wanted = new Set(asked.map(plain));
   const found = new Set<string>();
   const keep = (figure: Figure, isInside: boolean): Figure | undefined => {
-    const names = [figure.node.attributes.id, nameOf(figure)]
+    const names = [figure.node.attributes.id, nameOf(figure), ...classesOf(figure.node.source)]
       .map((name) => plain(name ?? ''))
       .filter((name) => wanted.has(name));
     for (const name of names) found.add(name);
@@ -24,9 +29,7 @@ export function withLayers(scene: Figure, asked: readonly string[]): Figure {
     const kept = figure.children.map((child) => keep(child, isWanted));
     const holdsWanted = kept.some((child) => child !== undefined);
     if (!isWanted && !holdsWanted) return undefined;
-    const children = figure.children.flatMap(
-      (child, index) => kept[index] ?? (isWanted || isAllText(child) ? child : []),
-    );
+    const children = figure.children.flatMap((child, index) => kept[index] ?? (isWanted ? child : labelsIn(child)));
     const node = { ...figure.node, attributes: { ...figure.node.attributes, display: undefined } };
     return names.length > 0 || holdsWanted ? { ...figure, node, children } : undefined;
   };
@@ -39,33 +42,42 @@ export function withLayers(scene: Figure, asked: readonly string[]): Figure {
   ).suggesting(suggest('All that is shown is drawn', { layer: null }));
 }
 
-/** Warns where groups that sound like no walls, or like other floors, have put walls on the map. */
-export function* doubtsOfLayers(scene: Figure, isWall: (figure: Figure) => boolean): Generator<Warning> {
-  const hasWalls = (figure: Figure): boolean => [...shownIn(figure)].some(isWall);
+/** Warns where groups that sound like no walls, or like other storeys, have put some of `all` the walls on the map. */
+export function* doubtsOfLayers(scene: Figure, all: ReadonlySet<Figure>): Generator<Warning> {
+  const wallsIn = (groups: readonly Figure[]): Figure[] => [
+    ...new Set(groups.flatMap((group) => [...shownIn(group)].filter((figure) => all.has(figure)))),
+  ];
+  const hasWalls = (group: Figure): boolean => wallsIn([group]).length > 0;
   const sounding = (like: (name: string) => boolean): Figure[] => [
     ...outermost(scene, (figure) => like(labelOf(figure))),
   ];
-  const floors = sounding((name) => FLOOR.test(name));
+  // A storey may be hidden. A button that switches to one is named like it too, but has no walls.
+  const storeys = sounding(soundsLikeStorey).filter((storey) => isHidden(storey) || hasWalls(storey));
   const walls = sounding(soundsLikeWalls).filter(hasWalls);
-  const standing = [...walls, ...sounding(soundsLikeBarriers).filter(hasWalls)];
-  const layers = topLayersOf(scene);
-  const plainLayers = layers.filter(
-    (layer) => !soundsLikeClutter(labelOf(layer)) && [...shownIn(layer)].some(({ geometry }) => geometry),
-  );
-  const count = (figures: readonly Figure[]): number =>
-    new Set(figures.flatMap((figure) => [...shownIn(figure)].filter(isWall))).size;
-  const isFewer = (figures: readonly Figure[]): boolean => count(figures) > 0 && count(figures) < count([scene]);
-  const hasClutter = layers.some((layer) => soundsLikeClutter(labelOf(layer)) && hasWalls(layer));
+  const standing = canSpan(wallsIn(walls), all) ? [...walls, ...sounding(soundsLikeBarriers).filter(hasWalls)] : [];
+  const layers = topLayersOf(scene).filter((layer) => !isAllText(layer));
+  // A layer of few walls stays, since its white doors may open those of another.
+  const isClutter = (layer: Figure): boolean =>
+    soundsLikeClutter(labelOf(layer)) &&
+    2 * wallsIn([layer]).length >= [...shownIn(layer)].filter(({ geometry }) => geometry).length;
+  const uncluttered = layers.filter((layer) => !isClutter(layer));
+  const isFewer = (groups: readonly Figure[]): boolean => ![0, all.size].includes(wallsIn(groups).length);
   const choices =
-    floors.length > 1
-      ? floors.slice(0, 4).map((floor) => [floor])
-      : [walls.length > 0 ? standing : [], hasClutter ? plainLayers : []].filter(isFewer);
+    storeys.length > 1
+      ? storeys.slice(0, MOST_SUGGESTIONS).map((storey) => [storey])
+      : [standing, uncluttered.length < layers.length ? uncluttered : []].filter(isFewer);
   if (choices.length === 0) return;
   yield {
     code: 'AMBIGUOUS_LAYERS',
     message: `All that the SVG shows was drawn. Keep some groups with layer: ${quoteAll([...choices.flat(), ...layers].map(labelOf))}.`,
     suggestions: choices.map(only),
   };
+}
+
+/** Some walls are too short to be those of the whole plan, whatever their group is called. */
+function canSpan(walls: readonly Figure[], all: Iterable<Figure>): boolean {
+  const { width, height } = boxRound(all);
+  return lengthOfAll(walls) >= width + height;
 }
 
 function only(layers: readonly Figure[]): Suggestion {
@@ -93,7 +105,16 @@ function* layersIn({ children }: Figure): Generator<Figure> {
 }
 
 function labelOf(figure: Figure): string {
-  return nameOf(figure) ?? figure.node.attributes.id ?? '';
+  return nameOf(figure) ?? figure.node.attributes.id ?? classesOf(figure.node.source)[0] ?? '';
+}
+
+/** The texts of a group that is left out, unless they may name the rooms of another plan. */
+function labelsIn(figure: Figure): Figure[] {
+  const withoutShapes = ({ children, ...rest }: Figure): Figure => ({
+    ...rest,
+    children: children.filter(({ geometry }) => !geometry).map(withoutShapes),
+  });
+  return isAllText(figure) || (!figure.geometry && soundsLikeLabels(labelOf(figure))) ? [withoutShapes(figure)] : [];
 }
 
 function isAllText({ geometry, children }: Figure): boolean {

@@ -5,7 +5,7 @@ import { suggest } from '../../suggestions.js';
 import type { Sheet } from '../sheet.js';
 import type { SvgNode } from './document.js';
 import { frameOf, lengthOf } from './geometry.js';
-import { colorOf, type Figure, isHidden, paintOf } from './scene.js';
+import { colorOf, type Figure, isHidden, lengthOfAll, paintOf } from './scene.js';
 import { RESOURCES } from './vocabulary.js';
 
 type Attributes = Readonly<Record<string, string | number | undefined>>;
@@ -24,10 +24,11 @@ const WHITISH = 240;
 /** The SVG that is drawn, at a pixel a cell: the scene, with no text, and with each wall on every cell that it touches. */
 export class Markup {
   readonly text: string;
+  /** The shapes that were drawn as walls. */
+  readonly walls = new Set<Figure>();
   private readonly pieces: string[] = [];
   /** The length of the lines that were thinner than a cell and no walls, by their colours. */
   private readonly faintLines = new Map<Color, number>();
-  private wallLength = 0;
 
   constructor(
     scene: Figure,
@@ -53,7 +54,7 @@ export class Markup {
   /** The picture cannot tell of lines that were too thin to be in it. */
   *warnings(): Generator<Warning> {
     const [color, length] = [...this.faintLines].reduce((most, one) => (one[1] > most[1] ? one : most), [0, 0]);
-    if (length <= this.wallLength / 2) return;
+    if (length <= lengthOfAll(this.walls) / 2) return;
     yield {
       code: 'LINES_READ_AS_FLOOR',
       message: `Thin lines of ${toHex(color)} are too light to be walls, and were left out.`,
@@ -93,7 +94,7 @@ export class Markup {
     const pen = (cells: number): Attributes => ({ 'stroke-width': cells * cell, 'vector-effect': undefined });
 
     if (stroke !== undefined && width > 0 && this.rules.blocks(stroke, 'line')) {
-      this.wallLength += length;
+      this.walls.add(figure);
       const grown = pen(Math.max(width + growth, THINNEST));
       if (isClosed || (style['stroke-linecap'] ?? 'butt') !== 'butt') return [grown];
       // A wider line is no longer, so a thin one with square ends takes it to the cells at its ends.
@@ -104,10 +105,10 @@ export class Markup {
       this.faintLines.set(stroke, (this.faintLines.get(stroke) ?? 0) + length);
     }
     if (fill !== undefined && (width < 1 || stroke === undefined) && this.rules.blocks(fill, 'area')) {
-      this.wallLength += length;
       const thickness = Math.min(box.width, box.height) / this.sheet.pitch;
       // A straight line with a fill and no stroke draws nothing.
       if (!(thickness > 0) || (!isClosed && length <= Math.hypot(box.width, box.height) * (1 + 1e-9))) return [];
+      this.walls.add(figure);
       const edge = {
         stroke: paintOf(figure, 'fill'),
         'stroke-opacity': style['fill-opacity'] ?? 1,

@@ -4,7 +4,7 @@ import { Box } from '../../box.js';
 import type { Color } from '../../picture/color.js';
 import { IDENTITY, type Matrix, product, translation } from '../matrix.js';
 import type { SvgDocument, SvgNode } from './document.js';
-import { boxAt, fitting, frameOf, lengthOf, matrixOf, outlineOf, viewBoxOf } from './geometry.js';
+import { fitting, frameOf, lengthOf, matrixOf, outlineOf, pageOf, viewBoxOf } from './geometry.js';
 import { GROUPS, INHERITED, RESOURCES, SHAPES } from './vocabulary.js';
 
 /** The package's types describe its ES module, but it ships as CommonJS. */
@@ -34,7 +34,7 @@ interface Geometry {
 }
 
 /** A document as it is drawn, with the hidden elements too. Its coordinates are those inside the root. */
-export function sceneOf(document: SvgDocument, page: Box): Figure {
+export function sceneOf(document: SvgDocument): Figure {
   const figureOf = (node: SvgNode, outer: Omit<Figure, 'node' | 'children'>): Figure => {
     const { tag, attributes } = node;
     const isRoot = node === document.root;
@@ -46,7 +46,7 @@ export function sceneOf(document: SvgDocument, page: Box): Figure {
     }
     if (tag === 'svg' && !isRoot) {
       const frame = frameOf(node, viewport);
-      viewport = viewBoxOf(node) ?? boxAt(0, 0, frame.width, frame.height);
+      viewport = viewBoxOf(node) ?? Box.at(0, 0, frame.width, frame.height);
       matrix = product(matrix, fitting(viewport, frame, attributes.preserveAspectRatio));
     }
     if (tag === 'use') {
@@ -59,7 +59,11 @@ export function sceneOf(document: SvgDocument, page: Box): Figure {
       .map((member) => figureOf(member, { matrix, viewport, style }));
     return { node, matrix, viewport, style, children };
   };
-  return figureOf(document.root, { matrix: IDENTITY, viewport: page, style: {} });
+  return figureOf(document.root, {
+    matrix: IDENTITY,
+    viewport: pageOf(document.root) ?? Box.at(0, 0, 0, 0),
+    style: {},
+  });
 }
 
 /** A symbol is drawn as an `svg` of the size that its `use` gives. */
@@ -101,6 +105,16 @@ export function* shownIn(figure: Figure): Generator<Figure> {
   if (isHidden(figure)) return;
   yield figure;
   for (const child of figure.children) yield* shownIn(child);
+}
+
+export function lengthOfAll(figures: Iterable<Figure>): number {
+  return [...figures].reduce((sum, { geometry }) => sum + (geometry?.length ?? 0), 0);
+}
+
+export function boxRound(figures: Iterable<Figure>): Box {
+  const box = new Box();
+  for (const { geometry } of figures) if (geometry) box.join(geometry.box);
+  return box;
 }
 
 /** As the file spells it. */

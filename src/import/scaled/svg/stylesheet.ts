@@ -37,6 +37,10 @@ const COMPARISONS: Record<string, (value: string, wanted: string) => boolean> = 
 
 const WEIGHTS = { id: 2 ** 20, class: 2 ** 10, tag: 1 };
 const LONGEST_SELECTOR = 1024;
+/** Of the declarations in a block, and of the selectors before it. */
+const LONGEST_LIST = 2 ** 16;
+/** What is kept costs more steps than what is only looked at. */
+const STEPS_TO_KEEP = 8;
 
 /** The CSS that drawing programs write: selectors by tag, class, id, attribute and ancestry. At-rules are passed by. */
 export class Stylesheet {
@@ -56,7 +60,8 @@ export class Stylesheet {
       if (depth === 0 && mark === '{') prelude = bare.slice(start, index).trim();
       if (depth === 1 && mark === '}' && !prelude.startsWith('@')) {
         const declarations = declarationsIn(bare.slice(start, index));
-        for (const selector of prelude.split(',')) this.add(selector.trim(), order++, declarations);
+        spend(STEPS_TO_KEEP * declarations.length);
+        for (const selector of prelude.split(',', LONGEST_LIST)) this.add(selector.trim(), order++, declarations);
       }
       const wasOutside = depth === 0;
       depth = Math.max(depth + Number(mark === '{') - Number(mark === '}'), 0);
@@ -92,7 +97,7 @@ export class Stylesheet {
   }
 
   private add(selector: string, order: number, declarations: readonly Declaration[]): void {
-    this.spend(8 * selector.length);
+    this.spend(STEPS_TO_KEEP * (1 + selector.length));
     const compounds: Compound[] = [{ tests: [], isChild: false }];
     let [key, specificity] = ['*', 0];
     for (TOKEN.lastIndex = 0; TOKEN.lastIndex < selector.length; ) {
@@ -131,10 +136,10 @@ export class Stylesheet {
 }
 
 function declarationsIn(block: string): Declaration[] {
-  return block.split(';').flatMap((declaration) => {
+  return block.split(';', LONGEST_LIST).flatMap((declaration) => {
     const colon = declaration.indexOf(':');
     const name = declaration.slice(0, colon).trim();
-    const [value, flag = ''] = declaration.slice(colon + 1).split('!');
+    const [value, flag = ''] = declaration.slice(colon + 1).split('!', 2);
     return colon < 0
       ? []
       : [[name.startsWith('--') ? name : name.toLowerCase(), value.trim(), /important/i.test(flag)] as const];

@@ -1,57 +1,53 @@
-import { unreadable } from '../../../base/refusal.js';
 import type { Warning } from '../../../grid/grid-map.js';
-import { Box } from '../../box.js';
 import { PictureRules } from '../../picture/picture.js';
 import type { Reader } from '../../reader.js';
+import { suggest } from '../../suggestions.js';
 import { quoteAll } from '../../wording.js';
-import { doubtOfUnits, type Scale, withJointCure } from '../doubts.js';
+import { withJointCure } from '../joint-cure.js';
 import { Sheet } from '../sheet.js';
-import { SvgDocument, type SvgNode } from './document.js';
+import { SvgDocument } from './document.js';
 import { draw } from './draw.js';
-import { boxAt, isOnPaper, lengthOf, METERS_A_PIXEL, viewBoxOf } from './geometry.js';
 import { landmarksIn } from './landmarks.js';
 import { doubtsOfLayers, withLayers } from './layers.js';
 import { Markup } from './markup.js';
-import { colorOf, type Figure, sceneOf, shownIn } from './scene.js';
-
-const USUAL_SCALES = [100, 50, 200];
+import { extentOf } from './page.js';
+import { type Figure, sceneOf, shownIn } from './scene.js';
 
 export const reader: Reader = {
   subject: 'an SVG drawing',
-  options: ['layer', 'metersPerUnit', 'crop', 'walkable', 'threshold', 'tolerance', 'terrain', 'minWallPixels'],
+  options: [
+    'layer',
+    'metersPerUnit',
+    'crop',
+    'unstyled',
+    'walkable',
+    'threshold',
+    'tolerance',
+    'terrain',
+    'minWallPixels',
+  ],
   async read(upload) {
     const { options, limits } = upload;
     const rules = new PictureRules(upload);
     const document = new SvgDocument(upload);
-    const page = pageOf(document.root);
-    const whole = sceneOf(document, page ?? boxAt(0, 0, 0, 0));
+    const whole = sceneOf(document);
     const scene = options.layer ? withLayers(whole, options.layer) : whole;
-    const box = page ?? boxOf(scene);
-    const metersPerUnit = unitOf(document.root, box);
-    const doubt = doubtOfUnits(box, metersPerUnit, scalesOf(metersPerUnit ?? 1));
-    const sheet = new Sheet({ box, isPage: page !== undefined, yAxis: 'down', metersPerUnit, doubt }, upload);
+    const sheet = new Sheet(extentOf(scene), upload);
     const markup = new Markup(scene, sheet, rules);
     const picture = rules.read(await draw(markup.text, sheet, limits), 'svg');
-    const isWall = (figure: Figure): boolean =>
-      figure.geometry !== undefined &&
-      [colorOf(figure, 'fill'), colorOf(figure, 'stroke')].some(
-        (color) => color !== undefined && rules.blocks(color, 'line'),
-      );
-    const ofLayers = options.layer ? [] : [...doubtsOfLayers(scene, isWall)];
+    const ofLayers = options.layer ? [] : [...doubtsOfLayers(scene, markup.walls)];
     const ofLines = [...markup.warnings()];
     const ofColors = picture.warnings.filter(({ code }) => code !== ofLines[0]?.code);
+    const ofPaint = [...doubtsOfStyles(whole), ...ofLines];
+    // A doubt of colours may be about the very layers that another cure leaves out.
+    const joinable = ofLayers.length + ofPaint.length === 0 ? ofColors.splice(0, 1) : [...ofLayers, ...ofPaint];
     return {
       ...picture,
       ...sheet.frame,
-      warnings: [
-        ...withJointCure([...ofLayers, ...sheet.warnings]),
-        ...ofLines,
-        ...ofColors,
-        ...skippedWarnings(document),
-      ],
+      warnings: [...withJointCure([...joinable, ...sheet.warnings]), ...ofColors, ...skippedWarnings(document)],
       landmarks: sheet.place(landmarksIn(scene)),
       suggestFor: (symptom) => [
-        ...(ofLines[0]?.suggestions ?? []),
+        ...(ofPaint[0]?.suggestions ?? []),
         ...sheet.suggestFor(symptom),
         ...(picture.suggestFor?.(symptom) ?? []),
       ],
@@ -59,35 +55,17 @@ export const reader: Reader = {
   },
 };
 
-function pageOf(root: SvgNode): Box | undefined {
-  const [width, height] = [lengthOf(root.attributes.width, 0), lengthOf(root.attributes.height, 0)];
-  return viewBoxOf(root) ?? (width > 0 && height > 0 ? boxAt(0, 0, width, height) : undefined);
-}
-
-function boxOf(scene: Figure): Box {
-  const box = new Box();
-  for (const { geometry } of shownIn(scene)) if (geometry) box.join(geometry.box);
-  if (box.isEmpty) throw unreadable('The SVG has no viewBox, no size and no shapes. Send the whole drawing.');
-  return box;
-}
-
-/** In metres, where the page's size is in millimetres, inches or the like. */
-function unitOf({ attributes: { width, height } }: SvgNode, page: Box): number | undefined {
-  const sides = [
-    [width, page.width],
-    [height, page.height],
-  ] as const;
-  const units = sides
-    .filter(([length]) => isOnPaper(length))
-    .map(([length, side]) => (METERS_A_PIXEL * lengthOf(length, 0)) / side);
-  const unit = Math.min(...units);
-  return unit > 0 && unit < Infinity ? unit : undefined;
-}
-
-/** A page of paper holds a plan at some scale. */
-function scalesOf(metersOnPaper: number): Scale[] {
-  const scales = USUAL_SCALES.map((scale): Scale => [`The scale is 1:${scale}`, scale * metersOnPaper]);
-  return [...scales, ["The world is in the drawing's own units", 1]];
+/** A line with no stroke shows nothing, so a file with such lines and no paint at all has its styles elsewhere. */
+function* doubtsOfStyles(scene: Figure): Generator<Warning> {
+  const shapes = [...shownIn(scene)].filter(({ geometry }) => geometry);
+  const isPainted = ({ style }: Figure): boolean => (style.fill ?? style.stroke) !== undefined;
+  if (shapes.some(isPainted) || !shapes.some(({ node }) => node.tag.endsWith('line'))) return;
+  yield {
+    code: 'MISSING_STYLES',
+    message:
+      'No shape of the SVG has a fill or a stroke, so its areas are black and its lines unseen. A web page may hold its CSS.',
+    suggestions: [suggest('Shapes are drawn as outlines', { unstyled: 'outlines' })],
+  };
 }
 
 function* skippedWarnings({ skipped }: SvgDocument): Generator<Warning> {

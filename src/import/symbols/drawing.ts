@@ -1,16 +1,16 @@
-import { Refusal, unreadable } from '../base/refusal.js';
-import type { Suggestion } from '../base/suggestion.js';
-import type { Warning } from '../grid/grid-map.js';
-import { BASIC_TERRAINS } from '../grid/terrain.js';
-import { withoutCaptions } from './captions.js';
-import { formatOf } from './formats.js';
-import type { UploadOptions } from './options.js';
-import type { Reader, Reading, Upload } from './reader.js';
+import { Refusal, unreadable } from '../../base/refusal.js';
+import type { Suggestion } from '../../base/suggestion.js';
+import type { Warning } from '../../grid/grid-map.js';
+import { BASIC_TERRAINS } from '../../grid/terrain.js';
+import { withoutCaptions } from '../captions.js';
+import { formatOf } from '../formats.js';
+import type { UploadOptions } from '../options.js';
+import type { Reader, Reading, Upload } from '../reader.js';
+import { suggest } from '../suggestions.js';
+import { chosenLines, type Line, singleRowWarnings, trimLines } from '../text.js';
+import { READABLE } from '../wording.js';
 import { separatorCure, separatorIn, withoutSeparators } from './separators.js';
-import { suggest } from './suggestions.js';
 import { type Alphabet, readSymbols, symbolCount, walkableWith } from './symbols.js';
-import { chosenLines, type Line, singleRowWarnings, trimLines } from './text.js';
-import { READABLE } from './wording.js';
 
 const [OPEN_GROUND, WALLS] = BASIC_TERRAINS;
 

@@ -1,6 +1,6 @@
-import { MOST_SUGGESTIONS, type Suggestion } from '../base/suggestion.js';
-import { type OptionChanges, suggest } from './suggestions.js';
-import { quoteAll } from './wording.js';
+import { MOST_SUGGESTIONS, type Suggestion } from '../../base/suggestion.js';
+import { type OptionChanges, suggest } from '../suggestions.js';
+import { quoteAll } from '../wording.js';
 
 /** A start or a goal is in this many cells at most. */
 export const MOST_MARKER_CELLS = 2;

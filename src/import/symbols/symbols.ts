@@ -1,16 +1,16 @@
-import { invalid, type Refusal, unreadable } from '../base/refusal.js';
-import type { Suggestion } from '../base/suggestion.js';
-import { quote } from '../contract/quote.js';
-import { ensureSizeWithin } from '../grid/grid-map.js';
-import { OPEN, type Terrain, VOID } from '../grid/terrain.js';
+import { invalid, type Refusal, unreadable } from '../../base/refusal.js';
+import type { Suggestion } from '../../base/suggestion.js';
+import { quote } from '../../contract/quote.js';
+import { ensureSizeWithin } from '../../grid/grid-map.js';
+import { OPEN, type Terrain, VOID } from '../../grid/terrain.js';
+import type { UploadOptions } from '../options.js';
+import { FILL_CODES, raggedCures } from '../ragged.js';
+import type { Reading, Upload } from '../reader.js';
+import { suggest } from '../suggestions.js';
+import { TerrainTable } from '../terrain-table.js';
+import type { Line } from '../text.js';
+import { commonest, quoteAll } from '../wording.js';
 import { guessLegends, MOST_UNKNOWN } from './legend.js';
-import type { UploadOptions } from './options.js';
-import { FILL_CODES, raggedCures } from './ragged.js';
-import type { Reading, Upload } from './reader.js';
-import { suggest } from './suggestions.js';
-import { TerrainTable } from './terrain-table.js';
-import type { Line } from './text.js';
-import { commonest, quoteAll } from './wording.js';
 
 /** A format's own terrains, each with the symbols that stand for it. */
 export type Alphabet = readonly (readonly [symbols: string, terrain: Terrain])[];

@@ -1,10 +1,10 @@
-import { unreadable } from '../base/refusal.js';
-import { ensureSizeWithin } from '../grid/grid-map.js';
-import { BASIC_TERRAINS } from '../grid/terrain.js';
-import type { Reader } from './reader.js';
+import { unreadable } from '../../base/refusal.js';
+import { ensureSizeWithin } from '../../grid/grid-map.js';
+import { BASIC_TERRAINS } from '../../grid/terrain.js';
+import type { Reader } from '../reader.js';
+import { type Line, linesOf, textOf } from '../text.js';
+import { CURL_HINT } from '../wording.js';
 import { type Alphabet, readSymbols } from './symbols.js';
-import { type Line, linesOf, textOf } from './text.js';
-import { CURL_HINT } from './wording.js';
 
 const [OPEN_GROUND, WALLS] = BASIC_TERRAINS;
 

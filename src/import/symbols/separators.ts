@@ -1,10 +1,10 @@
-import { unreadable } from '../base/refusal.js';
-import type { Suggestion } from '../base/suggestion.js';
-import { quote } from '../contract/quote.js';
-import type { UploadOptions } from './options.js';
-import { suggest } from './suggestions.js';
+import { unreadable } from '../../base/refusal.js';
+import type { Suggestion } from '../../base/suggestion.js';
+import { quote } from '../../contract/quote.js';
+import type { UploadOptions } from '../options.js';
+import { suggest } from '../suggestions.js';
+import type { Line } from '../text.js';
 import { symbolCount } from './symbols.js';
-import type { Line } from './text.js';
 
 // Some drawings have a space between their symbols to look square, and some were saved from a spreadsheet.
 
