@@ -15,6 +15,7 @@ import { sites } from './engine/sites.js';
 import { firstPlan, leastCost, planCost } from './fleets/plans.js';
 import { besidePlan, largeFleet } from './fleets/served-plans.js';
 import { isSolver } from './fleets/solvers.js';
+import { drawings } from './import/drawings.js';
 import { pictures } from './import/pictures.js';
 import { gatherMaps } from './maps/gather-maps.js';
 import { record } from './record.js';
@@ -61,6 +62,7 @@ const SECTIONS: readonly Section[] = [
   cycling,
   crowds,
   pictures,
+  drawings,
   soak,
 ];
 

@@ -23,6 +23,16 @@ export function microsecondsEach<Item>(items: readonly Item[], work: (item: Item
   return fastest;
 }
 
+export async function fastestMs(work: () => unknown, passes = 5): Promise<number> {
+  let fastest = Infinity;
+  for (let pass = 0; pass < passes; pass++) {
+    const start = performance.now();
+    await work();
+    fastest = Math.min(fastest, performance.now() - start);
+  }
+  return fastest;
+}
+
 export function mean(values: readonly number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }

@@ -4,6 +4,7 @@ import sharp from 'sharp';
 import { decodeBaked, encodeBaked } from '#src/baked/baked-map.js';
 import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { importMap } from '#src/import/import-map.js';
+import { fastestMs } from '../measure.js';
 
 export interface Baking {
   readonly walkableCells: number;
@@ -14,21 +15,9 @@ export interface Baking {
   readonly copyMs: number;
 }
 
-const PASSES = 5;
-
 async function bake(bytes: Uint8Array): Promise<{ baked: Uint8Array; codes: Uint8Array; walkableCells: number }> {
   const { map, survey } = await importMap([{ name: '', bytes }], [], STANDARD_LIMITS);
   return { baked: encodeBaked(map), codes: map.codes, walkableCells: survey.walkableCells };
-}
-
-async function fastestMs(work: () => unknown): Promise<number> {
-  let fastest = Infinity;
-  for (let pass = 0; pass < PASSES; pass++) {
-    const start = performance.now();
-    await work();
-    fastest = Math.min(fastest, performance.now() - start);
-  }
-  return fastest;
 }
 
 const [warmUp, picture] = process.argv.slice(2).map((path) => readFileSync(path));

@@ -1,7 +1,4 @@
-import { execFile } from 'node:child_process';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
 import sharp from 'sharp';
 import { MIB } from '#src/base/limits.js';
 import type { GridMap } from '#src/grid/grid-map.js';
@@ -9,8 +6,9 @@ import { OPEN, VOID } from '#src/grid/terrain.js';
 import { noise, rooms } from '../maps/generated.js';
 import type { Row, Section, Target } from '../section.js';
 import type { Baking } from './bake-picture.js';
+import { inFreshProcess } from './fresh-process.js';
 
-const BAKER = fileURLToPath(new URL('./bake-picture.js', import.meta.url));
+const BAKER = new URL('./bake-picture.js', import.meta.url);
 
 /** The second has ten times the pixels of the first. */
 const SIDES = [1295, 4096];
@@ -50,9 +48,7 @@ async function bakeInProcess(generate: (side: number) => GridMap, side: number, 
   const paths = ['warm-up.png', 'picture.png'].map((name) => join(scratch, name));
   await savePng(generate(WARM_UP_SIDE), paths[0]);
   const floor = await savePng(generate(side), paths[1]);
-  // A child starts with its parent's peak of memory, so a small shell stands between the two.
-  const { stdout } = await promisify(execFile)('sh', ['-c', '"$@"; exit $?', 'sh', process.execPath, BAKER, ...paths]);
-  const baking: Baking = JSON.parse(stdout);
+  const baking = await inFreshProcess<Baking>(BAKER, paths);
   if (baking.walkableCells !== floor)
     throw new Error(`${floor} pixels are floor, but ${baking.walkableCells} cells are.`);
   return baking;
