@@ -73,6 +73,8 @@ export interface Reading {
   describeContent(): string;
 }
 
+export type Cells = Pick<Reading, 'width' | 'height' | 'rows'>;
+
 export interface Reader {
   /** Completes "The upload is …". */
   readonly subject: string;

@@ -1,11 +1,9 @@
 import type { Suggestion } from '../base/suggestion.js';
 import type { YAxis } from '../grid/frame.js';
 import { GREATEST_COST, WALL } from '../grid/terrain.js';
-import type { Reading, Symptom, Upload } from './reader.js';
+import type { Cells, Reading, Symptom, Upload } from './reader.js';
 import { KEEPOUT } from './ros/grades.js';
 import { suggest } from './suggestions.js';
-
-type Cells = Pick<Reading, 'width' | 'height' | 'rows'>;
 
 /**
  * Makes a cell of each `factor × factor` pixels, with the worst terrain among them, so that no thin wall is lost.

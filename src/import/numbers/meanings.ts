@@ -1,7 +1,7 @@
 import type { Suggestion } from '../../base/suggestion.js';
 import type { Warning } from '../../grid/grid-map.js';
 import { isCost, OPEN, WALL } from '../../grid/terrain.js';
-import type { Reading, Symptom } from '../reader.js';
+import type { Cells, Symptom } from '../reader.js';
 import { suggest } from '../suggestions.js';
 import { MOST_MARKER_CELLS } from '../symbols/legend.js';
 import { quoteAll } from '../wording.js';
@@ -36,7 +36,6 @@ export interface Census {
 }
 
 type Floor = readonly number[] | 'cost';
-type Cells = Pick<Reading, 'width' | 'height' | 'rows'>;
 
 /** For a grid that was read with 0 for its floor because no option said otherwise. */
 export function doubtsAbout(census: Census, cells: Cells): Warning[] {

@@ -1,13 +1,11 @@
 import { OPEN } from '../../grid/terrain.js';
-import type { Reading } from '../reader.js';
-
-type Cells = Pick<Reading, 'width' | 'height' | 'rows' | 'terrains'>;
+import type { Cells, Reading } from '../reader.js';
 
 /**
  * Opens each blocked pixel that lies in no blocked square of `side` pixels: a morphological opening, in two sweeps
  * whatever the side. Every blocked terrain counts, as the soft edge of a black line may well match a grey one.
  */
-export function openThinWalls(cells: Cells, side: number): void {
+export function openThinWalls(cells: Cells & Pick<Reading, 'terrains'>, side: number): void {
   const { width, height, rows, terrains } = cells;
   const blocks = Uint8Array.from([false, ...terrains.map(({ cost }) => cost === null)], Number);
   const corners = squareCorners(cells, blocks, side);
