@@ -3,12 +3,12 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { Cache } from '../base/cache.js';
 import { UNMETERED } from '../base/meter.js';
 import { decimal } from '../contract/decimal.js';
+import type { Where } from '../contract/geometry.js';
 import { readBodyOptions } from '../contract/image-view.js';
-import { parsePoint } from '../contract/point-option.js';
+import { parseWhere } from '../contract/point-option.js';
 import { type PathStyle, PathStyleSchema } from '../contract/questions/routes.js';
 import { cacheMap } from '../grid/cached-maps.js';
 import { liveMapOf } from '../grid/live-map.js';
-import type { Point } from '../grid/point.js';
 import { limitsFrom } from '../settings/settings.js';
 import { importFile } from './map-file.js';
 import { asUsage, type UploadFlags, withUploadFlags } from './upload-flags.js';
@@ -17,8 +17,8 @@ import { asUsage, type UploadFlags, withUploadFlags } from './upload-flags.js';
 const NO_ROUTE = 3;
 
 interface Flags extends UploadFlags {
-  readonly from: Point;
-  readonly to: Point;
+  readonly from: Where;
+  readonly to: Where;
   readonly radius?: number;
   readonly size?: string;
   readonly keepAway?: string;
@@ -35,8 +35,12 @@ export function routeCommand(): Command {
     .summary('find a route on a map file, without a server')
     .description(`Print a cheapest route as JSON, as the API answers it. With no route, the exit code is ${NO_ROUTE}.`)
     .argument('<file>', 'a map in any format, or a baked one')
-    .requiredOption('--from <x,y>', "the start, in the map's units", (text) => asUsage(() => parsePoint('from', text)))
-    .requiredOption('--to <x,y>', 'the goal', (text) => asUsage(() => parsePoint('to', text)))
+    .requiredOption(
+      '--from <x,y|place>',
+      "the start: a point in the map's units, or a place's name",
+      whereOption('from'),
+    )
+    .requiredOption('--to <x,y|place>', 'the goal', whereOption('to'))
     .option(
       '--radius <length>',
       'keep this far from every wall',
@@ -72,6 +76,10 @@ function numberThat(fits: (value: number) => boolean, expected: string): (text: 
     if (fits(decimal(text))) return decimal(text);
     throw new InvalidArgumentError(`It must be ${expected}.`);
   };
+}
+
+function whereOption(name: 'from' | 'to'): (text: string) => Where {
+  return (text) => asUsage(() => parseWhere(name, text));
 }
 
 function bodyOption(name: 'size' | 'keepAway'): (text: string) => string {

@@ -6,6 +6,7 @@ import t from 'tap';
 import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { ProgressBar } from '#src/cli/progress-bar.js';
 import { findMaps, readFound } from '#src/import/folder.js';
+import { ROOT } from '../support/manual.js';
 import { MAIN } from '../support/service.js';
 import { png, read, refuses, rosYaml, tmx } from '../support/uploads.js';
 
@@ -104,11 +105,18 @@ t.test('route answers as the API does, and draws', async (t) => {
   t.has(await sharp(join(cwd, 'a.png')).metadata(), { width: 24, height: 16 });
 });
 
+t.test('route takes the names of places', async (t) => {
+  const { out } = await pathbake(join(ROOT, 'maps/hotel'), 'route 1.svg --from lobby --to reception');
+  t.has(JSON.parse(out), { status: 'found', units: 'world' });
+  t.equal(JSON.parse(out).cost.toFixed(6), '12.000000');
+});
+
 t.test('exit codes: 1 for a refusal, 2 for bad usage, 3 for no route', async (t) => {
   const cwd = t.testdir({ 'map.txt': '.#.\n', empty: {} });
   const cases = {
     'route map.txt --from 0,0 --to 2,0': { code: 3, out: /"status":"unreachable"/ },
-    'route map.txt --from 0,0 --to 2': { code: 2, err: /x,y/ },
+    'route map.txt --from 0,0 --to 2,': { code: 2, err: /x,y/ },
+    'route map.txt --from 0,0 --to door': { code: 1, err: /names "door"/ },
     'route none.txt --from 0,0 --to 2,0': { code: 1, err: /^pathbake: There is no file or folder none.txt.\n$/ },
     'bake map.txt --out out --moves 5': { code: 2, err: /4, 6, 8/ },
     'bake empty --out out': { code: 1, err: /no map/ },
