@@ -1,8 +1,29 @@
 import createFetchClient, { type Client, type ClientOptions, defaultBodySerializer } from 'openapi-fetch';
 import type { components, paths } from './schema.js';
 
-/** The named schemas of the OpenAPI document, such as `Schemas['RouteAnswer']`. */
-export type Schemas = components['schemas'];
+/** The named schemas of the OpenAPI document, such as `ApiSchemas['RouteRequest']`. They are what the calls take. */
+export type ApiSchemas = components['schemas'];
+
+/**
+ * As `ApiSchemas`, but the first release's requests hold points and never the names of places, and `Edits` always has
+ * `edits`. So a program that reads a request back, as in `request.from.x`, still compiles.
+ */
+export type Schemas = Omit<ApiSchemas, FirstRequest | 'Edits'> & {
+  [Name in FirstRequest]: WithPoints<ApiSchemas[Name]>;
+} & { Edits: ApiSchemas['Edits'] & Required<Pick<ApiSchemas['Edits'], 'edits'>> };
+
+type FirstRequest =
+  'Pair' | `${'Route' | 'Routes' | 'Matrix' | 'Nearest' | 'Reach' | 'Flow' | 'Check' | 'Locate'}Request`;
+
+type WithPoints<Request> = {
+  [Field in keyof Request]: Field extends 'pairs'
+    ? WithPoints<ApiSchemas['Pair']>[]
+    : Field extends 'from' | 'to' | 'via' | 'sources' | 'targets' | 'points'
+      ? WithoutNames<Request[Field]>
+      : Request[Field];
+};
+
+type WithoutNames<Where> = Where extends (infer Each)[] ? Exclude<Each, string>[] : Exclude<Where, string>;
 
 export type PathbakeClient = Client<paths>;
 

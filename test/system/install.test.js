@@ -98,7 +98,7 @@ async function checkExports(t, folder) {
 }
 
 async function checkTypes(t, folder) {
-  const misspelt = "// @ts-expect-error\nconst wrong: Schemas['RouteRequest'] = { ...body, move: 8 };\n";
+  const misspelt = "// @ts-expect-error\nconst wrong: ApiSchemas['RouteRequest'] = { ...body, move: 8 };\n";
   writeFileSync(join(folder, 'client.ts'), EXAMPLES[0] + misspelt);
   writeFileSync(join(folder, 'embedding.ts'), EXAMPLES[1]);
   const args = '--noEmit --strict --skipLibCheck --module nodenext --target es2022 client.ts embedding.ts'.split(' ');
