@@ -29,8 +29,9 @@ for (let format = 1; format <= STORE_FORMAT; format++) {
     const fixture = readFileSync(new URL(`../fixtures/store-${format}/pathbake.db.gz`, import.meta.url));
     writeFileSync(join(source.options.dataDir, 'pathbake.db'), gunzipSync(fixture));
     const before = filesIn(source.options.dataDir);
-    t.has(await backUp(source.options, backup.options.dataDir), { maps: format === 1 ? 2 : 3, damage: [] });
-    t.has(await copyStore(backup.options, copy.options), { maps: format === 1 ? 2 : 3, damage: [] });
+    const whole = format === 1 ? { maps: 2, sites: 0, damage: [] } : { maps: 4, sites: 1, damage: [] };
+    t.has(await backUp(source.options, backup.options.dataDir), whole);
+    t.has(await copyStore(backup.options, copy.options), whole);
     t.same(filesIn(source.options.dataDir), before);
     t.same([await formatOf(backup), await formatOf(copy)], [format, STORE_FORMAT]);
     const [copied, original] = [

@@ -118,7 +118,7 @@ t.test('a backup taken during writes restores one moment of the store', async (t
     outcome = result;
   });
   for (let count = 0; !outcome; count++) await service.must('PUT', `busy/zones/z${count}`, door(0, 0));
-  t.match(outcome, { status: 0, stdout: /^Copied 3 maps/ });
+  t.match(outcome, { status: 0, stdout: /^Copied 3 maps and 1 site / });
 
   const restored = await serve(t, { PATHBAKE_DATA: backup });
   t.has(await furnishings(restored), town);

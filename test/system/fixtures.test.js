@@ -35,6 +35,15 @@ async function opensWhole(t, env, format) {
     t.match((await must('GET', 'twin')).terrains, [{ cells: 30 }, { cells: 4 }, { name: 'ice', cells: 1 }]);
     t.has(await must('GET', 'twin/profiles/skater?wait=index'), { moves: 8, index: { state: 'ready' } });
     t.equal(String(await must('GET', 'twin/source')), WALLED);
+
+    t.has(await must('GET', 'attic/places/hatch'), { yaw: 1, label: 'La trappe', data: { steps: 12 } });
+    const { points } = await must('POST', 'attic/locate', { points: [{ x: 8.0001, y: 47 }], units: 'geo' });
+    t.has(points, [{ cell: { x: 6, y: 0 } }]);
+    const climb = { from: { map: 'town', ...ACROSS.from }, to: 'hatch', directions: true };
+    const { cost, directions } = await must('POST', '/v1/sites/house/route', climb);
+    t.same([cost, directions.at(-2).text], [10 + 5 + 2, 'Take the ladder to the top.']);
+    t.has(await must('POST', '/v1/sites/house/route', { from: climb.to, to: climb.from }), { status: 'unreachable' });
+    t.has(await must('PUT', '/v1/sites/gone', { maps: ['town'] }), { revision: 3 });
   }
   t.has(await must('PUT', 'copy?copyOf=town'), { walkableCells: 31, zones: 1, links: 1 });
   t.has(await must('PATCH', 'copy', { edits: [{ shape: cell(3, 2), terrain: 'open' }] }), { walkableCells: 32 });

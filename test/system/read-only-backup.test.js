@@ -80,7 +80,7 @@ t.test('from PostgreSQL', needsPostgres(), async (t) => {
       await query(url, String(gunzipSync(dump)));
       const report = await backUp({ databaseUrl: asArchivist(url) }, sqlitePlace(t).options.dataDir);
       const [{ count }] = await query(url, 'select count(*) from maps where deleted = 0');
-      t.has(report, { maps: Number(count), damage: [] });
+      t.same([report.maps + report.sites, report.damage], [Number(count), []]);
     });
   }
 

@@ -24,9 +24,9 @@ export function callerOf(url, headers = {}) {
     const isJson = response.headers.get('content-type')?.includes('json');
     return { status: response.status, headers: response.headers, body: isJson ? JSON.parse(bytes) : bytes };
   }
-  /** A call about a map that must succeed. */
+  /** A call that must succeed. A path that does not start with a slash is below `/v1/maps/`. */
   async function must(method, path, body) {
-    const reply = await call(method, `/v1/maps/${path}`, body);
+    const reply = await call(method, path.startsWith('/') ? path : `/v1/maps/${path}`, body);
     if (reply.status >= 300) throw new Error(`${method} ${path} gave ${reply.status}: ${JSON.stringify(reply.body)}`);
     return reply.body;
   }
@@ -70,11 +70,30 @@ export async function passes(probeUrl) {
   return response?.ok ?? false;
 }
 
-/** Gives a service one of everything that is stored: sources, an edit, a zone, a link, an expiry, a profile, indexes, a copy and a deleted id. */
+/** Two maps, joined where ACROSS ends on the first and starts on the second. */
+export function ferryBetween(first, second, cost) {
+  const stops = [
+    { map: first, ...ACROSS.to },
+    { map: second, ...ACROSS.from },
+  ];
+  return { maps: [first, second], connectors: { ferry: { stops, cost } } };
+}
+
+/** From where ACROSS starts on one map to where it ends on another. */
+export const acrossBoth = (first, second) => ({
+  from: { map: first, ...ACROSS.from },
+  to: { map: second, ...ACROSS.to },
+});
+
+/**
+ * Gives a service one of everything that is stored: sources, an edit, a zone, a link, a place, an expiry, a profile,
+ * indexes, a copy, a site, and a map and a site that are deleted.
+ */
 export async function furnish({ must }) {
   await must('PUT', 'town', WALLED);
   await must('PATCH', 'town', { edits: [{ shape: cell(3, 0), terrain: 'wall' }] });
   await must('PUT', 'town/zones/gate', { ...door(3, 4), active: false });
+  await must('PUT', 'town/places/quay', { at: ACROSS.to, label: 'Le quai', data: { berths: 2 } });
   await must('PUT', 'town/links/lift', { from: ACROSS.from, to: ACROSS.to, cost: 1, active: false });
   await must('PUT', 'town/zones/spill', { ...door(0, 4), expiresInMs: 86_400_000 });
   await must('PUT', 'town/profiles/cart?wait=index', { moves: 8 });
@@ -82,7 +101,10 @@ export async function furnish({ must }) {
   await must('PUT', 'gone?copyOf=town');
   await must('PUT', 'twin?copyOf=gone');
   await must('PUT', 'twin/zones/north', door(0, 0));
+  await must('PUT', '/v1/sites/gone', { maps: ['gone'] });
+  await must('DELETE', '/v1/sites/gone');
   await must('DELETE', 'gone');
+  await must('PUT', '/v1/sites/towns', ferryBetween('town', 'twin', 7));
 }
 
 /** All that a caller can see of what `furnish` made. */
@@ -91,10 +113,13 @@ export async function furnishings({ call, must, route }) {
     list: (await call('GET', '/v1/maps')).body,
     zones: await must('GET', 'town/zones'),
     links: await must('GET', 'town/links'),
+    places: await must('GET', 'town/places'),
     profiles: await must('GET', 'town/profiles'),
     twin: await Promise.all(['baked', 'source'].map((part) => must('GET', `twin/${part}`))),
     source: await must('GET', 'town/source'),
     baked: await must('GET', 'town/baked'),
     route: await route('town'),
+    sites: await must('GET', '/v1/sites'),
+    crossing: (await must('POST', '/v1/sites/towns/route', acrossBoth('town', 'twin'))).parts,
   };
 }

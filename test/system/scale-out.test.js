@@ -4,9 +4,11 @@ import { eventually } from '../support/eventually.js';
 import { needsPostgres, query, startPostgres } from '../support/postgres.js';
 import {
   ACROSS,
+  acrossBoth,
   callerOf,
   cell,
   door,
+  ferryBetween,
   furnish,
   furnishings,
   newFolder,
@@ -55,6 +57,22 @@ function sharingTests(t, one, other) {
     await one.must('PATCH', 'match', { zones: { north: spill(0), south: spill(4) } });
     t.has(await one.route('match'), { revision: 2, status: 'unreachable' });
     for (const replica of [other, one]) t.has(await hearsOf(replica, 'match', 3), { cost: 10 });
+  });
+
+  t.test('a site, and a change to one of its maps, reach the other', async (t) => {
+    const ask = () => other.call('POST', '/v1/sites/banks/route', acrossBoth('west', 'east'));
+    const comes = (what, isIt) => eventually(`${what} is heard of`, async () => isIt((await ask()).body), NEWS_MS);
+    for (const id of ['west', 'east']) await one.must('PUT', id, WALLED);
+    await one.must('PUT', '/v1/sites/banks', ferryBetween('west', 'east', 1));
+    t.has((await ask()).body, { revision: 1, cost: 21 });
+    await one.must('PUT', '/v1/sites/banks', ferryBetween('west', 'east', 5));
+    t.ok(await comes('the new fare', ({ revision, cost }) => revision === 2 && cost === 25));
+    await one.must('PATCH', 'east', { edits: [{ shape: cell(3, 2), terrain: 'open' }] });
+    t.ok(await comes('the gap in the wall', ({ revision, cost }) => revision === 2 && cost === 21));
+    await one.must('DELETE', 'east');
+    t.ok(await comes('the deleted map', ({ code }) => code === 'SITE_INCOMPLETE'));
+    await one.must('DELETE', '/v1/sites/banks');
+    t.ok(await comes('the deleted site', ({ code }) => code === 'SITE_NOT_FOUND'));
   });
 
   t.test('racing writers lose no update', async (t) => {
@@ -149,7 +167,10 @@ t.test('on PostgreSQL', needsPostgres(), async (t) => {
     await onSqlite.stop();
 
     const [first, second] = [await server.newDatabase(), await server.newDatabase()];
-    t.match(await pathbake(['copy', '--data', data, '--to', first]), { status: 0, stdout: /^Copied 2 maps / });
+    t.match(await pathbake(['copy', '--data', data, '--to', first]), {
+      status: 0,
+      stdout: /^Copied 2 maps and 1 site /,
+    });
     t.match(await pathbake(['copy', '--data', data, '--to', first]), { status: 1, stderr: /holds maps already/ });
     t.has(await pathbake(['backup', '--out', backup], { PATHBAKE_DATABASE_URL: first }), { status: 0 });
     t.has(await pathbake(['copy', '--data', backup], { PATHBAKE_DATABASE_URL: second }), { status: 0 });
@@ -158,6 +179,7 @@ t.test('on PostgreSQL', needsPostgres(), async (t) => {
     t.same(await furnishings(replica), before);
     t.equal(await replica.metric(BUILDS), 0);
     t.has(await replica.must('PUT', 'gone', WALLED), { revision: 3 });
+    t.has(await replica.must('PUT', '/v1/sites/gone', { maps: ['gone'] }), { revision: 3 });
   });
 });
 
