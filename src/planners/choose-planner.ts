@@ -97,7 +97,7 @@ export class PlannerChoice {
     const { surface, ground } = this;
     const { cache, meter } = this.context;
     const indexes = this.held().map((index) => LineIndex.open(index, ground, cache, meter));
-    const labelsThatFit = (fit: Fit): LinePlanner | undefined => {
+    const labelsThatFit = (fit: Fit): LabelLinePlanner | undefined => {
       const found = indexes.find(({ origin }) => origin.fitFor(surface, meter) === fit);
       return found && new LabelLinePlanner(found, surface.hops, meter);
     };

@@ -49,7 +49,7 @@ export class CheckedPlanner implements Planner {
   private used: Planner | undefined;
 
   constructor(
-    private readonly labels: LabelPlanner,
+    readonly labels: LabelPlanner,
     private readonly surface: Surface,
     private readonly makeFallback: () => Planner,
     private readonly meter: Meter,
@@ -75,6 +75,12 @@ export class CheckedPlanner implements Planner {
 
   costs(sources: readonly number[], targets: readonly number[]): Float64Array {
     return this.fallback.costs(sources, targets);
+  }
+
+  /** Whether the labels still give the cost between two cells. */
+  labelsHold(from: number, to: number): boolean {
+    const route = this.labels.route(from, to);
+    return route === 'unreachable' || this.stands(route);
   }
 
   private get fallback(): Planner {

@@ -44,7 +44,7 @@ export class GraphLinePlanner implements LinePlanner {
   /** `graphMeter` counts the work that labels for this very surface would have saved. */
   constructor(
     private readonly graph: () => VisibilityGraph,
-    private readonly earlier: LinePlanner | undefined,
+    readonly earlier: LabelLinePlanner | undefined,
     private readonly graphMeter: () => Meter,
     private readonly meter: Meter,
   ) {}
@@ -58,6 +58,12 @@ export class GraphLinePlanner implements LinePlanner {
 
   costs(sources: readonly Point[], targets: readonly Point[]): Float64Array {
     return this.graph().costs(sources, targets, this.graphMeter());
+  }
+
+  /** Whether the earlier labels, if there are any, still give the cost between two points. */
+  labelsHold(from: Point, to: Point): boolean {
+    const route = this.earlier?.route(from, to);
+    return route === undefined || stands(route, this.graph(), this.meter);
   }
 }
 

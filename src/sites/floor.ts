@@ -4,8 +4,8 @@ import type { Stop } from '../contract/sites.js';
 import type { LiveMap } from '../grid/live-map.js';
 import { distanceBetween, type Point } from '../grid/point.js';
 import type { Hierarchy } from '../indexes/query/hierarchy.js';
-import { LabelPlanner } from '../planners/label-planners.js';
-import { LabelLinePlanner } from '../planners/line-planners.js';
+import { CheckedPlanner, LabelPlanner } from '../planners/label-planners.js';
+import { GraphLinePlanner, LabelLinePlanner } from '../planners/line-planners.js';
 import { onPlane, type Position, pointOfPlace, positionOf } from '../questions/position.js';
 import { costsWithTurns } from '../questions/routes/best-order.js';
 import { lineToGoal } from '../questions/routes/line-destination.js';
@@ -52,7 +52,24 @@ export class Floor {
     return planner instanceof LabelPlanner ? planner.hierarchy : undefined;
   }
 
-  /** An end as `hierarchy` takes it. */
+  /** The labels from before some doors closed or walls rose. No walk costs less than they say. */
+  get earlierHierarchy(): Hierarchy<unknown> | undefined {
+    const { planner } = this.router;
+    if (planner instanceof GraphLinePlanner) return planner.earlier?.index;
+    return planner instanceof CheckedPlanner ? planner.labels.hierarchy : undefined;
+  }
+
+  /** False if a walk may cost more than `earlierHierarchy` says. */
+  isAsBefore(from: End, to: End): boolean {
+    const { planner } = this.router;
+    const { ruler } = this.traveller;
+    if (planner instanceof CheckedPlanner) return planner.labelsHold(from.cell, to.cell);
+    if (planner instanceof GraphLinePlanner)
+      return planner.labelsHold(onPlane(ruler, from.point), onPlane(ruler, to.point));
+    return true;
+  }
+
+  /** An end as a hierarchy takes it. */
   spotOf({ cell, point }: End): unknown {
     return this.traveller.isAnyAngle ? onPlane(this.traveller.ruler, point) : cell;
   }

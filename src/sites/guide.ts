@@ -4,6 +4,7 @@
 
 import type { Meter } from '../base/meter.js';
 import type { Network } from './network.js';
+import type { Leg, Start } from './stop-search.js';
 
 /** The heuristic of a search for one goal. */
 export class Guide {
@@ -35,6 +36,22 @@ export class Guide {
     }
     this.leaving = transfers.leavingCosts(this.onFoot, meter);
     this.fares = site.leastFaresTo(floor);
+  }
+
+  /** A cheap way to the goal by one ride, with which a search can pass over most others. */
+  directLeg({ floor, entries, first }: Start): Leg | undefined {
+    const { network, exits } = this;
+    const { site, transfers, slotOf } = network;
+    const { stops } = network.tables[floor];
+    let best: Leg | undefined;
+    for (let slot = 0; slot < stops.length; slot++) {
+      const from = stops[slot];
+      const to = this.lastExit[transfers.shaftOf[from]];
+      if (to < 0 || !site.hasRide(from, to)) continue;
+      const cost = entries[first + slot] + network.fare(from, to) + exits[slotOf[to]];
+      if (cost < (best?.cost ?? Infinity)) best = { cost, rides: [{ from, to }] };
+    }
+    return best;
   }
 
   /** For one who comes to a stop on a ride, and either stays on it to the goal's floor or changes somewhere. */

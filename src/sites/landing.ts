@@ -1,4 +1,5 @@
 import { mapKey } from '../grid/cached-maps.js';
+import type { Hierarchy } from '../indexes/query/hierarchy.js';
 import type { End, Floor } from './floor.js';
 import type { Site } from './site.js';
 import { StopLabels } from './stop-labels.js';
@@ -22,12 +23,28 @@ export class Landing {
 
   /** A row for each of some usable ends, with the cost to each slot. */
   costsFrom(sources: readonly End[]): ArrayLike<number> {
-    return (sources.length === 1 && this.byLabels(sources[0], false)) || this.floor.costs(sources, this.ends);
+    const { hierarchy } = this.floor;
+    if (hierarchy && sources.length === 1) return this.byLabels(hierarchy, sources[0], false);
+    return this.floor.costs(sources, this.ends);
   }
 
   /** A row for each slot, with the cost to each of some usable ends. */
   costsTo(targets: readonly End[]): ArrayLike<number> {
-    return (targets.length === 1 && this.byLabels(targets[0], true)) || this.floor.costs(this.ends, targets);
+    const { hierarchy } = this.floor;
+    if (hierarchy && targets.length === 1) return this.byLabels(hierarchy, targets[0], true);
+    return this.floor.costs(this.ends, targets);
+  }
+
+  /** As `costsFrom`, but as they were before some doors closed, where that is quicker to tell. */
+  leastCostsFrom(source: End): ArrayLike<number> {
+    const earlier = this.floor.earlierHierarchy;
+    return earlier ? this.byLabels(earlier, source, false) : this.costsFrom([source]);
+  }
+
+  /** The same for `costsTo`. */
+  leastCostsTo(target: End): ArrayLike<number> {
+    const earlier = this.floor.earlierHierarchy;
+    return earlier ? this.byLabels(earlier, target, true) : this.costsTo([target]);
   }
 
   /** Makes a slot's row exact. */
@@ -50,24 +67,19 @@ export class Landing {
     return cells.reduce((least, stop) => Math.min(least, leastRate * this.floor.leastDistance(cell, stop)), Infinity);
   }
 
-  private byLabels(end: End, isBackward: boolean): number[] | undefined {
+  private byLabels(hierarchy: Hierarchy<unknown>, end: End, isBackward: boolean): number[] {
     const { floor, table } = this;
-    const { hierarchy } = floor;
-    if (hierarchy === undefined || table.key === undefined) return undefined;
     const { context, ruler } = floor.traveller;
-    const key = `labels of ${table.key}`;
-    let labels = context.cache.get<StopLabels<unknown>>(key);
-    if (labels?.stamp !== table.stamp)
-      labels = new StopLabels(
-        table.stamp,
-        this.ends.map((stop) => floor.spotOf(stop)),
-      );
+    const key = table.key && `labels of ${table.key}`;
+    const cached = key === undefined ? undefined : context.cache.get<StopLabels<unknown>>(key);
+    const spots = () => this.ends.map((stop) => floor.spotOf(stop));
+    const labels = cached?.stamp === table.stamp ? cached : new StopLabels(table.stamp, spots());
     const { bytes } = labels;
     try {
       const costs = labels.costsOf(hierarchy, floor.spotOf(end), isBackward, context.meter);
       return ruler.scale === 1 ? costs : costs.map((cost) => cost * ruler.scale);
     } finally {
-      if (labels.bytes !== bytes)
+      if (key !== undefined && labels.bytes !== bytes)
         context.cache.set(key, labels, { bytes: labels.bytes, needs: [mapKey(floor.map.id)] });
     }
   }

@@ -1,15 +1,14 @@
-// A leg is a cheapest way from one end to another, told by its rides: the walks between them are the maps' to find.
-
 import type { RouteRules } from '../questions/routes/route-rules.js';
 import { exceeds } from '../search/budget.js';
 import type { End } from './floor.js';
 import { Guide } from './guide.js';
-import { NO_STOP, type Start, type StopRide, StopSearch } from './stop-search.js';
+import { type Leg, NO_STOP, type Start, StopSearch } from './stop-search.js';
 import type { Visitor } from './visitor.js';
 
-export interface Leg {
-  readonly cost: number;
-  readonly rides: readonly StopRide[];
+/** `exits` has the cost to the goal from each slot of its floor. */
+interface Goal {
+  readonly floor: number;
+  readonly exits: ArrayLike<number>;
 }
 
 /** `rules` are those of the goal's floor, and say where near the goal the leg may end. */
@@ -21,7 +20,6 @@ export function findLeg(visitor: Visitor, from: End, to: End, rules: RouteRules)
 }
 
 function cheapestLeg(visitor: Visitor, from: End, to: End, rules: RouteRules): Leg | undefined {
-  const { network, meter } = visitor;
   const [start, goal] = [visitor.landing(from.floor.index), visitor.landing(to.floor.index)];
   const { floor } = to;
   const isVague = rules.within !== undefined;
@@ -33,22 +31,47 @@ function cheapestLeg(visitor: Visitor, from: End, to: End, rules: RouteRules): L
     if (onFoot < Infinity && onFoot <= leastByRide) return { cost: onFoot, rides: [] };
   }
 
-  const exits = isVague ? goal.ends.map((end) => floor.approach(end, to, rules).cost) : goal.costsTo([to]);
-  const guide = new Guide(network, floor.index, exits, meter);
-  const search = new StopSearch(visitor, startAt(visitor, from), onFoot, guide);
+  const legBy = (entries: ArrayLike<number>, exits: ArrayLike<number>) =>
+    searchLeg(visitor, { floor: from.floor.index, entries, first: 0 }, { floor: floor.index, exits }, onFoot);
+  if (isVague) {
+    const exits = goal.ends.map((end) => floor.approach(end, to, rules).cost);
+    return legBy(start.costsFrom([from]), exits);
+  }
+  // Closed doors make no walk cheaper, so a leg that was cheapest before them still is if they do not touch it.
+  const hoped = legBy(start.leastCostsFrom(from), goal.leastCostsTo(to));
+  if (hoped === undefined || isAsBefore(visitor, from, hoped, to)) return hoped;
+  return legBy(start.costsFrom([from]), goal.costsTo([to]));
+}
+
+/** `onFoot` is what the leg costs without a ride. */
+function searchLeg(visitor: Visitor, start: Start, { floor, exits }: Goal, onFoot: number): Leg | undefined {
+  const { network, meter } = visitor;
+  const guide = new Guide(network, floor, exits, meter);
+  const direct = guide.directLeg(start);
+  const known = direct && direct.cost < onFoot ? direct : { cost: onFoot, rides: [] };
+  const search = new StopSearch(visitor, start, known.cost, guide);
   let last = NO_STOP;
   for (let stop = search.next(); stop !== NO_STOP; stop = search.next()) {
-    if (network.site.floorOfStop[stop] !== floor.index) continue;
+    if (network.site.floorOfStop[stop] !== floor) continue;
     const cost = search.costAt(stop) + exits[network.slotOf[stop]];
     if (cost < search.limit) [search.limit, last] = [cost, stop];
   }
-  return search.limit < Infinity ? { cost: search.limit, rides: search.ridesTo(last) } : undefined;
+  if (last !== NO_STOP) return { cost: search.limit, rides: search.ridesTo(last) };
+  return known.cost < Infinity ? known : undefined;
+}
+
+/** Only a leg's first and last walks may have been priced by earlier labels. */
+function isAsBefore(visitor: Visitor, from: End, { rides }: Leg, to: End): boolean {
+  if (rides.length === 0 || !(from.floor.earlierHierarchy || to.floor.earlierHierarchy)) return true;
+  const [firstStop, lastStop] = [visitor.endAt(rides[0].from), visitor.endAt(rides[rides.length - 1].to)];
+  return from.floor.isAsBefore(from, firstStop) && to.floor.isAsBefore(lastStop, to);
 }
 
 /** To the cell of the goal's map that is nearest to the goal, of all that can be reached, and then the cheapest. */
 function closestLeg(visitor: Visitor, from: End, to: End, rules: RouteRules): Leg | undefined {
   const { floor } = to;
-  const search = new StopSearch(visitor, startAt(visitor, from), Infinity);
+  const entries = visitor.landing(from.floor.index).costsFrom([from]);
+  const search = new StopSearch(visitor, { floor: from.floor.index, entries, first: 0 }, Infinity);
   let best = { last: NO_STOP, cost: Infinity, distance: Infinity };
   const consider = (last: number, start: End, soFar: number): void => {
     const { cost, distance } = floor.approach(start, to, rules);
@@ -62,9 +85,4 @@ function closestLeg(visitor: Visitor, from: End, to: End, rules: RouteRules): Le
       consider(stop, visitor.endAt(stop), search.costAt(stop));
   }
   return best.cost < Infinity ? { cost: best.cost, rides: search.ridesTo(best.last) } : undefined;
-}
-
-function startAt(visitor: Visitor, from: End): Start {
-  const floor = from.floor.index;
-  return { floor, entries: visitor.landing(floor).costsFrom([from]), first: 0 };
 }

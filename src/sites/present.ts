@@ -9,9 +9,8 @@ import { type Failure, messageFor } from '../questions/outcome.js';
 import { routeBetween } from '../questions/route.js';
 import { exceeds } from '../search/budget.js';
 import type { End } from './floor.js';
-import type { Leg } from './legs.js';
 import { NO_SLOT } from './network.js';
-import type { StopRide } from './stop-search.js';
+import type { Leg, StopRide } from './stop-search.js';
 import type { Tour } from './tour.js';
 import type { Visitor } from './visitor.js';
 

@@ -7,9 +7,10 @@ import type { RouteRules } from '../questions/routes/route-rules.js';
 import { exceeds } from '../search/budget.js';
 import type { End } from './floor.js';
 import { seeThroughOn } from './floor-fields.js';
-import { findLeg, type Leg } from './legs.js';
+import { findLeg } from './legs.js';
 import { endOf, endsOf } from './points.js';
 import { noRoute, presentLegs } from './present.js';
+import type { Leg } from './stop-search.js';
 import { bestOrderOf, type Tour, withBestHeadings } from './tour.js';
 import type { Visitor } from './visitor.js';
 

@@ -66,6 +66,12 @@ export class Site {
     return `connectors.${this.connectors[connector].name}.stops[${stop - this.firstStops[connector]}]`;
   }
 
+  /** Whether a connector leads from one stop to another. */
+  hasRide(from: number, to: number): boolean {
+    const connector = this.connectorOfStop[from];
+    return connector === this.connectorOfStop[to] && (from < to || (from > to && !this.connectors[connector].oneWay));
+  }
+
   /** By floor: the least that any traveller pays in `perStop` between there and this one. */
   leastFaresTo(goal: number): Float64Array {
     if (this.fares[goal] !== undefined) return this.fares[goal];

@@ -20,6 +20,12 @@ export interface StopRide {
   readonly to: number;
 }
 
+/** A way from one end to another, told by its rides: the walks between them are the maps' to find. */
+export interface Leg {
+  readonly cost: number;
+  readonly rides: readonly StopRide[];
+}
+
 /**
  * A stop has a node for each way of being there. So a ride from end to end of a connector takes an arc for each stop,
  * and two walks never follow each other, which would hide a turn.

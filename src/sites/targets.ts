@@ -1,6 +1,5 @@
 import type { End } from './floor.js';
-import type { Leg } from './legs.js';
-import { NO_STOP, StopSearch } from './stop-search.js';
+import { type Leg, NO_STOP, StopSearch } from './stop-search.js';
 import type { Visitor } from './visitor.js';
 
 const ENTRIES_PER_UNIT = 32;

@@ -15,17 +15,18 @@ const ordersOf = (items) =>
     ? [items]
     : items.flatMap((item, at) => ordersOf(items.toSpliced(at, 1)).map((rest) => [item, ...rest]));
 
-/** Asks again after floors are indexed and changed, with the same traveller more often than not. */
+/** Asks again after floors are indexed, doors shut and floors change, with the same traveller more often than not. */
 function* overTime(site, faultsFor) {
   const { random } = site;
-  for (let step = 0, traveller = site.traveller(); step < 4; step++) {
+  for (let step = 0, traveller = site.traveller(); step < 5; step++) {
     yield* faultsFor(traveller);
     const floor = random.pick(site.floors);
     if (step === 0) for (const { asker } of site.floors) asker.index();
+    else if (step === 1) site.shutDoors();
     else if (random.oneIn(4)) floor.asker.index();
     else floor.asker.change(randomChange(floor.random));
     // A change may have taken away what a switch names.
-    if (step > 0 && (traveller.zones || traveller.links || traveller.terrain || random.oneIn(3)))
+    if (step > 1 && (traveller.zones || traveller.links || traveller.terrain || random.oneIn(3)))
       traveller = site.traveller();
   }
 }
@@ -156,12 +157,8 @@ function withEvenSquares(random) {
   random.world.zones = random.world.zones.filter(({ blocked }) => blocked);
 }
 
-property('at any angle, routes are the shortest, and with a radius nearly so', 24, function* (random) {
-  const site = new RandomSite(random, withEvenSquares);
-  if (Object.keys(site.connectors).length > 8) return;
-  const units = random.units();
-  const radius = random.oneIn(4) ? site.floors[0].random.amount(units, [0.3, 0.6]) : 0;
-  const traveller = { moves: 'any', units, radius };
+function* faultsAtAnyAngle(site, traveller) {
+  const { units, radius } = traveller;
   const oracles = new Map(site.floors.map(({ id, world }) => [id, new LineOracle(world, traveller)]));
   const nodeAt = ({ map, ...point }, own) => ({ map, spot: oracles.get(map).grid.onPlane(point, own) });
   const isUsable = ({ map, spot }) => oracles.get(map).isUsable(spot);
@@ -187,24 +184,33 @@ property('at any angle, routes are the shortest, and with a radius nearly so', 2
     for (const [one, other, cost] of arcs)
       if (best.get(one) + cost < best.get(other)) best.set(other, best.get(one) + cost);
 
-  for (let round = 0; round < 2; round++) {
-    const { costs, exact } = site.ask('matrix', { sources: [from], targets, ...traveller });
-    for (const [at, to] of targets.entries()) {
-      const [{ cost, parts }, wanted] = [site.ask('route', { from, to, ...traveller }), best.get(nodes.get(to))];
-      const isRight =
-        radius === 0 ? near(cost, wanted) && exact : (cost ?? Infinity) <= 1.009 * wanted + 1e-9 && !exact;
-      yield unless(
-        isRight && near(cost, costs[0][at]),
-        `it costs ${cost} and ${costs[0][at]}, not ${wanted}`,
-        from,
-        to,
-        traveller,
-      );
-      for (const part of parts.filter(({ map }) => map)) {
-        const oracle = oracles.get(part.map);
-        yield unless(near(oracle.follow(part) * oracle.grid.scale, part.cost), 'a part is not clear', part);
-      }
+  const { costs, exact } = site.ask('matrix', { sources: [from], targets, ...traveller });
+  for (const [at, to] of targets.entries()) {
+    const [{ cost, parts }, wanted] = [site.ask('route', { from, to, ...traveller }), best.get(nodes.get(to))];
+    const isRight = radius === 0 ? near(cost, wanted) && exact : (cost ?? Infinity) <= 1.009 * wanted + 1e-9 && !exact;
+    yield unless(
+      isRight && near(cost, costs[0][at]),
+      `it costs ${cost} and ${costs[0][at]}, not ${wanted}`,
+      from,
+      to,
+      traveller,
+    );
+    for (const part of parts.filter(({ map }) => map)) {
+      const oracle = oracles.get(part.map);
+      yield unless(near(oracle.follow(part) * oracle.grid.scale, part.cost), 'a part is not clear', part);
     }
-    for (const { asker } of site.floors) asker.index();
   }
+}
+
+property('at any angle, routes are the shortest, and with a radius nearly so', 24, function* (random) {
+  const site = new RandomSite(random, withEvenSquares);
+  if (Object.keys(site.connectors).length > 8) return;
+  const units = random.units();
+  const radius = random.oneIn(4) ? site.floors[0].random.amount(units, [0.3, 0.6]) : 0;
+  const traveller = { moves: 'any', units, radius };
+  yield* faultsAtAnyAngle(site, traveller);
+  for (const { asker } of site.floors) asker.index();
+  yield* faultsAtAnyAngle(site, traveller);
+  site.shutDoors();
+  yield* faultsAtAnyAngle(site, traveller);
 });

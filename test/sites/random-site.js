@@ -89,6 +89,16 @@ export class RandomSite {
     };
   }
 
+  /** Indexes every floor as it stands, and then blocks one more small spot on each. */
+  shutDoors() {
+    for (const { random, world, asker } of this.floors) {
+      const shape = { type: 'circle', center: random.point('cells'), radius: 0.5 };
+      const [name, door] = [`door.${world.zones.length}`, { shape, blocked: true, active: true, units: 'cells' }];
+      world.zones = [...world.zones.filter((zone) => zone.name !== name), { name, ...door }];
+      asker.index().change({ zones: { [name]: door } });
+    }
+  }
+
   ask(kind, request) {
     const building = buildingOf(
       this.site,

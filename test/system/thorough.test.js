@@ -14,3 +14,4 @@ await import('../questions/geo.test.js');
 await import('../questions/line-properties.test.js');
 await import('../questions/places.test.js');
 await import('../questions/properties.test.js');
+await import('../sites/properties.test.js');
