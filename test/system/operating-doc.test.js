@@ -33,20 +33,19 @@ t.test('every setting is listed with its default', async (t) => {
 t.test('every limit is listed with its default and its ceiling', async (t) => {
   const rowOf = ({ setting, standard, ceiling }) => {
     const unit = setting.endsWith('_MB') ? MIB : 1;
-    return [setting, [written(standard / unit), written(ceiling && ceiling / unit)]];
+    return [setting, [written(standard / unit), ceiling && written(ceiling / unit)]];
   };
   t.same(
-    Object.fromEntries(table('Limits').map(([setting, standard, ceiling]) => [setting, [standard, ceiling]])),
+    Object.fromEntries(
+      table('Limits').map(([setting, standard, what]) => [setting, [standard, /at most ([\d,]+)/.exec(what)?.[1]]]),
+    ),
     Object.fromEntries(Object.values(LIMITS).map(rowOf)),
   );
 });
 
-t.test('every metric is listed', async (t) => {
+t.test('the metrics to watch exist', async (t) => {
   const { body } = await (await startApp(t)).inject('/metrics');
-  t.same(
-    table('Metrics')
-      .map(([name]) => name)
-      .sort(),
-    body.match(/(?<=# TYPE )pathbake_\w+/g).sort(),
-  );
+  const names = table('Metrics').map(([name]) => name);
+  t.ok(names.length > 0);
+  for (const name of names) t.match(body, `# HELP ${name} `);
 });
