@@ -11,6 +11,7 @@ import { fourMoves } from './engine/four-moves.js';
 import { kinds } from './engine/kinds.js';
 import { bodies, lines } from './engine/lines.js';
 import { matrix } from './engine/matrix.js';
+import { places } from './engine/places.js';
 import { sites } from './engine/sites.js';
 import { firstPlan, leastCost, planCost } from './fleets/plans.js';
 import { besidePlan, largeFleet } from './fleets/served-plans.js';
@@ -43,6 +44,7 @@ const SECTIONS: readonly Section[] = [
   matrix,
   lines,
   bodies,
+  places,
   sites,
   firstPlan,
   planCost,

@@ -1,7 +1,6 @@
 import type { PatchRequest } from '#src/contract/changes.js';
 import { QUESTIONS } from '#src/contract/questions.js';
 import { readBody } from '#src/contract/validate.js';
-import type { Point } from '#src/grid/point.js';
 import { answerJson } from '#src/questions/answer-json.js';
 import type { Pair } from '../maps/bench-map.js';
 import { anyUsableCell, diceOf, pairsLike, pointOf, squareAt } from '../maps/changes.js';
@@ -12,8 +11,8 @@ import { ChangingMap } from './changing-map.js';
 import { targetOver } from './targets.js';
 
 const PLACES = 10_000;
-const LOCATED_POINTS = 2000;
-const PASSES = 25;
+const DRAWN_POINTS = 2000;
+const PASSES = 20;
 
 type Kind = 'route' | 'locate';
 type Places = NonNullable<PatchRequest['places']>;
@@ -27,6 +26,8 @@ interface Side {
 export const places: Section = {
   name: 'places',
   title: `Questions with ${PLACES.toLocaleString('en')} places, from JSON to JSON`,
+  method:
+    'Each end of 5,000 routes is a place of its own, half of them points and half rooms, and the answers by name must equal those by point. `locate` is asked about cells that no place covers. The two sides take turns, and the fastest pass counts.',
   async run({ maps, progress }) {
     const rows: Row[] = [];
     const results = mapsNamed(maps, ['AR0011SR', 'Paris_0_512', 'Berlin_0_1024']).map(({ name, map: grid, pairs }) => {
@@ -42,10 +43,10 @@ export const places: Section = {
         Map: name,
         'Route by point, µs': byPoint,
         'By name, µs': byName,
-        'Times as long': byName / byPoint,
+        'Times as long by name': byName / byPoint,
         'Locate with 1 place, µs': amongFew,
-        'With all, µs': amongMany,
-        '× one': amongMany / amongFew,
+        'With 10,000, µs': amongMany,
+        'Times as long among them': amongMany / amongFew,
       });
       return { named: byName / byPoint, located: amongMany / amongFew };
     });
@@ -85,11 +86,10 @@ function timeRoutes(map: ChangingMap, pairs: readonly Pair[]): number[] {
 /** Points all over the map, that no place covers. */
 function timeLocating(few: ChangingMap, many: ChangingMap): number[] {
   const [{ surface }, dice] = [many, diceOf(1)];
-  const points: Point[] = [];
-  while (points.length < LOCATED_POINTS) {
-    const point = pointOf(surface, anyUsableCell(surface, dice));
-    if (many.ask('locate', { points: [point] }).points[0].places.length === 0) points.push(point);
-  }
+  const points = Array.from({ length: DRAWN_POINTS }, () => pointOf(surface, anyUsableCell(surface, dice))).filter(
+    (point) => many.ask('locate', { points: [point] }).points[0].places.length === 0,
+  );
+  if (points.length === 0) throw new Error(`${PLACES} places cover all of this map. Measure a larger one.`);
   few.change({ places: { only: { shape: squareAt({ x: 0, y: 0 }) } } });
   const bodies = points.map((point) => bodyOf({ points: [point] }));
   return race(

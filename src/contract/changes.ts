@@ -13,8 +13,8 @@ const EditSchema = Strict(
 
 export const PatchSchema = Strict(
   {
-    terrains: Type.Optional(ByName(TerrainOverrideSchema, 'Terrains to add, or to give another cost, before `edits`.')),
-    edits: Type.Optional(Type.Array(EditSchema, { description: 'Painted in order.' })),
+    terrains: Type.Optional(ByName(TerrainOverrideSchema, 'Terrains to add, or to give another cost, before `edits`. `open` and `wall` cannot be changed.')),
+    edits: Type.Optional(Type.Array(EditSchema, { description: "Painted in order. One that changes a cell drops the upload's `NO_WALLS` and `FRAGMENTED` warnings, whose counts no longer hold." })),
     units: Type.Optional(UnitsSchema),
     zones: Type.Optional(ByName(Nullable(ZoneRequestSchema), WRITTEN)),
     links: Type.Optional(ByName(Nullable(LinkRequestSchema), WRITTEN)),

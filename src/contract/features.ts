@@ -68,7 +68,7 @@ export const ZoneRequestSchema = Strict(
       Type.Number({
         minimum: 0,
         maximum: THIRTY_DAYS_MS,
-        description: 'It is then deleted, unless it is written again.',
+        description: 'It is deleted within a second after that, under a new revision, unless it is written again.',
       }),
     ),
     expiresAt: Type.Optional(

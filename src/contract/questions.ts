@@ -53,7 +53,7 @@ export const QUESTIONS = {
   nearest: {
     operationId: 'findNearest',
     summary: 'Find the targets that are cheapest to reach',
-    description: 'Nearest by route, not by straight line. The status is `unreachable` when no target has a route.',
+    description: 'Nearest by route, not by straight line. The status is `unreachable` when no target has a route. The limit on pairs bounds the routes.',
     request: NearestRequestSchema,
     answer: NearestAnswerSchema,
   },
@@ -90,7 +90,7 @@ export const QUESTIONS = {
     operationId: 'findVisible',
     summary: 'Say what is in sight',
     description:
-      'Between pairs of cells, or all round one. Blocked terrain and zones stop sight, and links do not carry it.',
+      'Between pairs of cells, or all round one. Blocked terrain and zones stop sight. Links, one-way zones, `avoid` and the size of the traveller play no part. On hexes, a line along a border is stopped only when both sides are opaque.',
     request: VisibleRequestSchema,
     answer: VisibleAnswerSchema,
   },

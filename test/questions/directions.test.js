@@ -80,6 +80,13 @@ t.test('`near` is a place that is close and in sight', async (t) => {
   t.equal(near({ b: { at: at(9, 0) }, stairs: { shape: rect(8, 1, 8, 6) } }), ' into stairs');
 });
 
+t.test('the place that one set off from is `near` if no other is, but the text does not tell of it', async (t) => {
+  const hall = { at: at(0, 0), shape: rect(0, 0, 11, 6) };
+  const turn = (places) => directionsOn(CORNER, { from: 'hall' }, () => ({ places }))[1];
+  t.has(turn({ hall }), { near: 'hall', text: 'Turn right, and go 6 cells.' });
+  t.equal(turn({ hall, site: { shape: rect(0, 0, 99, 99) } }).near, 'site');
+});
+
 t.test('the grid and small kinks make no turns', async (t) => {
   const open = ['A'.padEnd(20, '.'), ...Array(12).fill('.'.repeat(20)), 'B'.padStart(20, '.')];
   const kinked = `

@@ -15,8 +15,8 @@ async function listening(t, env) {
     reply.on('error', () => {}).on('data', (chunk) => (text += chunk));
     const closed = new Promise((resolve) => reply.on('close', resolve));
     const next = async () => {
-      const [event] = await eventually('an event comes', () => /^.*?\n\n/s.exec(text));
-      text = text.slice(event.length);
+      const [event] = await eventually('an event comes', () => /^event:.*?\n\n/ms.exec(text));
+      text = text.slice(text.indexOf(event) + event.length);
       return /^event: deleted/.test(event)
         ? 'deleted'
         : JSON.parse(/^event: revision\nid: \d+\ndata: (.*)/.exec(event)[1]);
@@ -44,6 +44,8 @@ t.test("each change is told with its bounds, also another process's", async (t) 
       { edits: [{ shape: rect(3, 2), terrain: 'open' }], links: { lift: { ...box(0, 4, 1, 3), cost: 1 } } },
       box(0, 2, 3, 4),
     ],
+    [call, 'PUT', '/places/dock', { at: at(6, 0), shape: rect(4, 1) }, box(4, 0, 6, 1)],
+    [other, 'DELETE', '/places/dock', undefined, box(4, 0, 6, 1)],
     [other, 'PATCH', '', { terrains: { mud: { cost: 2 } } }, null],
     [call, 'PUT', '/profiles/cart', {}, null],
     [call, 'PUT', '?force=true', YARD, null],

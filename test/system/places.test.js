@@ -6,6 +6,7 @@ import { at, callsTo, problem, rect, YARD } from '../support/calls.js';
 import { eventually } from '../support/eventually.js';
 import { startApp } from '../support/service.js';
 import { tmx } from '../support/uploads.js';
+import { pathbake } from './running.js';
 
 t.setTimeout(300_000);
 
@@ -178,4 +179,14 @@ t.test('a picture takes names, and marks the very points of a route in world uni
   const isGoal = (x, y) => data.readUIntBE((y * info.width + x) * info.channels, 3) === COLORS.route;
   t.same([isGoal(242, 162), isGoal(260, 180)], [true, false]);
   t.match(await call('GET', 'drawn/image?from=gat&to=gate'), problem(400, 'INVALID_REQUEST', /are gate/));
+});
+
+t.test('a backup has the places and the pins', async (t) => {
+  await call('PUT', `saved?${PINS}`, level(['hero']));
+  await call('PUT', 'saved/places/gate', { at: at(10, 60), units: 'geo', label: 'Tür', data: [1] });
+  const out = t.testdir();
+  t.has(await pathbake(['backup', '--data', env.PATHBAKE_DATA, '--out', out]), { status: 0 });
+  const restored = callsTo(await startApp(t, { PATHBAKE_DATA: out }));
+  t.strictSame(await placesOf('saved', restored), await placesOf('saved'));
+  t.has((await restored('POST', 'saved/route', { from: 'gate', to: 'hero', units: 'geo' })).body, { status: 'found' });
 });

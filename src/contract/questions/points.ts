@@ -49,7 +49,7 @@ export const VisibleRequestSchema = Strict(
 
 export const VisibleAnswerSchema = Type.Object(
   {
-    visible: Type.Optional(Type.Array(Type.Boolean(), { description: 'For each of the `pairs`.' })),
+    visible: Type.Optional(Type.Array(Type.Boolean(), { description: 'For each of the `pairs`. A point outside the map sees nothing.' })),
     status: Type.Optional(OUTCOME_FIELDS.status),
     message: OUTCOME_FIELDS.message,
     count: Type.Optional(Type.Integer()),
@@ -77,7 +77,7 @@ const LocationSchema = Type.Object(
     region: Nullable(
       Type.Integer({
         description:
-          'No route joins cells of different regions. The numbers hold for this traveller and revision; null where not usable.',
+          'No route joins cells of different regions. With one-way zones or links, or a `radius` at any angle, one region does not promise a route. The numbers hold for this traveller and revision; null where not usable.',
       }),
     ),
     clearance: Type.Number({

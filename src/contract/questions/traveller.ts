@@ -26,7 +26,7 @@ export const TravellerMovesSchema = Type.Unsafe<Moves | 'any'>({
   enum: [...MOVES, 'any'],
   title: 'TravellerMoves',
   description:
-    'The neighbours of a cell: 4 or 8 on square grids, 6 on hex grids. With `any`, on square grids, a route is a line at any angle between the very points given.',
+    'The neighbours of a cell: 4 or 8 on square grids, 6 on hex grids. With `any`, on square grids, a route is a line at any angle between the very points given. Cell (x, y) then covers x ± 0.5 and y ± 0.5, and a point on a border is usable when a cell that it touches is.',
 });
 
 const SIDE = { minimum: 1, maximum: 32_767 };
@@ -37,7 +37,7 @@ const SizeSchema = Type.Unsafe<number | Block>({
   type: ['integer', 'object'],
   title: 'Size',
   description:
-    "The block of cells that the traveller covers, as one side or as both. Its position is the block's cell of least x and y, and costs as its dearest cell.",
+    "The block of cells that the traveller covers, as one side or as both. Its position is the block's cell of least x and y, and costs as its dearest cell. It does not go with `radius`, `keepAway` or `any`.",
 });
 
 const KeepAwaySchema = Strict(
@@ -51,7 +51,7 @@ const KeepAwaySchema = Strict(
   },
   {
     title: 'KeepAway',
-    description: 'Makes cells near walls dearer, so that routes keep to the middle. It closes nothing.',
+    description: 'Makes cells near walls dearer, so that routes keep to the middle. It closes nothing. A cost is multiplied by `1 + (cost − 1) · max(0, 1 − (clearance − radius) / distance)`, with the `clearance` of `locate`.',
   },
 );
 
@@ -73,7 +73,7 @@ export const PROFILE_FIELDS = {
   zones: Type.Optional(
     ByName(
       Type.Boolean(),
-      'Zones that are active or not for this traveller. `door` also switches `door.north`; the longer name wins.',
+      'Zones that are active or not for this traveller. `door` also switches `door.north`; the longer name wins. A name that matches nothing is refused.',
     ),
   ),
   links: Type.Optional(

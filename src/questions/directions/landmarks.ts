@@ -21,13 +21,15 @@ const RELATIONS = ['into', 'at', 'in'] as const;
 export interface Landmark {
   readonly place: Place;
   readonly relation: (typeof RELATIONS)[number];
+  /** The walker was by it at the last turn too, or started there, so its name does not help to find this one. */
+  readonly isStale: boolean;
 }
 
 /** Picks the places that help to find the turns of a route. */
 export class Landmarks {
   private visibility: Visibility | undefined;
 
-  /** `last` is the place that was named last, or else the start. It tells nothing of the next turn. */
+  /** `last` is the place that was named last, or else the start. */
   constructor(
     private readonly traveller: Traveller,
     private readonly walls: Surface,
@@ -37,13 +39,13 @@ export class Landmarks {
   /** For the turn from one leg to the next. The turns of a route are asked about in order. */
   between(before: readonly Point[], after: readonly Point[], extent: number): Landmark | undefined {
     const reach = Math.min(Math.max(CLOSE.extents * extent, CLOSE.least), CLOSE.most);
-    const places = featuresNear(this.traveller, 'places', after[0], reach).filter((place) => place !== this.last);
+    const places = featuresNear(this.traveller, 'places', after[0], reach);
     const best = places.length > 0 ? this.bestOf(places, before, after, reach) : undefined;
     this.last = best?.place;
     return best;
   }
 
-  /** Of those in sight that the turn lies alike to: the nearest that it is beside, or else the smallest. */
+  /** Of those in sight, by their relation; then the nearest that the turn is beside, or else the smallest. */
   private bestOf(
     places: readonly Place[],
     before: readonly Point[],
@@ -66,10 +68,14 @@ export class Landmarks {
       const cells = this.footprintOf(place)?.cells(traveller.meter) ?? NO_SPANS;
       const holds = (cell: number): boolean => valueAt(cells, cell) !== undefined;
       const relation: Landmark['relation'] = holds(ahead) && !holds(behind) ? 'into' : holds(own) ? 'in' : 'at';
-      return { place, relation, rank: relation === 'at' ? distance : cellCount(cells) };
+      const isStale = place === this.last && relation !== 'into';
+      return { place, relation, isStale, rank: relation === 'at' ? distance : cellCount(cells) };
     });
     return ranked.sort(
-      (one, other) => RELATIONS.indexOf(one.relation) - RELATIONS.indexOf(other.relation) || one.rank - other.rank,
+      (one, other) =>
+        Number(one.isStale) - Number(other.isStale) ||
+        RELATIONS.indexOf(one.relation) - RELATIONS.indexOf(other.relation) ||
+        one.rank - other.rank,
     )[0];
   }
 

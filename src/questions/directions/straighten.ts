@@ -1,5 +1,6 @@
 import type { Meter } from '../../base/meter.js';
-import { distanceBetween, type Point, TOUCH } from '../../grid/point.js';
+import { type Point, TOUCH } from '../../grid/point.js';
+import { distanceToSegment } from '../../plans/discs/segments.js';
 
 /** In cells. A line that strays no farther from a straight one does so because walls are made of cells. */
 const GRID_NOISE = 1;
@@ -25,11 +26,4 @@ export function straightened<Vertex extends Point>(line: readonly Vertex[], mete
   for (let from = 0; from + 1 < line.length; from += MOST_POINTS_AT_ONCE)
     split(from, Math.min(from + MOST_POINTS_AT_ONCE, line.length - 1));
   return kept;
-}
-
-function distanceToSegment(point: Point, from: Point, to: Point): number {
-  const [runX, runY] = [to.x - from.x, to.y - from.y];
-  const along = ((point.x - from.x) * runX + (point.y - from.y) * runY) / (runX * runX + runY * runY || 1);
-  const share = Math.min(Math.max(along, 0), 1);
-  return distanceBetween(point, { x: from.x + share * runX, y: from.y + share * runY });
 }

@@ -21,7 +21,7 @@ export function turnText(
   distance: number,
   units: Units,
 ): string {
-  const where = near ? ` ${near.relation} ${titleOf(near.place)}` : '';
+  const where = near && !near.isStale ? ` ${near.relation} ${titleOf(near.place)}` : '';
   const turn =
     action === 'turn_around'
       ? `Turn around${side ? ` to the ${side}` : ''}`
