@@ -5,11 +5,9 @@ import type { PatchRequest } from '../contract/changes.js';
 import { FEATURE_KINDS, FEATURES } from '../contract/features.js';
 import { quote } from '../contract/quote.js';
 import { cellsOf } from '../grid/cover.js';
-import { type Feature, named } from '../grid/features.js';
-import { rulerOf, rulersOf } from '../grid/frame.js';
-import type { Warning } from '../grid/grid-map.js';
-import { applied, type FeatureChange, type LiveMap, type MapChange, type MapOutline } from '../grid/live-map.js';
-import { NAME_PATTERN } from '../grid/name.js';
+import { rulerOf } from '../grid/frame.js';
+import { applied, type FeatureChange, type LiveMap, type MapOutline } from '../grid/live-map.js';
+import { NAME_PATTERN, NAME_RULE } from '../grid/name.js';
 import { ensureShapeAdmitted, ensureShapesWithin } from '../grid/shape.js';
 import {
   differences,
@@ -23,19 +21,13 @@ import {
   withValue,
 } from '../grid/spans.js';
 import { BASIC_TERRAINS, type Terrain } from '../grid/terrain.js';
-import { type Bounds, boundsOfCells, boundsOfFeature, joinBounds } from './bounds.js';
-import { ensureRoomFor, featureFrom } from './feature-rules.js';
+import { boundsOfCells, joinBounds } from './bounds.js';
+import { type BoundedChange, withFeatures } from './feature-change.js';
+import { featureFrom } from './feature-rules.js';
 
 /** The warnings that count cells, and so do not outlast a change to them. */
 const ABOUT_CELLS = ['NO_WALLS', 'FRAGMENTED'];
-const CELLS_PER_UNIT = 16;
-
-export interface BoundedChange {
-  readonly change: MapChange;
-  readonly bounds: Bounds;
-  /** For the writer alone. */
-  readonly warnings: readonly Warning[];
-}
+const CELLS_COMPARED_PER_UNIT = 16;
 
 /** What a `PATCH` changes, in time by its own size. */
 export function changeFor(map: LiveMap, request: PatchRequest, limits: Limits, meter: Meter): BoundedChange {
@@ -83,36 +75,6 @@ export function changeFor(map: LiveMap, request: PatchRequest, limits: Limits, m
   return { change: { fields, cells: isEdit ? cells : NO_SPANS, features }, bounds, warnings: bounded.warnings };
 }
 
-/** The change that writes and removes some features. */
-export function withFeatures(
-  map: MapOutline,
-  features: readonly FeatureChange[],
-  limits: Limits,
-  meter: Meter,
-): BoundedChange {
-  const change = { fields: {}, cells: NO_SPANS, features };
-  ensureRoomFor(map, applied(map, change), limits);
-  const boundsOf = (feature?: Feature | null): Bounds =>
-    feature ? boundsOfFeature(feature, rulersOf(map), meter) : 'nowhere';
-  const before = features.map(({ list, name }) => boundsOf(named<Feature>(map[list], name)));
-  const after = features.map(({ feature }) => boundsOf(feature));
-  const strays = features.filter(({ feature }, at) => feature && after[at] === 'nowhere');
-  return {
-    change,
-    bounds: [...before, ...after].reduce(joinBounds, 'nowhere'),
-    warnings: strays.length > 0 ? [offTheMap(strays)] : [],
-  };
-}
-
-/** It is no refusal, since a sensor may well report what lies beyond the map's edge. */
-function offTheMap([{ list, name, feature }, ...others]: readonly FeatureChange[]): Warning {
-  const more = others.length > 0 ? `, as do ${others.length} more` : '';
-  return {
-    code: 'OFF_THE_MAP',
-    message: `"${list}.${name}" lies wholly off the map in ${feature?.units} units${more}. Check its points, and "units".`,
-  };
-}
-
 /** The very list that the map has, if nothing changes. */
 function terrainsAfter(
   map: MapOutline,
@@ -141,7 +103,7 @@ function terrainsAfter(
 function againstBase(painted: Spans, codes: Uint8Array, meter: Meter): Spans {
   const cells = new SpanWriter();
   forEachSpan(painted, (first, end, code) => {
-    meter.spend(1 + (end - first) / CELLS_PER_UNIT);
+    meter.spend(1 + (end - first) / CELLS_COMPARED_PER_UNIT);
     for (let start = first, cell = first; start < end; start = cell) {
       const isAsBase = codes[start] === code;
       while (cell < end && (codes[cell] === code) === isAsBase) cell++;
@@ -172,7 +134,5 @@ function featuresOf(before: MapOutline, request: PatchRequest, limits: Limits, m
 
 function ensureName(field: string, name: string): void {
   if (NAME_PATTERN.test(name)) return;
-  throw invalid(
-    `"${field}" has the name ${quote(name)}. Use up to 128 letters, digits and ._-, and start with a letter or digit.`,
-  );
+  throw invalid(`"${field}" has the name ${quote(name)}. It must be ${NAME_RULE}.`);
 }

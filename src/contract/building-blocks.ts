@@ -33,3 +33,10 @@ export function Nullable<Schema extends TSchema>(schema: Schema): TUnsafe<Static
 export function Described<Schema extends TSchema>(schema: Schema, options: SchemaOptions): Schema {
   return { ...schema, ...options };
 }
+
+export function ByName<Value extends TSchema>(
+  value: Value,
+  description: string,
+): TUnsafe<Record<string, Static<Value>>> {
+  return Type.Unsafe({ type: 'object', additionalProperties: value, description });
+}

@@ -1,8 +1,8 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { Described, Nullable, Strict } from './building-blocks.js';
+import { ByName, Described, Nullable, Strict } from './building-blocks.js';
 import { LinkRequestSchema, PlaceRequestSchema, ProfileRequestSchema, ZoneRequestSchema } from './features.js';
 import { NameSchema, ShapeSchema, UnitsSchema } from './geometry.js';
-import { ByName, TerrainOverrideSchema } from './questions/traveller.js';
+import { TerrainOverrideSchema } from './questions/traveller.js';
 
 const WRITTEN = 'By name: each as its own PUT would write it, or null to remove it if it is there.';
 
@@ -13,8 +13,18 @@ const EditSchema = Strict(
 
 export const PatchSchema = Strict(
   {
-    terrains: Type.Optional(ByName(TerrainOverrideSchema, 'Terrains to add, or to give another cost, before `edits`. `open` and `wall` cannot be changed.')),
-    edits: Type.Optional(Type.Array(EditSchema, { description: "Painted in order. One that changes a cell drops the upload's `NO_WALLS` and `FRAGMENTED` warnings, whose counts no longer hold." })),
+    terrains: Type.Optional(
+      ByName(
+        TerrainOverrideSchema,
+        'Terrains to add, or to give another cost, before `edits`. `open` and `wall` cannot be changed.',
+      ),
+    ),
+    edits: Type.Optional(
+      Type.Array(EditSchema, {
+        description:
+          "Painted in order. One that changes a cell drops the upload's `NO_WALLS` and `FRAGMENTED` warnings, whose counts no longer hold.",
+      }),
+    ),
     units: Type.Optional(UnitsSchema),
     zones: Type.Optional(ByName(Nullable(ZoneRequestSchema), WRITTEN)),
     links: Type.Optional(ByName(Nullable(LinkRequestSchema), WRITTEN)),

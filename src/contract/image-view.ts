@@ -4,13 +4,12 @@ import { Choice, Strict } from './building-blocks.js';
 import { decimal } from './decimal.js';
 import { CornersSchema, UnitsSchema, type Where } from './geometry.js';
 import { parseWhere } from './point-option.js';
-import { PathStyleSchema, RouteRequestSchema } from './questions/routes.js';
+import { PathStyleSchema } from './questions/routes.js';
 import { TRAVELLER_FIELDS, type TravellerRequest } from './questions/traveller.js';
 import { quote } from './quote.js';
 import { readUrlValues } from './validate.js';
 
-const ROUTE = RouteRequestSchema.properties;
-const BodySchema = Strict({ size: ROUTE.size, keepAway: ROUTE.keepAway });
+const BodySchema = Strict({ size: TRAVELLER_FIELDS.size, keepAway: TRAVELLER_FIELDS.keepAway });
 
 const ImageViewSchema = Choice(['map', 'terrain', 'regions'], {
   title: 'ImageView',

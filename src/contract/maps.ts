@@ -128,7 +128,7 @@ export const MapDescriptionSchema = Type.Object(
   },
 );
 
-export const WaitSchema = Choice(['index'], { description: 'Answer only when the index is no longer `building`.' });
+const WaitSchema = Choice(['index'], { description: 'Answer only when the index is no longer `building`.' });
 
 export const DescribeQuerySchema = Strict({ wait: Type.Optional(WaitSchema) });
 

@@ -53,7 +53,8 @@ export const QUESTIONS = {
   nearest: {
     operationId: 'findNearest',
     summary: 'Find the targets that are cheapest to reach',
-    description: 'Nearest by route, not by straight line. The status is `unreachable` when no target has a route. The limit on pairs bounds the routes.',
+    description:
+      'Nearest by route, not by straight line. The status is `unreachable` when no target has a route. The limit on pairs bounds the routes.',
     request: NearestRequestSchema,
     answer: NearestAnswerSchema,
   },

@@ -2,7 +2,7 @@
 
 import { type Static, type TObject, Type } from '@sinclair/typebox';
 import type { Shape } from '../grid/shape.js';
-import { Choice, Described, Nullable, Strict } from './building-blocks.js';
+import { ByName, Choice, Described, Nullable, Strict } from './building-blocks.js';
 import { ShapeSchema } from './geometry.js';
 import { ANSWER_FIELDS, OUTCOME_FIELDS } from './questions/answer-fields.js';
 import { MatrixAnswerSchema } from './questions/costs.js';
@@ -12,7 +12,7 @@ import {
   RouteAnswerSchema,
   RouteRequestSchema,
 } from './questions/routes.js';
-import { ByName, TRAVELLER_FIELDS } from './questions/traveller.js';
+import { TRAVELLER_FIELDS } from './questions/traveller.js';
 import { POINT_ON_MAP_FIELDS, SiteRevisionSchema, type Stop } from './sites.js';
 
 export type SitePoint = Omit<Stop, 'label'> | string;

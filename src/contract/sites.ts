@@ -1,8 +1,7 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { FARTHEST_COORDINATE } from '../grid/shape.js';
-import { Described, Nullable, Strict } from './building-blocks.js';
+import { ByName, Described, Nullable, Strict } from './building-blocks.js';
 import { NameSchema } from './geometry.js';
-import { ByName } from './questions/traveller.js';
 
 export const SitePathSchema = Strict({
   id: Described(NameSchema, { description: 'A site and a map may have the same id.', examples: ['campus'] }),

@@ -127,6 +127,24 @@ export function rangesOfGroup(list: readonly Named[], group: string): [number, n
   ];
 }
 
+/** The names of a group's features, in order. */
+export function groupOf(list: readonly Named[], group: string): string[] {
+  return rangesOfGroup(list, group).flatMap(([first, end]) => namesOf(list.slice(first, end)));
+}
+
+export function hasGroup(list: readonly Named[], group: string): boolean {
+  return rangesOfGroup(list, group).some(([first, end]) => first < end);
+}
+
+/** `stairs.north.2` is in `stairs`, `stairs.north` and itself. */
+export function groupsOf(name: string): string[] {
+  return [...Array.from(name.matchAll(/\./g), ({ index }) => name.slice(0, index)), name];
+}
+
+export function namesOf(list: readonly Named[]): string[] {
+  return list.map(({ name }) => name);
+}
+
 /** The features that only the first of two lists holds, and those that only the second does. */
 export function goneAndNew<Kind extends Named>(before: readonly Kind[], after: readonly Kind[]): [Kind[], Kind[]] {
   const [gone, fresh]: Kind[][] = [[], []];

@@ -1,5 +1,5 @@
 import type { QuestionAnswers, QuestionRequests } from '../contract/questions.js';
-import { named } from '../grid/features.js';
+import { named, namesOf } from '../grid/features.js';
 import { Footprint } from '../grid/footprint.js';
 import { rulersOf } from '../grid/frame.js';
 import { NO_CELL } from '../grid/lattice.js';
@@ -54,7 +54,7 @@ function namesOver(traveller: Traveller, cell: number): { places: string[]; zone
     (zone) => named(ground.rules.zones, zone.name) && holds(ground.cellsOf(zone, meter)),
   );
   traveller.list(places.length + zones.length);
-  return { places: places.map(({ name }) => name), zones: zones.map(({ name }) => name) };
+  return { places: namesOf(places), zones: namesOf(zones) };
 }
 
 /** Closed doors and `avoid` divide these, unlike the regions that routes consult. */

@@ -9,8 +9,8 @@ import { type Point, TOUCH } from '../grid/point.js';
 import type { Shape } from '../grid/shape.js';
 import { cellTouching } from '../lines/trace.js';
 import { Disc } from '../search/disc.js';
-import { unknownPlace } from './place-names.js';
 import type { Traveller } from './traveller.js';
+import { unknownPlace } from './unknown-names.js';
 
 /** A given point or place, after `snap`. */
 export interface Position {

@@ -1,8 +1,8 @@
-import { rangesOfGroup } from '../grid/features.js';
+import { groupsOf, hasGroup, namesOf } from '../grid/features.js';
 import { Ground } from '../movement/ground.js';
 import { Visibility } from '../search/visibility.js';
 import type { Traveller } from './traveller.js';
-import { groupsOf, unknownName } from './traveller-fields.js';
+import { unknownName } from './unknown-names.js';
 
 /** Sight depends on a traveller's `terrain` and `zones` alone. */
 export function visibilityFor(
@@ -13,9 +13,9 @@ export function visibilityFor(
   for (const name of new Set(seeThrough)) {
     meter.spend(10);
     const isTerrain = map.terrains.some((one) => one.name === name);
-    const isZone = rangesOfGroup(map.zones, name).some(([first, end]) => first < end);
+    const isZone = hasGroup(map.zones, name);
     if (!isTerrain && !isZone) {
-      const known = [...map.terrains.map((one) => one.name), ...map.zones.flatMap((one) => groupsOf(one.name))];
+      const known = [...namesOf(map.terrains), ...namesOf(map.zones).flatMap(groupsOf)];
       throw unknownName('seeThrough', name, [...new Set(known)]);
     }
     if (isTerrain) terrain = { ...terrain, [name]: { blocked: false } };

@@ -1,16 +1,10 @@
-import { nearMiss } from '../base/near-miss.js';
 import { invalid, type Refusal } from '../base/refusal.js';
 import type { TravellerRequest } from '../contract/questions/traveller.js';
-import { named, rangesOfGroup } from '../grid/features.js';
+import { groupsOf, hasGroup, named, namesOf } from '../grid/features.js';
 import { rulersOf, type Units } from '../grid/frame.js';
 import type { MapOutline } from '../grid/live-map.js';
 import type { TravellerFields } from '../movement/rules.js';
-
-const MOST_NAMES_SHOWN = 8;
-const MOST_LETTERS_SHOWN = 130;
-
-/** Looking for a misspelt name compares each of its letters with each of every other name's. */
-const MOST_SPELLING_WORK = 50_000;
+import { unknownName } from './unknown-names.js';
 
 /** A request's own fields, and its profile's where it gives none. Distances are in the request's `units`. */
 export function withProfile(map: MapOutline, request: TravellerRequest, units: Units): TravellerFields {
@@ -84,26 +78,6 @@ function ensureTerrains({ terrains }: MapOutline, overrides: NonNullable<Travell
 }
 
 function ensureGroups(features: readonly { readonly name: string }[], switches: object, field: string): void {
-  const unknown = Object.keys(switches).find((name) =>
-    rangesOfGroup(features, name).every(([first, end]) => first === end),
-  );
+  const unknown = Object.keys(switches).find((name) => !hasGroup(features, name));
   if (unknown !== undefined) throw unknownName(field, unknown, [...new Set(namesOf(features).flatMap(groupsOf))]);
-}
-
-/** `stairs.north.2` is in `stairs`, `stairs.north` and itself. */
-export function groupsOf(name: string): string[] {
-  return [...Array.from(name.matchAll(/\./g), ({ index }) => name.slice(0, index)), name];
-}
-
-function namesOf(list: readonly { readonly name: string }[]): string[] {
-  return list.map(({ name }) => name);
-}
-
-export function unknownName(field: string, name: string, known: readonly string[], owner = 'map'): Refusal {
-  const likely = known.length * name.length ** 2 <= MOST_SPELLING_WORK ? nearMiss(name, known) : undefined;
-  const shown = known.slice(0, MOST_NAMES_SHOWN).join(', ') + (known.length > MOST_NAMES_SHOWN ? ', …' : '');
-  const cure = likely ? `Did you mean "${likely}"?` : `The ${owner} has ${shown || 'none'}.`;
-  return invalid(
-    `\`${field}\` names ${JSON.stringify(name.slice(0, MOST_LETTERS_SHOWN))}, which matches nothing. ${cure}`,
-  );
 }

@@ -2,9 +2,9 @@
 
 import type { TravellerRequest } from '../contract/questions/traveller.js';
 import type { SiteTravellerRequest } from '../contract/site-questions.js';
-import { rangesOfGroup } from '../grid/features.js';
+import { groupsOf, rangesOfGroup } from '../grid/features.js';
 import type { MapOutline } from '../grid/live-map.js';
-import { groupsOf, unknownName } from '../questions/traveller-fields.js';
+import { unknownName } from '../questions/unknown-names.js';
 import type { Building } from './site.js';
 
 /** All of a request that the costs between stops depend on. */

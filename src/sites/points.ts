@@ -3,10 +3,10 @@
 import { invalid } from '../base/refusal.js';
 import type { SitePoint } from '../contract/site-questions.js';
 import type { Stop } from '../contract/sites.js';
-import { named } from '../grid/features.js';
+import { groupOf, named } from '../grid/features.js';
 import type { Point } from '../grid/point.js';
-import { groupOf, unknownPlace } from '../questions/place-names.js';
 import { positionOf } from '../questions/position.js';
+import { unknownPlace } from '../questions/unknown-names.js';
 import type { End } from './floor.js';
 import { ensurePointOrPlace } from './site.js';
 import type { Visitor } from './visitor.js';

@@ -1,7 +1,7 @@
 import type { Meter } from '../base/meter.js';
 import { ensureShapesWithin } from '../grid/shape.js';
 import type { AskContext, Miss } from '../questions/traveller.js';
-import { unknownName } from '../questions/traveller-fields.js';
+import { unknownName } from '../questions/unknown-names.js';
 import { type End, Floor, type WalkRequest } from './floor.js';
 import { ensureNamesMatch, fieldsOn, keyOfWalker } from './floor-fields.js';
 import { Landing } from './landing.js';

@@ -22,7 +22,11 @@ const StatusSchema = Choice(
     'over_budget',
     'limit_reached',
   ],
-  { title: 'Status', description: '`found`, `partial`, or the first reason in this list why there is no route. After `over_budget` there may be no route at all, and after `limit_reached` there may be one.' },
+  {
+    title: 'Status',
+    description:
+      '`found`, `partial`, or the first reason in this list why there is no route. After `over_budget` there may be no route at all, and after `limit_reached` there may be one.',
+  },
 );
 
 const SnappedSchema = Type.Object(

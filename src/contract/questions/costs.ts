@@ -87,7 +87,11 @@ const OutlineSchema = Type.Object(
     type: Choice(['MultiPolygon']),
     coordinates: Type.Array(Type.Array(Type.Array(Type.Array(Type.Number(), { minItems: 2, maxItems: 2 })))),
   },
-  { title: 'Outline', description: "A GeoJSON MultiPolygon along the borders of the cells, in the request's units: a polygon for each piece that is joined by its sides, with its holes. On hexes in cell units, a corner is the mean of the three cells that meet there; world units give regular hexagons." },
+  {
+    title: 'Outline',
+    description:
+      "A GeoJSON MultiPolygon along the borders of the cells, in the request's units: a polygon for each piece that is joined by its sides, with its holes. On hexes in cell units, a corner is the mean of the three cells that meet there; world units give regular hexagons.",
+  },
 );
 
 export const ReachAnswerSchema = Type.Object(

@@ -49,7 +49,9 @@ export const VisibleRequestSchema = Strict(
 
 export const VisibleAnswerSchema = Type.Object(
   {
-    visible: Type.Optional(Type.Array(Type.Boolean(), { description: 'For each of the `pairs`. A point outside the map sees nothing.' })),
+    visible: Type.Optional(
+      Type.Array(Type.Boolean(), { description: 'For each of the `pairs`. A point outside the map sees nothing.' }),
+    ),
     status: Type.Optional(OUTCOME_FIELDS.status),
     message: OUTCOME_FIELDS.message,
     count: Type.Optional(Type.Integer()),

@@ -23,7 +23,8 @@ const PATH_OPTIONS = {
   spacing: Type.Optional(
     Type.Number({
       exclusiveMinimum: 0,
-      description: 'Cuts each segment but a link into the fewest equal parts that are no longer than this. In cell units the new points may be fractional, which `check` takes only with `"moves":"any"`.',
+      description:
+        'Cuts each segment but a link into the fewest equal parts that are no longer than this. In cell units the new points may be fractional, which `check` takes only with `"moves":"any"`.',
     }),
   ),
   headings: Type.Optional(Type.Boolean({ description: 'Gives each point of the path a `yaw`.' })),
@@ -37,7 +38,8 @@ const ROUTE_OPTIONS = {
   viaOrder: Type.Optional(
     Choice(['given', 'best'], {
       title: 'ViaOrder',
-      description: '`given` is the default. `best` is the cheapest order of up to 12 points, and a good one of more. When no order works, the given one is reported on.',
+      description:
+        '`given` is the default. `best` is the cheapest order of up to 12 points, and a good one of more. When no order works, the given one is reported on.',
     }),
   ),
   within: Type.Optional(
@@ -68,13 +70,15 @@ const ROUTE_OPTIONS = {
   maxExpanded: Type.Optional(
     Type.Integer({
       minimum: 1,
-      description: '`limit_reached` when a route, over all its legs, needs more cells expanded than this. Implies `astar`.',
+      description:
+        '`limit_reached` when a route, over all its legs, needs more cells expanded than this. Implies `astar`.',
     }),
   ),
   algorithm: Type.Optional(
     Choice(['auto', 'astar'], {
       title: 'AlgorithmChoice',
-      description: '`auto` (the default) uses an index where there is one. `astar` is plain A*: lowest F first, then lowest H. They cost the same.',
+      description:
+        '`auto` (the default) uses an index where there is one. `astar` is plain A*: lowest F first, then lowest H. They cost the same.',
     }),
   ),
   trace: Type.Optional(Type.Boolean({ description: 'Adds `explored` to the answer. Implies `astar`.' })),
@@ -106,16 +110,23 @@ const PathPointSchema = Type.Object(
 const ROUTE_FIELDS = {
   ...OUTCOME_FIELDS,
   cost: Nullable(
-    Type.Number({ description: 'The cost of the cell route, centre to centre; with `any`, that of the line, which along a border costs as the cheaper side.' }),
+    Type.Number({
+      description:
+        'The cost of the cell route, centre to centre; with `any`, that of the line, which along a border costs as the cheaper side.',
+    }),
   ),
   length: Nullable(
-    Type.Number({ description: 'The length of the line in `path`, with a link counted as a straight line. With `pathStyle=none`, that of the `turns` line.' }),
+    Type.Number({
+      description:
+        'The length of the line in `path`, with a link counted as a straight line. With `pathStyle=none`, that of the `turns` line.',
+    }),
   ),
   ...ANSWER_FIELDS,
   algorithm: AlgorithmSchema,
   exact: Type.Optional(ExactSchema),
   path: Type.Array(PathPointSchema, {
-    description: "In world and geo units it starts and ends at the caller's own points, and the rest are cell centres. An end cell's centre is left out only where the line is as clear and as cheap without it. An end that `snap`, `within` or `partial` moved is a centre.",
+    description:
+      "In world and geo units it starts and ends at the caller's own points, and the rest are cell centres. An end cell's centre is left out only where the line is as clear and as cheap without it. An end that `snap`, `within` or `partial` moved is a centre.",
   }),
   geometry: Type.Optional(GeometrySchema),
   directions: Type.Optional(Type.Array(DirectionSchema)),
@@ -127,7 +138,10 @@ const ROUTE_FIELDS = {
   ),
   expanded: Type.Optional(Type.Integer({ description: 'With `astar`: how many cells it expanded.' })),
   explored: Type.Optional(
-    Type.Array(PointSchema, { description: 'With `trace`: the expanded cells in order, start and goal included. Empty when the two lie in different regions, since that takes no search.' }),
+    Type.Array(PointSchema, {
+      description:
+        'With `trace`: the expanded cells in order, start and goal included. Empty when the two lie in different regions, since that takes no search.',
+    }),
   ),
 };
 
@@ -157,7 +171,10 @@ export const RouteAnswerSchema = Type.Object(ROUTE_FIELDS, {
 const { units: _, revision: __, timeoutMs: ___, ...PAIR_TRAVELLER_FIELDS } = TRAVELLER_FIELDS;
 const PairSchema = Strict(
   { ...ENDS, ...ROUTE_OPTIONS, ...PAIR_TRAVELLER_FIELDS },
-  { title: 'Pair', description: "A field that a pair gives replaces the batch's. A profile fills in what neither gives." },
+  {
+    title: 'Pair',
+    description: "A field that a pair gives replaces the batch's. A profile fills in what neither gives.",
+  },
 );
 
 export const RoutesRequestSchema = Strict(

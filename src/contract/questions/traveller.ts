@@ -1,15 +1,8 @@
-import { type Static, type TObject, type TSchema, type TUnsafe, Type } from '@sinclair/typebox';
+import { type Static, type TObject, Type } from '@sinclair/typebox';
 import type { Block } from '../../grid/features.js';
 import { MOVES, type Moves } from '../../grid/grid-map.js';
-import { Described, Strict } from '../building-blocks.js';
+import { ByName, Described, Strict } from '../building-blocks.js';
 import { CornersSchema, CostSchema, NameSchema, ShapeSchema, UnitsSchema } from '../geometry.js';
-
-export function ByName<Value extends TSchema>(
-  value: Value,
-  description: string,
-): TUnsafe<Record<string, Static<Value>>> {
-  return Type.Unsafe({ type: 'object', additionalProperties: value, description });
-}
 
 export const TerrainOverrideSchema = Strict(
   {
@@ -21,7 +14,7 @@ export const TerrainOverrideSchema = Strict(
   { title: 'TerrainOverride', description: 'A `cost`, or `blocked`.' },
 );
 
-export const TravellerMovesSchema = Type.Unsafe<Moves | 'any'>({
+const TravellerMovesSchema = Type.Unsafe<Moves | 'any'>({
   type: ['integer', 'string'],
   enum: [...MOVES, 'any'],
   title: 'TravellerMoves',
@@ -51,7 +44,8 @@ const KeepAwaySchema = Strict(
   },
   {
     title: 'KeepAway',
-    description: 'Makes cells near walls dearer, so that routes keep to the middle. It closes nothing. A cost is multiplied by `1 + (cost − 1) · max(0, 1 − (clearance − radius) / distance)`, with the `clearance` of `locate`.',
+    description:
+      'Makes cells near walls dearer, so that routes keep to the middle. It closes nothing. A cost is multiplied by `1 + (cost − 1) · max(0, 1 − (clearance − radius) / distance)`, with the `clearance` of `locate`.',
   },
 );
 

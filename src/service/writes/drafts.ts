@@ -1,4 +1,4 @@
-import type { BoundedChange } from '../../changes/patch-map.js';
+import type { BoundedChange } from '../../changes/feature-change.js';
 import type { Warning } from '../../grid/grid-map.js';
 import { applied } from '../../grid/live-map.js';
 import { NO_SPANS } from '../../grid/spans.js';

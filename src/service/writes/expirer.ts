@@ -1,6 +1,6 @@
 import type { Limits } from '../../base/limits.js';
 import { UNMETERED } from '../../base/meter.js';
-import { withFeatures } from '../../changes/patch-map.js';
+import { withFeatures } from '../../changes/feature-change.js';
 import type { FeatureChange } from '../../grid/live-map.js';
 import { Repeater } from '../../store/repeater.js';
 import { isOutage, type Store } from '../../store/store.js';

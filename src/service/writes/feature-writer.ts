@@ -1,8 +1,8 @@
 import type { Limits } from '../../base/limits.js';
 import { UNMETERED } from '../../base/meter.js';
 import { Refusal } from '../../base/refusal.js';
+import { withFeatures } from '../../changes/feature-change.js';
 import { featureFrom } from '../../changes/feature-rules.js';
-import { withFeatures } from '../../changes/patch-map.js';
 import { FEATURES, type FeatureKind, type FeatureRequests } from '../../contract/features.js';
 import { type Feature, named } from '../../grid/features.js';
 import type { Warning } from '../../grid/grid-map.js';
