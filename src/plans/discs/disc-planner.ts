@@ -7,12 +7,13 @@ import type { Agent, Body, Effort, FleetPlanner, Plan, Problem, Reservation, Spo
 import { TimeLimit } from '../time-limit.js';
 import { girthOf } from './floor.js';
 import { improve } from './improve.js';
+import type { Path } from './moves.js';
 import { type ExactLines, Navigator } from './navigator.js';
 import { withPrecedence } from './precedence.js';
 import { planByPriority } from './priorities.js';
 import type { Roadmap } from './roadmap.js';
 import { Schedule } from './schedule.js';
-import type { Path, TrafficRules } from './traffic.js';
+import type { TrafficRules } from './traffic.js';
 import { Trip } from './trip.js';
 import { Turns } from './turns.js';
 import { faultInDiscs, type Rulebook } from './validate.js';
@@ -20,7 +21,7 @@ import { faultInDiscs, type Rulebook } from './validate.js';
 /** The fineness of the roadmap in each attempt at a first plan, over and over. */
 const FINENESSES = [0, 1, 0, 1, 2];
 /** In a robust plan, as a multiple of the time in which the median agent drives its radius. */
-const HEADWAY = Number(process.env.HW ?? 1.5);
+const HEADWAY = 1.5;
 const INSTANT = 1e-6;
 
 /** The map, as discs of each radius find it. */
@@ -84,15 +85,10 @@ export class DiscPlanner implements FleetPlanner {
       const order = shuffle([...agents.keys()], dice);
       // Short trips lose the least by going first, and those who have no goal lose nothing by going last.
       const rankOf = (agent: number): number =>
-        !agents[agent].goal
-          ? Number.MAX_VALUE
-          : attempt === 0
-            ? Number(process.env.O ?? 1) * trips[agent].loneArrival
-            : 0;
+        !agents[agent].goal ? Number.MAX_VALUE : attempt === 0 ? trips[agent].loneArrival : 0;
       order.sort((one, other) => rankOf(one) - rankOf(other));
       const schedule = new Schedule(trips, reserved, rules, this.meter);
       if (planByPriority(schedule, trips, order)) return schedule;
-      if (process.env.DBG) console.log('turns', attempt);
       if (agents.length > 1 && new Turns(schedule, order).take()) return schedule;
     }
     return undefined;

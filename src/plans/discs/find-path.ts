@@ -1,7 +1,8 @@
 import type { Waypoint } from '../fleet.js';
+import type { Path } from './moves.js';
 import { SafeIntervalSearch, type Visit } from './safe-intervals.js';
 import { farthest } from './taut-line.js';
-import { firstFree, type Path, type Traffic } from './traffic.js';
+import { firstFree, type Traffic } from './traffic.js';
 import { type Trip, waitUntil } from './trip.js';
 
 /** A path for a trip that meets none of the traffic, and after which the robot can stay for ever. */

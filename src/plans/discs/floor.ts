@@ -1,11 +1,10 @@
 import type { Meter } from '../../base/meter.js';
 import { NO_CELL } from '../../grid/lattice.js';
-import { distanceBetween, type Point } from '../../grid/point.js';
+import { distanceBetween, type Point, pointBetween } from '../../grid/point.js';
 import { trace } from '../../lines/trace.js';
 import type { WallBits } from '../../lines/wall-bits.js';
 import type { Surface } from '../../movement/surface.js';
 import type { Aisles } from '../../search/aisles.js';
-import { pointAlong } from './segments.js';
 
 /** A line that is in a cell for less than this only passes its corner. */
 const SLIVER = 1e-8;
@@ -74,7 +73,7 @@ export class Floor {
         // Only a disc without a radius runs along a wall's very face.
         const here = Math.max(surface.costAt(cell) || surface.greatestCost, 1);
         if (pace !== 0 && here !== pace) {
-          stretches.push({ to: pointAlong(from, to, done / length), cost: pace * (done - begun) });
+          stretches.push({ to: pointBetween(from, to, done / length), cost: pace * (done - begun) });
           begun = done;
         }
         pace = here;

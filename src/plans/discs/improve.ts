@@ -1,10 +1,10 @@
 import { type Dice, shuffle } from '../dice.js';
 import { findPath } from './find-path.js';
 import { keepingAside } from './keep-aside.js';
+import { NOBODY, type Path } from './moves.js';
 import type { Schedule } from './schedule.js';
-import { NOBODY, type Path } from './traffic.js';
 
-const LARGEST_GROUP = Number(process.env.GR ?? 4);
+const LARGEST_GROUP = 4;
 /** A smaller share of an agent's time is not worth gaining. */
 const NEGLIGIBLE = 1e-6;
 
@@ -31,7 +31,7 @@ export function improve(schedule: Schedule, dice: Dice, onBetter: (paths: Path[]
       );
       const group = [agent, ...others.slice(0, sweep === 0 ? 0 : dice(LARGEST_GROUP))];
       if (dice(4) === 0) shuffle(group, dice);
-      const side = group.length > 1 && dice(Number(process.env.KA ?? 2)) === 0 ? 2 * dice(2) - 1 : 0;
+      const side = group.length > 1 && dice(2) === 0 ? 2 * dice(2) - 1 : 0;
       if (replan(schedule, group, side)) onBetter([...schedule.paths] as Path[]);
     }
   }

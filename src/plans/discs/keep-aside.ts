@@ -1,6 +1,5 @@
-import { distanceBetween, type Point } from '../../grid/point.js';
+import { distanceBetween, type Point, pointBetween } from '../../grid/point.js';
 import { girthOf } from './floor.js';
-import { pointAlong } from './segments.js';
 import { farthest } from './taut-line.js';
 import { type Errand, Trip } from './trip.js';
 
@@ -31,7 +30,7 @@ export function keepingAside(trip: Trip, radius: number, side: number): Trip {
   };
   const pointsBeside = (from: Point, to: Point): Point[] => {
     const count = Math.floor(distanceBetween(from, to) / (STRIDE * girthOf(robot)));
-    return Array.from({ length: count }, (_, at) => aside(pointAlong(from, to, (at + 0.5) / count), from, to)).flat();
+    return Array.from({ length: count }, (_, at) => aside(pointBetween(from, to, (at + 0.5) / count), from, to)).flat();
   };
   const stops = legs.flatMap(({ way }, leg): Errand['stops'] => {
     const points = way?.line.slice(1).flatMap((to, at) => pointsBeside(way.line[at], to)) ?? [];

@@ -1,10 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { Meter } from '../../base/meter.js';
-import { distanceBetween, type Point } from '../../grid/point.js';
+import { distanceBetween, type Point, pointBetween } from '../../grid/point.js';
 import { Course, FIRST_POINT } from './course.js';
 import type { Floor } from './floor.js';
 import type { Roadmap } from './roadmap.js';
-import { pointAlong } from './segments.js';
 import { costOfLine, tautLine } from './taut-line.js';
 
 /** For the courses of one size of disc. Those that do not fit are searched again. */
@@ -98,7 +97,7 @@ export class Navigator {
   private pointsOn(line: readonly Point[]): Point[] {
     return line.slice(1).flatMap((to, at) => {
       const length = Math.ceil(distanceBetween(line[at], to) / this.roadmap.pitch);
-      return Array.from({ length }, (_, part) => pointAlong(line[at], to, (part + 1) / length));
+      return Array.from({ length }, (_, part) => pointBetween(line[at], to, (part + 1) / length));
     });
   }
 }

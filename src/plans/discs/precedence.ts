@@ -1,7 +1,10 @@
 import type { Meter } from '../../base/meter.js';
+import { pointBetween } from '../../grid/point.js';
 import type { Body, Dependency, Waypoint } from '../fleet.js';
-import { distanceBetweenSegments, pointAlong } from './segments.js';
-import { type Move, moveOf, movesOf, type Path, Traffic, type TrafficRules } from './traffic.js';
+import { MoveGrid } from './move-grid.js';
+import { type Move, moveOf, movesOf, type Path } from './moves.js';
+import { distanceBetweenSegments } from './segments.js';
+import type { TrafficRules } from './traffic.js';
 
 /**
  * Makes paths that keep a headway safe at any pace, as an action dependency graph (Hönig et al., 2019). A robot may stop
@@ -16,11 +19,11 @@ export function withPrecedence(
 ): Path[] {
   const touch = (one: Move, other: Move): boolean =>
     distanceBetweenSegments(one, other) < one.radius + other.radius - 2 * rules.noise;
-  const filed = (all: readonly Path[]): [Move[][], Traffic] => {
+  const filed = (all: readonly Path[]): [Move[][], MoveGrid] => {
     const moves = all.map((path, agent) => movesOf(path, bodies[agent].radius, agent));
-    const traffic = new Traffic(rules, meter);
-    for (const own of moves) traffic.add(own);
-    return [moves, traffic];
+    const grid = new MoveGrid(rules.size, rules.largestRadius, meter);
+    for (const own of moves) grid.add(own);
+    return [moves, grid];
   };
 
   const cuts = paths.map((path) => new Map(path.map((point) => [point.t, point])));
@@ -31,25 +34,25 @@ export function withPrecedence(
     // No plan that keeps its headway gets here, and the validator rejects one that does.
     if (drivingTime(longer) < rules.headway / 8) return;
     const { from, to, start, end, radius, owner } = longer;
-    const middle = { ...pointAlong(from, to, 0.5), t: (start + end) / 2 };
+    const middle = { ...pointBetween(from, to, 0.5), t: (start + end) / 2 };
     cuts[owner].set(middle.t, middle);
     separate(moveOf({ x: from.x, y: from.y, t: start }, middle, radius, owner, 0), shorter);
     separate(moveOf(middle, { x: to.x, y: to.y, t: end }, radius, owner, 0), shorter);
   };
-  const [whole, wholeTraffic] = filed(paths);
+  const [whole, wholeGrid] = filed(paths);
   for (const move of whole.flat()) {
-    for (const other of wholeTraffic.near(move.from, move.to, move.start))
+    for (const other of wholeGrid.near(move.from, move.to, move.start))
       if (other.owner < move.owner) separate(move, other);
   }
 
   const cut = cuts.map((points) => [...points.values()].sort((one, other) => one.t - other.t));
-  const [parts, traffic] = filed(cut);
+  const [parts, grid] = filed(cut);
   return cut.map((path, agent) => {
     const ordered: Waypoint[] = [...path];
     const awaited = new Map<number, number>();
     for (const move of parts[agent].filter(drivingTime)) {
       const news = new Set<number>();
-      for (const other of traffic.near(move.from, move.to, 0)) {
+      for (const other of grid.near(move.from, move.to, 0)) {
         const { owner, index, end } = other;
         if (owner === agent || end > move.start || index <= (awaited.get(owner) ?? 0) || !touch(move, other)) continue;
         awaited.set(owner, index);

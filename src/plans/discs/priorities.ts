@@ -1,17 +1,17 @@
 import { findPath } from './find-path.js';
 import { girthOf } from './floor.js';
 import { keepingAside } from './keep-aside.js';
+import { NOBODY, type Path } from './moves.js';
 import type { Schedule } from './schedule.js';
-import { NOBODY } from './traffic.js';
 import type { Trip } from './trip.js';
 
 /** Until an agent has a path, its start is kept free for the time that it takes to drive this many radii. */
-const HEAD_START = Number(process.env.HS ?? 4);
-const MOST_PROMOTIONS = Number(process.env.MP ?? 3);
+const HEAD_START = 4;
+const MOST_PROMOTIONS = 5;
 
 /**
- * Plans the agents one after another, each round those before it. One that finds no way goes first instead, and those
- * whom it then meets are planned again. False if that keeps happening to the same one.
+ * Plans the agents one after another, each round those before it. One that finds no way is promoted over some of them,
+ * and those whom it then meets are planned again. False if that keeps happening to the same one.
  */
 export function planByPriority(schedule: Schedule, trips: readonly Trip[], order: readonly number[]): boolean {
   const { traffic } = schedule;
@@ -29,8 +29,7 @@ export function planByPriority(schedule: Schedule, trips: readonly Trip[], order
     let path = findPath(trip, traffic);
     if (path === undefined) {
       if (++promotions[agent] > MOST_PROMOTIONS) return false;
-      const { fixedTraffic } = schedule;
-      path = findPath(keepingAside(trip, traffic.rules.largestRadius, 1), fixedTraffic) ?? findPath(trip, fixedTraffic);
+      path = promotedPath(trip, schedule, promotions);
       if (path === undefined) return false;
       for (const other of traffic.ownersMet(path, trip.robot.radius)) {
         if (other === NOBODY || schedule.paths[other] === undefined) continue;
@@ -41,4 +40,28 @@ export function planByPriority(schedule: Schedule, trips: readonly Trip[], order
     schedule.assign(agent, path);
   }
   return true;
+}
+
+/**
+ * Upsets as few others as it can. Mostly it is enough that some wait before they park. Those that have been promoted are
+ * spared the longest, or two would push each other out by turns.
+ */
+function promotedPath(
+  trip: Trip,
+  { traffic, fixedTraffic }: Schedule,
+  promotions: readonly number[],
+): Path | undefined {
+  const aside = (): Trip => keepingAside(trip, traffic.rules.largestRadius, 1);
+  return (
+    findPath(
+      trip,
+      traffic.only(({ end }) => end < Infinity),
+    ) ??
+    findPath(
+      trip,
+      traffic.only(({ owner, end }) => promotions[owner] > 0 && end < Infinity),
+    ) ??
+    findPath(aside(), fixedTraffic) ??
+    findPath(trip, fixedTraffic)
+  );
 }

@@ -6,9 +6,11 @@ import { firstFree, type Traffic } from './traffic.js';
 import type { Trip } from './trip.js';
 
 /** How much more the time still to go counts than the time spent. Above 1, a delay does not flood the map. */
-const GREED = Number(process.env.G ?? 1.15);
+const GREED = 1.15;
 /** The roadmap's ways are at most about this much longer than they are once they have been pulled tight. */
 const SLACK = 1.03;
+/** As a share of the time from one node to the next. */
+const LEAST_GAIN = 0.25;
 const BYTES_AN_OFFER = 64;
 
 /** An arrival at a node, in one of its safe intervals. */
@@ -52,7 +54,7 @@ export class SafeIntervalSearch {
     private readonly latest: number,
   ) {
     this.timetables = trip.legs.map(() => new Map());
-    this.leastGain = (Number(process.env.LG ?? 0.25) * trip.robot.navigator.roadmap.pitch) / trip.robot.speed;
+    this.leastGain = (LEAST_GAIN * trip.robot.navigator.roadmap.pitch) / trip.robot.speed;
   }
 
   /** The last visit of a way through the traffic. */
@@ -96,7 +98,7 @@ export class SafeIntervalSearch {
     const { meter, robot } = this.trip;
     const edges = this.courseOf(leg).edgesOf(node);
     meter.spend(edges.length / EDGE);
-    meter.reserve(BYTES_AN_OFFER * this.visits.length + robot.navigator.bytes + this.traffic.bytes);
+    meter.reserve(BYTES_AN_OFFER * this.visits.length + robot.navigator.bytes + this.traffic.moves.bytes);
     for (let edge = 0; edge < edges.length; edge += EDGE) {
       const time = edges[edge + 1] / robot.speed;
       if (time === Infinity) continue;

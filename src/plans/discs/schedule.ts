@@ -1,31 +1,32 @@
 import type { Meter } from '../../base/meter.js';
 import type { Reservation } from '../fleet.js';
-import { type Move, movesOf, NOBODY, type Path, Traffic, type TrafficRules } from './traffic.js';
+import { MoveGrid } from './move-grid.js';
+import { type Move, movesOf, NOBODY, type Path } from './moves.js';
+import { Traffic, type TrafficRules } from './traffic.js';
 import type { Trip } from './trip.js';
 
 /** The paths that the agents have so far, and the traffic that they make with the reserved ones. */
 export class Schedule {
   readonly traffic: Traffic;
+  /** That of the reserved paths alone. */
+  readonly fixedTraffic: Traffic;
   readonly paths: (Path | undefined)[];
 
   private readonly moves: Move[][];
-  private fixed: Traffic | undefined;
 
   constructor(
     readonly trips: readonly Trip[],
-    private readonly reserved: readonly Reservation[],
-    private readonly rules: TrafficRules,
+    reserved: readonly Reservation[],
+    rules: TrafficRules,
     readonly meter: Meter,
   ) {
-    this.traffic = this.reservedTraffic();
+    const grid = new MoveGrid(rules.size, rules.largestRadius, meter);
+    for (const { path, radius } of reserved)
+      grid.add(movesOf([{ ...path[0], t: 0 }, ...path], radius, NOBODY).filter(({ end }) => end > 0));
+    this.traffic = new Traffic(rules, grid);
+    this.fixedTraffic = this.traffic.only(() => false);
     this.paths = trips.map(() => undefined);
     this.moves = trips.map(() => []);
-  }
-
-  /** That of the reserved paths alone. */
-  get fixedTraffic(): Traffic {
-    this.fixed ??= this.reservedTraffic();
-    return this.fixed;
   }
 
   /** Its arrival, if that is part of the cost. */
@@ -44,18 +45,9 @@ export class Schedule {
   }
 
   private occupy(agent: number, path: Path | undefined, moves: Move[]): void {
-    this.traffic.remove(this.moves[agent]);
-    this.traffic.add(moves);
+    this.traffic.moves.remove(this.moves[agent]);
+    this.traffic.moves.add(moves);
     this.moves[agent] = moves;
     this.paths[agent] = path;
-  }
-
-  private reservedTraffic(): Traffic {
-    const traffic = new Traffic(this.rules, this.meter);
-    for (const { path, radius } of this.reserved) {
-      const moves = movesOf([{ ...path[0], t: 0 }, ...path], radius, NOBODY);
-      traffic.add(moves.filter(({ end }) => end > 0));
-    }
-    return traffic;
   }
 }

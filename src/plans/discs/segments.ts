@@ -1,9 +1,5 @@
 import type { Point } from '../../grid/point.js';
 
-export function pointAlong(from: Point, to: Point, share: number): Point {
-  return share === 1 ? to : { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
-}
-
 export function distanceToSegment(point: Point, from: Point, to: Point): number {
   const across = to.x - from.x;
   const down = to.y - from.y;

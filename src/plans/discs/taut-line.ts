@@ -1,7 +1,6 @@
 import type { Meter } from '../../base/meter.js';
-import { distanceBetween, type Point, TOUCH } from '../../grid/point.js';
+import { distanceBetween, type Point, pointBetween, TOUCH } from '../../grid/point.js';
 import { type Floor, girthOf } from './floor.js';
-import { pointAlong } from './segments.js';
 
 const ROUNDS = 3;
 /** A bend is placed to within this share of the radius, and is made two only to save as much. */
@@ -60,8 +59,8 @@ function pulledBend(floor: Floor, [before, bend, after]: Point[], maySplit: bool
   const slid = (from: Point, toward: Point, isClear: (point: Point) => boolean): Point => {
     const most = costVia(from);
     const passes = (point: Point): boolean => isClear(point) && costVia(point) <= most;
-    const share = greatestShare(distanceBetween(from, toward), (share) => passes(pointAlong(from, toward, share)));
-    return pointAlong(from, toward, share);
+    const share = greatestShare(distanceBetween(from, toward), (share) => passes(pointBetween(from, toward, share)));
+    return pointBetween(from, toward, share);
   };
   if (floor.costOf(before, after, meter) <= costVia(bend) + TOUCH) return [];
   const ahead = slid(bend, after, (point) => floor.isClear(before, point, meter));
@@ -71,8 +70,8 @@ function pulledBend(floor: Floor, [before, bend, after]: Point[], maySplit: bool
   const [back, onward] = [distanceBetween(tight, before), distanceBetween(tight, after)];
   const depth = Math.min(back, onward) / 2;
   const cutAt = (share: number): [Point, Point] => [
-    pointAlong(tight, before, (share * depth) / back),
-    pointAlong(tight, after, (share * depth) / onward),
+    pointBetween(tight, before, (share * depth) / back),
+    pointBetween(tight, after, (share * depth) / onward),
   ];
   const cut = depth > step ? cutAt(greatestShare(depth, (share) => floor.isClear(...cutAt(share), meter))) : [tight];
   return costVia(...cut) < costVia(tight) - step ? cut : [tight];

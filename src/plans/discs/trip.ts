@@ -1,8 +1,9 @@
 import type { Meter } from '../../base/meter.js';
 import type { Point } from '../../grid/point.js';
 import type { Body, Waypoint } from '../fleet.js';
+import type { Path } from './moves.js';
 import type { Navigator, Way } from './navigator.js';
-import type { Path, Traffic } from './traffic.js';
+import type { Traffic } from './traffic.js';
 
 export interface Robot extends Body {
   readonly navigator: Navigator;
