@@ -87,7 +87,7 @@ for (const page of PAGES.filter((page) => curlBlocksOf(page).length > 0)) {
 
 t.test('the order of the dispatch recipe holds a robot back until the others have passed', CURL_AND_JQ, async (t) => {
   const { url, cwd } = await startWithSamples(t);
-  const [plan, order] = blocksOf('docs/recipes.md', 'sh').filter(({ code }) => code.includes('plan.json'));
+  const [plan, order] = blocksOf('docs/fleets.md', 'sh').filter(({ code }) => code.includes('plan.json'));
   const shell = async (code) => (await run('bash', ['-ec', atPortOf(url, code)], { cwd })).stdout;
   await shell(plan.code);
   const { path } = JSON.parse(await shell('cat plan.json')).agents[0];
