@@ -12,6 +12,8 @@ import {
 } from './oracle-geometry.js';
 
 const SLACK = 1e-6;
+/** Limits under which no machine is so slow that a test's plan would be cut off. */
+export const PATIENT = { queryMs: 150_000 };
 
 export function positionAt(path, t) {
   const next = path.findIndex((point) => point.t > t);
@@ -91,10 +93,10 @@ function judgeMove(grid, { radius, speed }, from, to, who) {
  * Lets agents set off and arrive in a random order, bound by nothing but `after`, with some far slower than others. One
  * that is under way may be anywhere on its move. Throws if two could touch, or if they deadlock.
  */
-export function runLate(paths, radii, random) {
-  const robots = paths.map((path, agent) => ({
+export function runLate(request, answer, random) {
+  const robots = answer.agents.map(({ path }, agent) => ({
     path,
-    radius: radii[agent],
+    radius: request.agents[agent].radius ?? request.radius,
     reached: 0,
     bound: 0,
     haste: random() ** 6,

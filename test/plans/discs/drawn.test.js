@@ -1,12 +1,10 @@
 import t from 'tap';
 import { Asker } from '../../support/asking.js';
 import { at, rect } from '../../support/calls.js';
-import { judgeDiscs, positionAt, runLate } from '../../support/disc-judge.js';
+import { judgeDiscs, PATIENT, positionAt, runLate } from '../../support/disc-judge.js';
 import { draw, drawnMap } from '../../support/drawn-map.js';
 
 const MUD = { '~': { name: 'mud', cost: 4 }, '=': { name: 'road', cost: 0.5 } };
-/** No machine is so slow that these plans would be cut off. */
-const PATIENT = { queryMs: 25_000 };
 
 const trip = (x0, y0, x1, y1, fields) => ({ from: at(x0, y0), to: at(x1, y1), ...fields });
 const near = (value, expected, share = 1e-6) => Math.abs(value - expected) <= share * expected;
@@ -69,17 +67,13 @@ const TIGHT_PLACES = [
 for (const [how, picture, agents] of TIGHT_PLACES) {
   t.test(`discs get past each other ${how}`, async (t) => {
     for (const robust of [false, true]) {
-      const answer = plan(picture, { radius: 0.45, agents, robust });
+      const request = { radius: 0.45, agents, robust };
+      const answer = plan(picture, request);
       t.match(
         answer.agents,
         agents.map(() => ({ status: 'found' })),
       );
-      if (robust)
-        runLate(
-          answer.agents.map(({ path }) => path),
-          agents.map(() => 0.45),
-          () => 0.5,
-        );
+      if (robust) runLate(request, answer, () => 0.5);
     }
   });
 }

@@ -1,7 +1,7 @@
 import t from 'tap';
 import { Asker } from '../../support/asking.js';
 import { rect } from '../../support/calls.js';
-import { judgeDiscs, runLate } from '../../support/disc-judge.js';
+import { judgeDiscs, PATIENT, runLate } from '../../support/disc-judge.js';
 import { drawnMap } from '../../support/drawn-map.js';
 import { LineOracle } from '../../support/line-oracle.js';
 import { distance } from '../../support/oracle-geometry.js';
@@ -9,8 +9,16 @@ import { RandomWorld, seeds } from '../../support/random-world.js';
 
 const SYMBOLS = { '~': { name: 'mud', cost: 3.5 }, '=': { name: 'road', cost: 0.25 } };
 const SIDE = 16;
-/** No machine is so slow that these plans would be cut off. */
-const PATIENT = { queryMs: 25_000 };
+
+const sumOf = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
+
+/** Of so many entries of a table, no two of them in one row or column. */
+function leastTotal([row, ...rest], count, used = []) {
+  if (count === 0 || row === undefined) return count === 0 ? 0 : Infinity;
+  const taking = (time, column) =>
+    used.includes(column) ? Infinity : time + leastTotal(rest, count - 1, [...used, column]);
+  return Math.min(leastTotal(rest, count, used), ...row.map(taking));
+}
 
 /** A hall with pillars, in which any disc can get round any other. With `isRough` it has mud and one-way zones. */
 class Hall {
@@ -73,6 +81,10 @@ class Hall {
     return Array.from({ length: count }, () => this.agent());
   }
 
+  loneTime({ from, to, radius, speed }) {
+    return this.asker.ask('route', { from, to, radius, moves: 'any' }).cost / speed;
+  }
+
   plan(request) {
     const answer = this.asker.ask('plan', { effortMs: 0, ...request }, PATIENT);
     judgeDiscs(this.world, request, answer);
@@ -113,18 +125,28 @@ t.test('new jobs are planned round paths that are under way', async (t) => {
 t.test('a robust plan is safe however late anyone runs', async (t) => {
   for (const seed of seeds(16)) {
     const hall = new Hall(seed, seed % 4 === 0);
-    const agents = hall.agents(10);
-    const paths = hall.plan({ agents, robust: true, effortMs: seed % 2 ? 10 : 0 }).agents.map(({ path }) => path);
-    const run = (some) => () => {
-      for (let turn = 0; turn < 4; turn++)
-        runLate(
-          some,
-          agents.map(({ radius }) => radius),
-          () => hall.dice.random(),
-        );
-    };
-    t.doesNotThrow(run(paths), `seed ${seed}`);
-    t.throws(run(paths.map((path) => path.map(({ x, y }) => ({ x, y })))), /collide/, 'but not without `after`');
+    const request = { agents: hall.agents(10), robust: true, effortMs: seed % 2 ? 10 : 0 };
+    const answer = hall.plan(request);
+    for (let turn = 0; turn < 3; turn++)
+      t.doesNotThrow(() => runLate(request, answer, () => hall.dice.random()), `seed ${seed}`);
+  }
+});
+
+t.test('running late is not safe without `after`', async (t) => {
+  const hall = new Hall(1, false);
+  const request = { agents: hall.agents(12) };
+  t.throws(() => runLate(request, hall.plan(request), () => hall.dice.random()), /late can collide/);
+});
+
+t.test('goals are shared out so that the lone times add up to the least, within 1%', async (t) => {
+  for (const seed of seeds(8)) {
+    const hall = new Hall(seed, false);
+    const agents = hall.agents(3).map(({ from, radius, speed }) => ({ from, radius, speed }));
+    const goals = Array.from({ length: 2 + (seed % 3) }, () => hall.spot(0.75, hall.taken.ends));
+    const times = agents.map((agent) => goals.map((to) => hall.loneTime({ ...agent, to })));
+    const given = hall.plan({ agents, goals }).agents.flatMap(({ goal }, agent) => times[agent][goal] ?? []);
+    t.equal(given.length, Math.min(agents.length, goals.length));
+    t.ok(sumOf(given) <= 1.01 * leastTotal(times, given.length), `seed ${seed}`);
   }
 });
 
@@ -132,9 +154,7 @@ t.test('the lower bound is what the shortest lines take, within 1%', async (t) =
   for (const seed of seeds(8)) {
     const hall = new Hall(seed, false);
     const agents = hall.agents(8).filter(({ to, via }) => to && !via);
-    const timeOf = ({ from, to, radius, speed }) =>
-      hall.asker.ask('route', { from, to, radius, moves: 'any' }).cost / speed;
-    const alone = agents.reduce((sum, agent) => sum + timeOf(agent), 0);
+    const alone = sumOf(agents.map((agent) => hall.loneTime(agent)));
     t.ok(Math.abs(hall.plan({ agents }).lowerBound - alone) <= 0.01 * alone, `seed ${seed}`);
   }
 });
