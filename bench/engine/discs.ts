@@ -1,12 +1,18 @@
+import { Cache } from '#src/base/cache.js';
+import { STANDARD_LIMITS } from '#src/base/limits.js';
 import { UNMETERED } from '#src/base/meter.js';
 import type { AgentRequest, PlanAnswer, PlanRequest } from '#src/contract/questions/plans.js';
+import type { QuestionAnswers, QuestionKind, QuestionRequests } from '#src/contract/questions.js';
+import { cacheMap } from '#src/grid/cached-maps.js';
+import { liveMapOf } from '#src/grid/live-map.js';
 import { distanceBetween, type Point } from '#src/grid/point.js';
 import { findRegions, regionOf } from '#src/movement/regions.js';
+import { survey } from '#src/movement/survey.js';
+import { ask } from '#src/questions/ask.js';
 import { type BenchMap, randomPairs, surfaceOf } from '../maps/bench-map.js';
 import { diceOf, pointOf } from '../maps/changes.js';
 import { mean, timed } from '../measure.js';
 import type { Findings, Row, Section, Target } from '../section.js';
-import { ChangingMap } from './changing-map.js';
 
 const SEEDS = 20;
 const ASTAR_ROUTES = 20;
@@ -29,6 +35,8 @@ interface Trial {
   readonly result: PlanAnswer;
 }
 
+type Asker = <Kind extends QuestionKind>(kind: Kind, request: QuestionRequests[Kind]) => QuestionAnswers[Kind];
+
 export const discs: Section = {
   name: 'discs',
   title: 'Plans for discs',
@@ -44,38 +52,41 @@ export const discs: Section = {
 };
 
 function measure(benchMap: BenchMap): Findings {
-  const { name, map } = benchMap;
-  const site = new ChangingMap(map);
+  const { name } = benchMap;
+  const site = askerOf(benchMap);
   const astarMs = astarTime(site, benchMap);
   const { room, robotsFor } = jobsOn(benchMap);
-  const plan = (request: PlanRequest): Trial =>
-    timed(() => site.ask('plan', { units: 'cells', effortMs: 0, ...request }));
+  const plan = (request: PlanRequest, asker = site): Trial =>
+    timed(() => asker('plan', { units: 'cells', effortMs: 0, ...request }));
   const seeds = [...Array(SEEDS).keys()];
   const [few, many] = [Math.min(30, room), Math.min(100, room)];
 
-  const cold = [plan({ agents: robotsFor(SEEDS, few) })];
+  const unrehearsed = plan({ agents: robotsFor(SEEDS, few) });
   const [first, improved, robust] = [{}, { effortMs: undefined }, { robust: true }].map((fields) =>
     seeds.map((seed) => plan({ agents: robotsFor(seed, few), ...fields })),
   );
-  const crowded = seeds.map((seed) => plan({ agents: robotsFor(seed, many) }));
-  const oneMore = seeds.flatMap((seed) => {
+  const cold = plan({ agents: robotsFor(SEEDS, few) }, askerOf(benchMap));
+  const crowded: Trial[] = [];
+  const oneMore: Trial[] = [];
+  for (const seed of seeds) {
+    // The crowd is planned round one more robot, which stands until it gets its job.
     const [newcomer, ...others] = robotsFor(seed, many + 1);
-    // The others are planned round the newcomer, who has been standing there.
     const standing = { path: [{ ...newcomer.from, t: 0 }], radius: newcomer.radius };
-    const { agents } = plan({ agents: others, reserved: [standing] }).result;
-    const reserved = agents.map(({ path }, at) => ({ path, radius: others[at].radius }));
-    return reserved.length > 0 ? [plan({ agents: [newcomer], reserved, effortMs: undefined })] : [];
-  });
+    crowded.push(plan({ agents: others, reserved: [standing] }));
+    const reserved = crowded[seed].result.agents.map(({ path }, at) => ({ path, radius: others[at].radius }));
+    if (reserved.length > 0) oneMore.push(plan({ agents: [newcomer], reserved, effortMs: undefined }));
+  }
 
   const found = (trials: readonly Trial[]): Trial[] => trials.filter(({ result }) => result.status === 'found');
   const excesses = (trials: readonly Trial[]): number[] =>
     found(trials).map(({ result }) => Number(result.cost) / Number(result.lowerBound));
   const slowest = (trials: readonly Trial[]): number => Math.max(...found(trials).map(({ ms }) => ms)) / astarMs;
+  const meanMs = (trials: readonly Trial[]): number => mean(found(trials).map(({ ms }) => ms));
   const rowOf = (work: string, trials: readonly Trial[]): Row => ({
     Map: name,
     Work: work,
     Found: `${found(trials).length} of ${trials.length}`,
-    'Mean, ms': mean(found(trials).map(({ ms }) => ms)),
+    'Mean, ms': meanMs(trials),
     'Most, ms': slowest(trials) * astarMs,
     'A*, ms': astarMs,
     'Cost over `lowerBound`': mean(excesses(trials)),
@@ -83,16 +94,18 @@ function measure(benchMap: BenchMap): Findings {
   const dearer = seeds.map((seed) => Number(robust[seed].result.cost ?? Infinity) / Number(first[seed].result.cost));
   const targets: Target[] = [
     { what: `${few} robots: plans of ${SEEDS}`, measured: found(first).length, atLeast: SEEDS },
-    { what: `${few} robots: time in A* routes (most)`, measured: slowest([...cold, ...first]), atMost: 10 },
+    { what: `${few} robots: time in A* routes (most)`, measured: slowest([cold, ...first]), atMost: 10 },
     { what: `${few} robots: cost over \`lowerBound\` (most)`, measured: Math.max(...excesses(first)), atMost: 1.15 },
     { what: `${many} robots: plans of ${SEEDS}`, measured: found(crowded).length, atLeast: SEEDS - 1 },
     { what: `${many} robots: time in A* routes (most)`, measured: slowest(crowded), atMost: 100 },
+    { what: 'One new job: time in A* routes (mean)', measured: meanMs(oneMore) / astarMs, atMost: 1 },
     { what: 'One new job: time in A* routes (most)', measured: slowest(oneMore), atMost: 1 },
     { what: '`robust`: cost over that without it (most)', measured: Math.max(...dearer), atMost: 1.2 },
   ];
   return {
     rows: [
-      rowOf(`${few} robots, nothing cached`, cold),
+      rowOf(`${few} robots, the first plan of the process`, [unrehearsed]),
+      rowOf(`${few} robots, nothing cached`, [cold]),
       rowOf(`${few} robots`, first),
       rowOf(`${few} robots, default \`effortMs\``, improved),
       rowOf(`${few} robots, \`robust\``, robust),
@@ -103,19 +116,24 @@ function measure(benchMap: BenchMap): Findings {
   };
 }
 
+/** With an empty cache. Neither discs nor A* use an index. */
+function askerOf({ map }: BenchMap): Asker {
+  const context = { meter: UNMETERED, limits: STANDARD_LIMITS, cache: new Cache() };
+  const live = cacheMap(context.cache, { ...liveMapOf(map, 'map', 1), survey: survey(map) });
+  return (kind, request) => ask(live, kind, request, context);
+}
+
 /** The mean for the smaller robot with 8 moves, in ms. */
-function astarTime(site: ChangingMap, { map }: BenchMap): number {
+function astarTime(site: Asker, { map }: BenchMap): number {
   const radius = BODIES[0].radius / map.frame.cellSize;
   const times = randomPairs(surfaceOf(map, { radius }))
     .slice(0, 1 + ASTAR_ROUTES)
-    .map(
-      (pair) => timed(() => site.ask('route', { ...pair, units: 'cells', moves: 8, radius, algorithm: 'astar' })).ms,
-    );
+    .map((pair) => timed(() => site('route', { ...pair, units: 'cells', moves: 8, radius, algorithm: 'astar' })).ms);
   return mean(times.slice(1));
 }
 
 /** Draws starts and goals from the largest region in which the larger robot can move. */
-export function jobsOn({ map }: BenchMap): { room: number; robotsFor(seed: number, count: number): Robot[] } {
+function jobsOn({ map }: BenchMap): { room: number; robotsFor(seed: number, count: number): Robot[] } {
   const { cellSize } = map.frame;
   const bodies = BODIES.map(({ radius, speed }) => ({ radius: radius / cellSize, speed: speed / cellSize }));
   const surface = surfaceOf(map, { radius: bodies[1].radius });

@@ -51,17 +51,12 @@ function promotedPath(
   { traffic, fixedTraffic }: Schedule,
   promotions: readonly number[],
 ): Path | undefined {
-  const aside = (): Trip => keepingAside(trip, traffic.rules.largestRadius, 1);
+  const underWay = traffic.only(({ end }) => end < Infinity);
+  const promoted = traffic.only(({ owner, end }) => end < Infinity && promotions[owner] > 0);
   return (
-    findPath(
-      trip,
-      traffic.only(({ end }) => end < Infinity),
-    ) ??
-    findPath(
-      trip,
-      traffic.only(({ owner, end }) => promotions[owner] > 0 && end < Infinity),
-    ) ??
-    findPath(aside(), fixedTraffic) ??
+    findPath(trip, underWay) ??
+    findPath(trip, promoted) ??
+    findPath(keepingAside(trip, traffic.rules.largestRadius, 1), fixedTraffic) ??
     findPath(trip, fixedTraffic)
   );
 }
