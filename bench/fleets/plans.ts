@@ -65,7 +65,7 @@ export const planCost: Section = {
   title: `Agents that step: the cost after ${SECONDS} s`,
   method:
     `Each planner has one run of ${SECONDS} s, which for us includes the first plan. One that overruns counts with what it then gives. ` +
-    'A cost is the sum of the arrivals, divided by its lower bound.',
+    'A cost is the sum of the arrivals, divided by its lower bound. A dash means that a peer gave no plan.',
   async run(setup) {
     const rows: Row[] = [];
     const excesses: (number | undefined)[] = [];

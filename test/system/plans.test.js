@@ -35,17 +35,6 @@ t.test('plans, in a service with one thread and little search memory', async (t)
     await untilBusy(0);
   });
 
-  t.test('running out of time is an answer, and no error', async (t) => {
-    const reply = await call('POST', 'depot/plan', { ...HOPELESS, timeoutMs: 5000 });
-    t.match(reply, { status: 200, body: { status: 'limit_reached', cost: null } });
-  });
-
-  t.test('more effort than there is time gives the best plan so far', async (t) => {
-    const agents = [0, 1, 2, 3].flatMap((y) => across(SIDE, y, SIDE - 1 - y));
-    const reply = await call('POST', 'depot/plan', { agents, effortMs: 1e9, timeoutMs: 5000 });
-    t.match(reply, { status: 200, body: { status: 'found', optimal: false } });
-  });
-
   t.test('a fleet that needs more search memory is refused, and gives back what it took', async (t) => {
     await call('PUT', 'plain', field(500));
     const reply = await call('POST', 'plain/plan', { agents: across(500, 0, 499) });

@@ -66,6 +66,8 @@ export class Solver {
 
   private fromScratch(): Solution | 'no_plan' {
     const { task } = this;
+    // An idle agent may be shut in where others must end.
+    if (task.itineraries.some(({ hasGoal }, agent) => !hasGoal && !this.lone.find(agent))) return 'no_plan';
     const isRoomy = task.graph.size >= ROOMY * task.itineraries.length;
     // LaCAM moves agents in close trains, which cost several times as much once they are spread out.
     const effort = task.robust ? LATER_EFFORT : isRoomy ? FIRST_EFFORT : 0;

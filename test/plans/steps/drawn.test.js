@@ -51,6 +51,12 @@ t.test('an idle agent that is in no way stays, and no agents make an empty plan'
   t.match(ask(BAY, { agents: [] }), { status: 'found', cost: 0, makespan: 0, optimal: true });
 });
 
+t.test('there is no plan when an idle agent cannot leave the goal of another', async (t) => {
+  const zones = [feature('chute', { shape: rect(29, 0), direction: at(1, 0) })];
+  const agents = [trip(0, 0, 29, 0), { from: at(29, 0) }];
+  for (const robust of [false, true]) t.equal(plan(open(30, 1), { agents, robust }, { zones }).status, 'no_plan');
+});
+
 t.test('a full ring may turn, unless the plan is robust', async (t) => {
   const agents = [trip(0, 0, 1, 0), trip(1, 0, 1, 1), trip(1, 1, 0, 1), trip(0, 1, 0, 0)];
   t.equal(plan(open(2, 2), { agents }).cost, 4);
@@ -158,6 +164,21 @@ t.test('on a large map with walls to go round, lone times are exact and few are 
   const agents = crowd(90, 70, [0, 69]).filter((_, agent) => agent % 13 === 0);
   const { cost, lowerBound } = plan(picture, { agents, effortMs: 0 });
   t.ok(cost <= 1.05 * lowerBound);
+});
+
+t.test('more effort than there is time gives the best plan so far', async (t) => {
+  const request = { agents: crowd(8, 6, [0, 5]), effortMs: 0 };
+  const first = plan(open(8, 6), request);
+  // The clock goes by the work that is done. The first spend only asks for a thread.
+  let now = 0;
+  const spend = (units) => {
+    now += units === Number.MAX_SAFE_INTEGER ? 0 : units / 10;
+  };
+  performance.now = () => now;
+  const best = ask(open(8, 6), { ...request, effortMs: 1e9 }, {}, { ...PATIENT, meter: { spend, reserve() {} } });
+  Reflect.deleteProperty(performance, 'now');
+  new StepJudge({ rows: open(8, 6) }, request).check(best);
+  t.ok(best.cost < first.cost && now < PATIENT.queryMs);
 });
 
 t.test('a search without end gives `limit_reached`, and keeps within its memory', async (t) => {
