@@ -9,6 +9,7 @@ await import('../indexes/changes.test.js');
 await import('../indexes/exactness.test.js');
 await import('../movement/surface.test.js');
 await import('../plans/steps/random.test.js');
+await import('../plans/discs/random.test.js');
 await import('../questions/directions.test.js');
 await import('../questions/geo.test.js');
 await import('../questions/line-properties.test.js');

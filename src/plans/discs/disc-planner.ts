@@ -18,8 +18,11 @@ import { Trip } from './trip.js';
 import { Turns } from './turns.js';
 import { faultInDiscs, type Rulebook } from './validate.js';
 
-/** The fineness of the roadmap in each attempt at a first plan, over and over. */
-const FINENESSES = [0, 1, 0, 1, 2];
+/** The fineness of the roadmap in each attempt at a first plan, over and over. A lone agent has no other order to try. */
+const FINENESSES = [0, 0, 0, 1, 0, 1, 2];
+const LONE_FINENESSES = [0, 1, 2];
+/** In a crowd, to take turns is many times the work of trying another order, so it waits until so many have failed. */
+const ORDERS_BEFORE_TURNS = 3;
 /** In a robust plan, as a multiple of the time in which the median agent drives its radius. */
 const HEADWAY = 1.5;
 const INSTANT = 1e-6;
@@ -80,8 +83,10 @@ export class DiscPlanner implements FleetPlanner {
 
   /** Goes on until the meter stops it, unless there is no other order of the agents to try. */
   private firstSchedule({ agents, reserved }: Problem, rules: TrafficRules, dice: Dice): Schedule | undefined {
-    for (let attempt = 0; agents.length > 1 || attempt < FINENESSES.length; attempt++) {
-      const trips = agents.map((agent) => this.tripOf(agent, FINENESSES[attempt % FINENESSES.length]));
+    const isCrowd = agents.length > 1;
+    const finenesses = isCrowd ? FINENESSES : LONE_FINENESSES;
+    for (let attempt = 0; isCrowd || attempt < finenesses.length; attempt++) {
+      const trips = agents.map((agent) => this.tripOf(agent, finenesses[attempt % finenesses.length]));
       const order = shuffle([...agents.keys()], dice);
       // Short trips lose the least by going first, and those who have no goal lose nothing by going last.
       const rankOf = (agent: number): number =>
@@ -89,7 +94,7 @@ export class DiscPlanner implements FleetPlanner {
       order.sort((one, other) => rankOf(one) - rankOf(other));
       const schedule = new Schedule(trips, reserved, rules, this.meter);
       if (planByPriority(schedule, trips, order)) return schedule;
-      if (agents.length > 1 && new Turns(schedule, order).take()) return schedule;
+      if (isCrowd && attempt + 1 >= ORDERS_BEFORE_TURNS && new Turns(schedule, order).take()) return schedule;
     }
     return undefined;
   }

@@ -93,7 +93,7 @@ class Hall {
 }
 
 t.test('crowds get through on any ground and in any units, the same way whatever was asked before', async (t) => {
-  for (const seed of seeds(24)) {
+  for (const seed of seeds(8)) {
     const hall = new Hall(seed, seed % 2 === 0);
     const request = { agents: hall.agents(12), seed };
     const { agents } = hall.plan(request);
@@ -109,7 +109,7 @@ t.test('crowds get through on any ground and in any units, the same way whatever
 });
 
 t.test('new jobs are planned round paths that are under way', async (t) => {
-  for (const seed of seeds(16)) {
+  for (const seed of seeds(8)) {
     const hall = new Hall(seed, seed % 2 === 0);
     const [earlier, later] = [hall.agents(8), hall.agents(3)];
     const standing = later.map(({ from, radius }) => ({ path: [{ ...from, t: 0 }], radius }));
@@ -123,7 +123,7 @@ t.test('new jobs are planned round paths that are under way', async (t) => {
 });
 
 t.test('a robust plan is safe however late anyone runs', async (t) => {
-  for (const seed of seeds(16)) {
+  for (const seed of seeds(8)) {
     const hall = new Hall(seed, seed % 4 === 0);
     const request = { agents: hall.agents(10), robust: true, effortMs: seed % 2 ? 10 : 0 };
     const answer = hall.plan(request);

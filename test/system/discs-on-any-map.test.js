@@ -2,21 +2,19 @@
 import assert from 'node:assert/strict';
 import t from 'tap';
 import { doneWithin, UNMETERED } from '#src/base/meter.js';
-import { Asker } from '../../support/asking.js';
-import { judgeDiscs, PATIENT, positionAt, runLate } from '../../support/disc-judge.js';
-import { drawnMap } from '../../support/drawn-map.js';
-import { LineOracle } from '../../support/line-oracle.js';
-import { distance } from '../../support/oracle-geometry.js';
-import { RandomWorld, seeds } from '../../support/random-world.js';
+import { Asker } from '../support/asking.js';
+import { judgeDiscs, PATIENT, positionAt, runLate } from '../support/disc-judge.js';
+import { drawnMap } from '../support/drawn-map.js';
+import { LineOracle } from '../support/line-oracle.js';
+import { distance } from '../support/oracle-geometry.js';
+import { RandomWorld, seeds } from '../support/random-world.js';
 
 /** Discs that cannot pass each other are searched for until the deadline. Counted work ends that alike on any machine. */
 const UNITS = 60_000;
 const SLACK = 1e-7;
 
 class Yard {
-  constructor(seed) {
-    const dice = new RandomWorld(seed);
-    Object.assign(dice.world, { kind: 'square', moves: 8 });
+  constructor(dice) {
     const { units, terrain, zones, links, avoid } = dice.traveller();
     this.dice = dice;
     this.world = dice.world;
@@ -129,10 +127,14 @@ class Yard {
   }
 }
 
+t.setTimeout(600_000);
+
 t.test('every plan is sound, and every status is the right one', async (t) => {
   const [faults, seen] = [[], new Set()];
-  for (const seed of seeds(400)) {
-    const yard = new Yard(seed);
+  for (const seed of seeds(1200)) {
+    const dice = new RandomWorld(seed);
+    if (dice.world.kind !== 'square') continue;
+    const yard = new Yard(dice);
     try {
       for (const status of yard.examine(yard.request())) seen.add(status);
     } catch (error) {
