@@ -52,14 +52,8 @@ export interface BuildOptions extends Partial<Thresholds> {
 
 /** docs/engine.md explains an index. */
 export function buildIndex(surface: Surface, options: BuildOptions, outer: Meter): Build {
-  const {
-    maxBytes,
-    withLabels = true,
-    lines,
-    largestCore,
-    effortForLeaps,
-    shareForViews,
-  } = { ...STANDARD, ...options };
+  const { maxBytes, withLabels = true, lines } = options;
+  const { largestCore, effortForLeaps, shareForViews } = { ...STANDARD, ...options };
   const { width, height } = surface.lattice;
   const budget = Math.min(maxBytes, Math.max(BYTES_PER_CELL * width * height, LEAST_BUDGET));
   const tooLarge =
@@ -78,9 +72,8 @@ export function buildIndex(surface: Surface, options: BuildOptions, outer: Meter
       giveUpIf(surface.hops.all.length > MOST_LABELLED_HOPS, `the map has over ${MOST_LABELLED_HOPS} ways over links`);
     if (lines) {
       ensureFewHops();
-      return withLabels
-        ? { buffer: packIndex({ ...own, ...labelLines(surface, lines, room, shareForViews, meter) }) }
-        : {};
+      if (!withLabels) return {};
+      return { buffer: packIndex({ ...own, ...labelLines(surface, lines, room, shareForViews, meter) }) };
     }
     giveUpIf(axes.size * axes.moves > budget, tooLarge);
     const nodes = findNodes(surface, axes, meter);

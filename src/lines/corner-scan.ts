@@ -120,17 +120,12 @@ export class CornerScan {
         const right = cell - origin;
         if (left >= lastRight || right <= lastLeft) continue;
         if (near > 0) {
-          if (
-            left < lastLeft
-              ? from <= lastLeft + TOUCH
-              : left > lastLeft && left >= from - TOUCH && (left > x || this.findsAll)
-          )
+          // Where a run is wider than the last, its corner is the last one's end. Where it is narrower, it is its own.
+          const meetsLeft = left > lastLeft && left >= from - TOUCH && (left > x || this.findsAll);
+          if (left < lastLeft ? from <= lastLeft + TOUCH : meetsLeft)
             this.corners[this.count++] = corners + Math.max(left, lastLeft);
-          if (
-            right > lastRight
-              ? to >= lastRight - TOUCH
-              : right < lastRight && right <= to + TOUCH && (right < x || this.findsAll)
-          )
+          const meetsRight = right < lastRight && right <= to + TOUCH && (right < x || this.findsAll);
+          if (right > lastRight ? to >= lastRight - TOUCH : meetsRight)
             this.corners[this.count++] = corners + Math.min(right, lastRight);
         }
         if (isWatched) {

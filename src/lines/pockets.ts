@@ -1,5 +1,5 @@
 import type { Point } from '../grid/point.js';
-import { wallwardOf } from './rounding.js';
+import { Corner } from './rounding.js';
 import type { WallBits } from './wall-bits.js';
 
 /** No point of a pocket is farther from its corner along either axis. */
@@ -28,7 +28,7 @@ export interface Pocket {
 /** The pockets of an outer corner, but for those with a cell that `isWayOut`. */
 export function pocketsAt(walls: WallBits, corner: Point, isWayOut: (cell: number) => boolean): Pocket[] {
   const { lattice } = walls;
-  const { x, y } = wallwardOf(walls, lattice.cellAt(corner.x + 0.5, corner.y + 0.5)) as Point;
+  const { x, y } = (Corner.at(walls, lattice.cellAt(corner.x + 0.5, corner.y + 0.5)) as Corner).wallward;
   const sides = [
     { along: { x, y: 0 }, away: { x: 0, y: -y } },
     { along: { x: 0, y }, away: { x: -x, y: 0 } },

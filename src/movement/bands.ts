@@ -52,12 +52,8 @@ export function bandAt(surface: Surface, number: number, meter: Meter): Band {
     innerRegions++;
     largestInner = Math.max(largestInner, sizes[run]);
   }
-  const numbers = new Int32Array(
-    above.concat(
-      last,
-      [...parts.keys()].map((root) => sizes[root]),
-    ),
-  );
+  const partSizes = [...parts.keys()].map((root) => sizes[root]);
+  const numbers = new Int32Array(above.concat(last, partSizes));
   return { numbers, runsAbove: above.length, lastRuns: last.length, innerRegions, largestInner };
 }
 

@@ -91,6 +91,12 @@ export class Hops {
     return end === first ? NONE : byExit.slice(first, end);
   }
 
+  /** The cheapest from one cell to another. There must be one. */
+  between(from: number, to: number): Hop {
+    return this.all[firstWhere(this.all, (hop) => (hop.from - from || hop.to - to) >= 0)];
+  }
+
+  /** Whether any starts or ends at a cell. */
   endAt(cell: number): boolean {
     return this.all.length > 0 && this.from(cell).length + this.into(cell).length > 0;
   }

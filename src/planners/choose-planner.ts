@@ -1,19 +1,17 @@
 import type { Cache } from '../base/cache.js';
 import type { Meter } from '../base/meter.js';
-import { mapKey } from '../grid/cached-maps.js';
 import { type BuiltIndex, indexesOf } from '../indexes/cached-indexes.js';
 import { Index } from '../indexes/index.js';
-import { Bends } from '../indexes/lines/bends.js';
 import { LineIndex } from '../indexes/lines/line-index.js';
 import { VisibilityGraph } from '../indexes/lines/visibility-graph.js';
 import type { Fit } from '../indexes/origin.js';
-import { WallBits } from '../lines/wall-bits.js';
 import type { Ground } from '../movement/ground.js';
-import type { Lines, Traits } from '../movement/rules.js';
+import type { Traits } from '../movement/rules.js';
 import type { Surface } from '../movement/surface.js';
 import type { CellTest } from '../search/disc.js';
 import { JumpGrid } from '../search/jump-grid.js';
 import type { Tally } from '../search/tally.js';
+import { DiscEndsPlanner } from './disc-ends-planner.js';
 import { GraphPlanner } from './graph-planner.js';
 import { CheckedPlanner, LabelPlanner } from './label-planners.js';
 import { GraphLinePlanner, LabelLinePlanner, type LinePlanner } from './line-planners.js';
@@ -92,6 +90,8 @@ export class PlannerChoice {
    * 1. labels that were built for the surface;
    * 2. labels from before some doors closed or walls rose, for each line that is still clear;
    * 3. A* over the visibility graph, which is found as it goes.
+   *
+   * With a radius, `DiscEndsPlanner` sees to the ends that lie hard by a wall.
    */
   forLines(): LinePlanner {
     const { surface, ground } = this;
@@ -102,27 +102,17 @@ export class PlannerChoice {
       return found && new LabelLinePlanner(found, surface.hops, meter);
     };
     const graphMeter = (): Meter => this.missing(indexes.length > 0);
-    return (
+    const planner =
       labelsThatFit('exact') ??
-      new GraphLinePlanner(() => this.visibilityGraph(), labelsThatFit('narrowed'), graphMeter, meter)
-    );
+      new GraphLinePlanner(() => this.visibilityGraph(), labelsThatFit('narrowed'), graphMeter, meter);
+    if (!ground.rules.lines?.radius) return planner;
+    const { bends, rate } = this.visibilityGraph();
+    return new DiscEndsPlanner(planner, bends, rate, meter);
   }
 
-  /** For lines over ground of one cost. What has been found of it is kept until the surface changes. */
+  /** For lines over ground of one cost. */
   visibilityGraph(): VisibilityGraph {
-    const { surface, ground } = this;
-    const { cache, meter } = this.context;
-    const { radius, cost } = ground.rules.lines as Lines;
-    const key = `visibility ${ground.name}`;
-    const cached = this.graph ?? cache.get<VisibilityGraph>(key);
-    if (cached?.bends.surface === surface) this.graph = cached;
-    else {
-      const walls = WallBits.of(surface, meter, { cache, base: ground.map.base });
-      this.graph = new VisibilityGraph(new Bends(surface, walls, radius, meter), cost);
-    }
-    const { bytes } = this.graph;
-    if (surface === ground.surface && (cached !== this.graph || cache.entryAt(key)?.bytes !== bytes))
-      cache.set(key, this.graph, { bytes, needs: [mapKey(ground.map.id)] });
+    this.graph ??= VisibilityGraph.of(this.ground, this.surface, this.context.cache, this.context.meter);
     return this.graph;
   }
 

@@ -1,4 +1,5 @@
 import type { Meter } from '../base/meter.js';
+import type { Block } from '../grid/features.js';
 import { rulersOf } from '../grid/frame.js';
 import { type Point, TOUCH } from '../grid/point.js';
 import { forEachSpan } from '../grid/spans.js';
@@ -16,8 +17,10 @@ interface Stretch {
 /** The exact directions of one-way zones. A surface only knows which moves they ban, and a line has any angle. */
 export class Aisles {
   private readonly rows = new Map<number, Stretch[]>();
+  private readonly block: Block;
 
   private constructor(ground: Ground, meter: Meter) {
+    this.block = ground.rules.size ?? { width: 1, height: 1 };
     const rulers = rulersOf(ground.map);
     const { lattice } = rulers.cells;
     for (const zone of ground.rules.zones) {
@@ -39,13 +42,16 @@ export class Aisles {
     return aisles;
   }
 
-  /** Whether a zone over this column and row forbids travel along a unit vector. */
+  /** Whether a zone over any cell of the traveller's block, at this column and row, forbids travel along a unit vector. */
   oppose(x: number, y: number, heading: Point, meter: Meter): boolean {
-    const stretches = this.rows.get(y) ?? [];
-    meter.spend(stretches.length / 8);
-    return stretches.some(
-      ({ left, right, direction }) =>
-        left <= x && x <= right && direction.x * heading.x + direction.y * heading.y < -TOUCH,
-    );
+    const { width, height } = this.block;
+    const opposes = ({ left, right, direction }: Stretch): boolean =>
+      left < x + width && x <= right && direction.x * heading.x + direction.y * heading.y < -TOUCH;
+    for (let row = y; row < y + height; row++) {
+      const stretches = this.rows.get(row) ?? [];
+      meter.spend((1 + stretches.length) / 8);
+      if (stretches.some(opposes)) return true;
+    }
+    return false;
   }
 }

@@ -151,10 +151,7 @@ export class Search {
   hopTo(node: number): Hop {
     const cell = this.cellOf(node);
     const parent = this.cellOf(this.nodes.parents[node]);
-    const [from, to] = this.backward ? [cell, parent] : [parent, cell];
-    const hops = this.surface.hopsFrom(from);
-    this.meter.spend(hops.length);
-    return hops.filter((hop) => hop.to === to).reduce((one, other) => (other.cost < one.cost ? other : one));
+    return this.backward ? this.surface.hops.between(cell, parent) : this.surface.hops.between(parent, cell);
   }
 
   /** The start that the way to a node sets off from. */

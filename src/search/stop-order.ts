@@ -103,10 +103,8 @@ function moveStretches(tour: number[], size: number, leg: LegCost): boolean {
     const stretch = tour.splice(at, size);
     const [first, last] = [stretch[0], stretch[size - 1]];
     const { place, added } = cheapestPlace(tour, first, last, leg);
-    const gains = exceeds(
-      leg(tour[at - 1], first) + leg(last, tour[at]),
-      leg(tour[at - 1], tour[at]) + Math.max(added, 0),
-    );
+    const inPlace = leg(tour[at - 1], first) + leg(last, tour[at]);
+    const gains = exceeds(inPlace, leg(tour[at - 1], tour[at]) + Math.max(added, 0));
     tour.splice(gains ? place : at, 0, ...stretch);
     gained ||= gains;
   }

@@ -31,20 +31,16 @@ export class Visibility {
     return true;
   }
 
-  /** The cells of the map that one has in sight within a range, itself first. */
-  from(cell: number, range: number): number[] {
+  /** The cells of the map that one has in sight within a range, itself first. It may stop once there are over `most`. */
+  from(cell: number, range: number, most = Infinity): number[] {
     const { isHex, stride } = this.surface.lattice;
     const seen = [cell];
-    if (isHex) return this.spreadOverHexes(seen, range);
-    for (const [ahead, aside] of [
-      [1, stride],
-      [-1, stride],
-      [stride, 1],
-      [-stride, 1],
-    ]) {
+    if (isHex) return this.spreadOverHexes(seen, range, most);
+    for (const ahead of [1, -1, stride, -stride]) {
+      const aside = Math.abs(ahead) === 1 ? stride : 1;
       // Neighbouring octants share their edges.
-      this.castShadows(seen, range, ahead, aside, 0);
-      this.castShadows(seen, range, ahead, -aside, 1);
+      this.castShadows(seen, range, most, ahead, aside, 0);
+      this.castShadows(seen, range, most, ahead, -aside, 1);
     }
     return seen;
   }
@@ -53,22 +49,28 @@ export class Visibility {
    * Follows beams of slopes from 0 to 1 through one octant, and lists the cells from `firstListed` aside. Slopes are
    * ratios of small whole numbers, so equal ones are the same number.
    */
-  private castShadows(seen: number[], range: number, ahead: number, aside: number, firstListed: number): void {
+  private castShadows(
+    seen: number[],
+    range: number,
+    most: number,
+    ahead: number,
+    aside: number,
+    firstListed: number,
+  ): void {
     const { surface, meter } = this;
     const reach = (range + TOUCH) ** 2;
     const listsDiagonal = Math.abs(ahead) === 1;
     let beams = [0, 1];
-    for (let depth = 1; depth * depth <= reach && beams.length > 0; depth++) {
+    for (let depth = 1; depth * depth <= reach && beams.length > 0 && seen.length <= most; depth++) {
+      const widest = Math.min(depth, Math.floor(Math.sqrt(reach - depth * depth)) + 1);
       const row = seen[0] + depth * ahead;
       const onward: number[] = [];
       for (let beam = 0; beam < beams.length; beam += 2) {
         const [least, high] = [beams[beam], beams[beam + 1]];
         const first = Math.max(Math.floor(least * (depth - 0.5) + 0.5 - TOUCH), 0);
-        const last = Math.min(
-          Math.floor(high * (depth + 0.5) + 0.5),
-          depth,
-          Math.floor(Math.sqrt(reach - depth * depth)) + 1,
-        );
+        const last = Math.min(Math.floor(high * (depth + 0.5) + 0.5), widest);
+        // The beam has left the range for good.
+        if (first > last) continue;
         meter.spend(1 + (last - first) / 4);
         let low = least;
         for (let step = first; step <= last; step++) {
@@ -84,11 +86,8 @@ export class Visibility {
           if (low <= Math.min(shadow, high)) onward.push(low, Math.min(shadow, high));
           low = Math.max(low, (step + 0.5) / (depth - 0.5));
           // The one ray that is left may pass between this square and one that it touches by a corner.
-          if (
-            !isOnMap ||
-            (low === high && (step + 0.5) / (depth - 0.5) === high && !surface.isUsable(cell + aside - ahead))
-          )
-            low = Infinity;
+          const isLastRay = low === high && (step + 0.5) / (depth - 0.5) === high;
+          if (!isOnMap || (isLastRay && !surface.isUsable(cell + aside - ahead))) low = Infinity;
           if (!isOnMap) break;
         }
         if (low <= high) onward.push(low, high);
@@ -98,15 +97,15 @@ export class Visibility {
   }
 
   /** A line of sight passes only clear hexes that are nearly as close as its end, so those are all that are tried. */
-  private spreadOverHexes(seen: number[], range: number): number[] {
+  private spreadOverHexes(seen: number[], range: number, most: number): number[] {
     const { surface } = this;
     const { lattice } = surface;
     const [start] = seen;
-    const [inRange, nearly] = [range, range + 1].map(
-      (radius) => new Disc(lattice, lattice.centerOfCell(start), radius),
-    );
+    const center = lattice.centerOfCell(start);
+    const [inRange, nearly] = [new Disc(lattice, center, range), new Disc(lattice, center, range + 1)];
     const tried = new Set(seen);
     for (const cell of tried) {
+      if (seen.length > most) break;
       if (cell !== start && inRange.holds(cell) && this.between(start, cell)) seen.push(cell);
       if (cell !== start && !surface.isUsable(cell)) continue;
       this.meter.spend(6);

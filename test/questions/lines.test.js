@@ -223,3 +223,24 @@ t.test("the goal's own cell counts, a border has one cell, and a link starts at 
   t.same([at(2, 0), at(1.7, 0.2)].map(isClear), [true, false]);
   t.doesNotThrow(() => asker.index([{ lines: { radius: 1e9, cost: 1 } }]), 'a disc wider than the map has no bends');
 });
+
+t.test('a shortcut keeps all of a block from going against a one-way zone', async (t) => {
+  const aisle = { name: 'aisle', shape: rect(3, 1, 4, 1), direction: at(-1, 0), active: true, units: 'cells' };
+  const asker = askerOf('......../......../......../........', { zones: [aisle] });
+  const [west, east] = [at(0, 0), at(6, 0)];
+  const isClear = (points) => asker.ask('check', { points, size: 2 }).clear;
+  t.same([isClear([west, east]), isClear([east, west])], [false, true]);
+  const { path } = asker.ask('route', { from: west, to: east, size: 2, pathStyle: 'smooth' });
+  t.equal(Math.max(...path.map(({ y }) => y)), 2);
+});
+
+t.test('a field of view reports its work, however many beams leave the range', async (t) => {
+  const asker = new Asker(
+    drawnMap(Array.from({ length: 60 }, (_, y) => (y % 7 === 5 ? '.....#.' : '.......').repeat(9))),
+  );
+  const spent = [];
+  const meter = { spend: (units) => spent.push(units), reserve() {} };
+  const { count } = asker.ask('visible', { from: at(0, 0), range: 55 }, { meter });
+  t.ok(count > 1000, `${count} cells`);
+  t.equal(Math.min(...spent, 0), 0, 'no work is taken back');
+});

@@ -92,18 +92,12 @@ class Labelling {
     const { costs, parents, arcs } = this.search;
     const { newEntries } = this;
     this.visitUncovered(hub, graph, near, far, (node) => {
-      const arc = arcs[node];
-      newEntries[node] =
-        node === hub
-          ? far.addRoot(hub)
-          : far.add(
-              node,
-              hub,
-              costs[node],
-              newEntries[parents[node]],
-              farBearing(graph.bearings[arc]),
-              graph.middles[arc],
-            );
+      if (node === hub) newEntries[node] = far.addRoot(hub);
+      else {
+        const arc = arcs[node];
+        const parent = newEntries[parents[node]];
+        newEntries[node] = far.add(node, hub, costs[node], parent, farBearing(graph.bearings[arc]), graph.middles[arc]);
+      }
     });
   }
 

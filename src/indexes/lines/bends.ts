@@ -3,7 +3,7 @@ import type { Meter } from '../../base/meter.js';
 import { NO_CELL } from '../../grid/lattice.js';
 import { distanceBetween, type Point, TOUCH } from '../../grid/point.js';
 import { type BeamWatcher, CornerScan, LEVEL } from '../../lines/corner-scan.js';
-import { type Vertex, verticesAt } from '../../lines/rounding.js';
+import { type Rounding, type Vertex, verticesAt } from '../../lines/rounding.js';
 import { trace } from '../../lines/trace.js';
 import type { WallBits } from '../../lines/wall-bits.js';
 import type { Hop } from '../../movement/hops.js';
@@ -26,7 +26,7 @@ export const TAUT = Uint16Array.from({ length: BEARINGS + 1 }, (_, bearing) =>
 );
 /** Shape 0 is the end of a hop, and shape 1 a bend. */
 export const TAUT_BY_SHAPE = Uint16Array.of(...Array(BEARINGS).fill(ALL_BEARINGS), ...TAUT);
-export const ANY_BEARING = BEARINGS;
+const ANY_BEARING = BEARINGS;
 export const NO_BEARING = -1;
 
 /** A node's x and y, and two vectors whose dot products with a direction say how it lies to the edges. */
@@ -60,7 +60,7 @@ export class Sighting {
  * The nodes of a visibility graph: first the ends of hops, and then the points at which a shortest line can bend, which
  * are numbered as they are first seen unless an index has them all.
  */
-export class Bends {
+export class Bends implements Rounding {
   count = 0;
   /** What the last look found. */
   readonly seen = new Sighting();
@@ -89,7 +89,8 @@ export class Bends {
     this.numbers = stored?.numbers ?? new Float64Array(NUMBERS * (this.hopEnds.length + 64));
     this.starts = stored?.starts ?? [this.hopEnds.length];
     this.count = this.starts[this.starts.length - 1];
-    for (const [node, cell] of stored ? [] : this.hopEnds.entries())
+    if (stored) return;
+    for (const [node, cell] of this.hopEnds.entries())
       this.numbers.set([lattice.xOf(cell), lattice.yOf(cell)], NUMBERS * node);
   }
 
@@ -207,7 +208,7 @@ export class Bends {
   /** The bearing on which a node has the end of a line, at an offset from it. */
   bearingOfEnd(node: number, across: number, down: number): number {
     const bearing = this.bearingAt(node, across, down);
-    // A disc fits between a corner's arc and its polygon, and from there it may leave any way.
+    // An end in a `Sliver` is inside the polygon, so no turn at its vertex is taut. It may leave any way.
     const isBetween = bearing === NO_BEARING && across * across + down * down < (LONGEST_EDGE * this.radius) ** 2;
     return isBetween ? ANY_BEARING : bearing;
   }
@@ -230,7 +231,7 @@ export class Bends {
     let group = this.groups.get(corner);
     if (group === undefined) {
       meter.spend(4);
-      for (const vertex of verticesAt(this.walls, corner, this.radius, meter)) this.add(vertex);
+      for (const vertex of verticesAt(this, corner, meter)) this.add(vertex);
       group = this.groups.size;
       this.groups.set(corner, group);
       this.starts[group + 1] = this.count;
@@ -238,7 +239,7 @@ export class Bends {
     return group;
   }
 
-  /** A direction's share of one edge is its distance from the line of the other. */
+  /** Each vector is the normal of one edge that points toward the other, so both products are positive inside the obstacle. */
   private add({ x, y, edges: [one, other] }: Vertex): void {
     if (NUMBERS * (this.count + 1) > this.numbers.length) this.numbers = doubled(this.numbers);
     const turn = Math.sign(one.x * other.y - one.y * other.x);

@@ -1,6 +1,6 @@
 import type { Meter } from '../../base/meter.js';
 import { pocketsAt } from '../../lines/pockets.js';
-import { wallwardOf } from '../../lines/rounding.js';
+import { Corner } from '../../lines/rounding.js';
 import { WallBits } from '../../lines/wall-bits.js';
 import type { Lines } from '../../movement/rules.js';
 import type { Surface } from '../../movement/surface.js';
@@ -49,13 +49,10 @@ function cornersOf(walls: WallBits, meter: Meter): number[] {
     // A corner lies where one of the rows beside it changes.
     for (const row of [y - 1, y]) {
       const [first, end] = [lattice.cellAt(0, row), lattice.cellAt(lattice.width, row)];
-      for (
-        let cell = walls.next(first, 1 - walls.at(first), end);
-        cell < end;
-        cell = walls.next(cell, 1 - walls.at(cell), end)
-      ) {
+      const nextChange = (cell: number): number => walls.next(cell, 1 - walls.at(cell), end);
+      for (let cell = nextChange(first); cell < end; cell = nextChange(cell)) {
         const corner = cell + (y - row) * lattice.stride;
-        if (wallwardOf(walls, corner)) found.push(corner);
+        if (Corner.at(walls, corner)) found.push(corner);
       }
     }
     for (const corner of found.sort((one, other) => one - other)) corners.push(corner);

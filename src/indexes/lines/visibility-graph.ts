@@ -1,16 +1,23 @@
+import type { Cache } from '../../base/cache.js';
 import type { Meter } from '../../base/meter.js';
+import { mapKey } from '../../grid/cached-maps.js';
 import type { Point } from '../../grid/point.js';
 import type { LineRoute } from '../../lines/line-route.js';
+import { WallBits } from '../../lines/wall-bits.js';
+import type { Ground } from '../../movement/ground.js';
+import type { Lines } from '../../movement/rules.js';
+import type { Surface } from '../../movement/surface.js';
 import { ROUNDING } from '../graph/arcs.js';
 import { MinHeap } from '../graph/min-heap.js';
 import { ALL_BEARINGS } from '../subgoals/turns.js';
-import { type Bends, SECTORS, TAUT } from './bends.js';
+import { Bends, SECTORS, TAUT } from './bends.js';
 import { routeOver } from './way.js';
 
 /** An arc is its head, its length, the bearing on which it sets out as a set, and the bearings that may follow. */
 const ARC = 4;
 const BYTES_A_LIST = 64;
 const BYTES_A_VISIT = 96;
+const FINISHES_PER_UNIT = 16;
 
 interface Visit {
   readonly node: number;
@@ -34,15 +41,31 @@ export class VisibilityGraph {
   /** By twice the node, plus its side. */
   private readonly fans = new Map<number, Fan>();
   private arcBytes = 0;
+  /** The part of those that the cache has counted. The rest are the search's memory. */
+  private cachedArcBytes = 0;
   /** No line costs less for each unit of distance between its ends. */
   private readonly leastRate: number;
 
   /** `rate` is the cost of every usable cell. */
-  constructor(
+  private constructor(
     readonly bends: Bends,
-    private readonly rate: number,
+    readonly rate: number,
+    private readonly cache: Cache,
+    private readonly key: string,
   ) {
     this.leastRate = bends.leastRate(rate);
+  }
+
+  /** For a ground of lines. That of the ground's own surface is cached until the surface changes. */
+  static of(ground: Ground, surface: Surface, cache: Cache, meter: Meter): VisibilityGraph {
+    const key = `visibility ${ground.name}`;
+    const cached = cache.get<VisibilityGraph>(key);
+    if (cached?.bends.surface === surface) return cached;
+    const { radius, cost } = ground.rules.lines as Lines;
+    const walls = WallBits.of(surface, meter, { cache, base: ground.map.base });
+    const graph = new VisibilityGraph(new Bends(surface, walls, radius, meter), cost, cache, key);
+    if (surface === ground.surface) cache.set(key, graph, { bytes: graph.bytes, needs: [mapKey(ground.map.id)] });
+    return graph;
   }
 
   get bytes(): number {
@@ -51,10 +74,12 @@ export class VisibilityGraph {
 
   route(from: Point, to: Point, meter: Meter): LineRoute | undefined {
     const { bends, rate } = this;
-    const direct = this.bends.directCost(from, to, this.rate, meter);
+    const direct = bends.directCost(from, to, rate, meter);
     const isShortest = direct < Infinity && this.leastRate === rate;
     const costs = Float64Array.of(direct);
-    const last = isShortest ? undefined : this.search(from, this.finishesOf([to], meter), costs, to, meter);
+    const last = isShortest
+      ? undefined
+      : this.growing(() => this.search(from, this.finishesOf([to], meter), costs, to, meter));
     if (costs[0] === Infinity) return undefined;
     const way: number[] = [];
     for (let visit = last; visit; visit = visit.before) way.push(2 * visit.node + +visit.byHop);
@@ -63,13 +88,27 @@ export class VisibilityGraph {
 
   costs(sources: readonly Point[], targets: readonly Point[], meter: Meter): Float64Array {
     const matrix = new Float64Array(sources.length * targets.length);
-    const finishes = this.finishesOf(targets, meter);
-    for (const [row, source] of sources.entries()) {
-      const costs = Float64Array.from(targets, (target) => this.bends.directCost(source, target, this.rate, meter));
-      this.search(source, finishes, costs, targets.length === 1 ? targets[0] : undefined, meter);
-      matrix.set(costs, row * targets.length);
-    }
+    this.growing(() => {
+      const finishes = this.finishesOf(targets, meter);
+      for (const [row, source] of sources.entries()) {
+        const costs = Float64Array.from(targets, (target) => this.bends.directCost(source, target, this.rate, meter));
+        this.search(source, finishes, costs, targets.length === 1 ? targets[0] : undefined, meter);
+        matrix.set(costs, row * targets.length);
+      }
+    });
     return matrix;
+  }
+
+  /** Does work that may add nodes and arcs, and tells the cache of them even if the meter stops it. */
+  private growing<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } finally {
+      const { cache, key, bytes } = this;
+      const entry = cache.entryAt(key);
+      const hasGrown = entry?.value === this && entry.bytes !== bytes;
+      if (hasGrown && cache.set(key, this, { bytes, needs: entry.needs })) this.cachedArcBytes = this.arcBytes;
+    }
   }
 
   private finishesOf(goals: readonly Point[], meter: Meter): Map<number, Finish[]> {
@@ -87,7 +126,10 @@ export class VisibilityGraph {
     return finishes;
   }
 
-  /** Lowers the goals' costs to the least, by A* toward `aim` or else by Dijkstra's algorithm. Gives the last gain's node. */
+  /**
+   * Lowers the goals' costs to the least, by A* toward `aim` or else by Dijkstra's algorithm. Returns the visit from which a
+   * cost was last lowered, which for a lone goal is the last bend of its line.
+   */
   private search(
     from: Point,
     finishes: ReadonlyMap<number, readonly Finish[]>,
@@ -114,7 +156,9 @@ export class VisibilityGraph {
       const { node, cost, onward } = visit;
       if (onward === 0) continue;
       visit.onward = 0;
-      for (const [goal, length] of finishes.get(node) ?? []) {
+      const lastLegs = finishes.get(node);
+      if (lastLegs) meter.spend(lastLegs.length / FINISHES_PER_UNIT);
+      for (const [goal, length] of lastLegs ?? []) {
         if (cost + rate * length >= costs[goal]) continue;
         costs[goal] = cost + rate * length;
         last = visit;
@@ -133,7 +177,7 @@ export class VisibilityGraph {
         const exit = bends.nodeAtHopEnd(hop.to);
         if (exit >= 0) reach(exit, cost + hop.cost, ALL_BEARINGS, visit, true);
       }
-      meter.reserve(this.arcBytes + visits.size * BYTES_A_VISIT);
+      meter.reserve(this.arcBytes - this.cachedArcBytes + visits.size * BYTES_A_VISIT);
     }
     return last;
   }

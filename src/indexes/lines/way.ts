@@ -11,12 +11,7 @@ export function routeOver(way: Way, from: Point, to: Point, cost: number, bends:
   const line = new LineWriter(from);
   for (let at = 0; at < way.length; at++) {
     const point = bends.pointOf(way[at] >> 1);
-    // Hops between the same cells are in the order of their costs.
-    const hop =
-      way[at] & 1
-        ? hops.from(bends.hopEnds[way[at - 1] >> 1]).find((one) => one.to === bends.hopEnds[way[at] >> 1])
-        : undefined;
-    if (hop) line.hopTo(point, hop);
+    if (way[at] & 1) line.hopTo(point, hops.between(bends.hopEnds[way[at - 1] >> 1], bends.hopEnds[way[at] >> 1]));
     else line.lineTo(point);
   }
   line.lineTo(to);

@@ -25,7 +25,7 @@ const scratch = new Scratch(NodeCosts.BYTES_PER_NODE + 16, (room) => ({
   /** Where each node's useful arcs are, counted from 1; 0 until they are listed. */
   starts: new Int32Array(room),
   ends: new Int32Array(room),
-  /** The nodes for which the last two or three say anything. */
+  /** The nodes whose `goalBearings` or `starts` the next search has to clear. */
   touched: [] as number[],
   queue: new BucketQueue(),
 }));

@@ -70,7 +70,12 @@ export class Landmarks {
       others.push(other);
       weights.push(sight.distances[seen] * Math.min(cost, nodes.costs[other]));
     }
-    if (node !== NO_NODE) this.forEachHop(node, surface, (other, weight) => others.push(other) && weights.push(weight));
+    if (node !== NO_NODE) {
+      this.forEachHop(node, surface, (other, weight) => {
+        others.push(other);
+        weights.push(weight);
+      });
+    }
 
     for (let landmark = 0; landmark < this.frontiers.length; landmark++) {
       let here = node === NO_NODE ? FAR : potentials[node * COUNT + landmark];
@@ -184,7 +189,7 @@ export class Landmarks {
     this.frontiers[landmark].push(potential, node);
   }
 
-  private forEachHop(node: number, surface: Surface, visit: (other: number, cost: number) => unknown): void {
+  private forEachHop(node: number, surface: Surface, visit: (other: number, cost: number) => void): void {
     const { nodes } = this;
     const nodeOf = (cell: number): number => nodes.numberAt(nodes.axes.spotOf(cell));
     for (const { to, cost } of surface.hopsFrom(nodes.cells[node])) visit(nodeOf(to), cost);

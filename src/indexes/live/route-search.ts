@@ -54,8 +54,11 @@ export function graphRoute(graph: LiveGraph, from: number, to: number, meter: Me
   return trail.asRoute(search.bestCost);
 }
 
-/** A* over a repaired graph, by taut turns only. A thread has one at a time. */
-class RouteSearch {
+/**
+ * A* over a repaired graph, by taut turns only. A thread has one at a time. It is its own meter, so that the graph learns
+ * how much work the landmarks' upkeep may match.
+ */
+class RouteSearch implements Meter {
   private bestNode = NO_NODE;
   private readonly arrays: ReturnType<typeof scratch.withRoom>;
   private readonly taut: Uint16Array;

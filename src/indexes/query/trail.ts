@@ -67,10 +67,7 @@ export class Trail {
   hopTo(q: number, r: number): number {
     const at = this.last;
     const exit = this.axes.cellAt(q, r);
-    const hop = this.surface.hops
-      .from(waypoints[at])
-      .filter(({ to }) => to === exit)
-      .reduce((cheapest, other) => (other.cost < cheapest.cost ? other : cheapest));
+    const hop = this.surface.hops.between(waypoints[at], exit);
     this.departures ??= new Map();
     this.departures.set(hop.from, { place: this.hops.length, direction: this.lastDirection });
     this.hops.push({ at, hop });

@@ -119,7 +119,7 @@ export class UpwardSearch extends NodeCosts implements Entrance {
     meeting.node = node;
   }
 
-  /** Whether one of the arcs into a node gives a cheaper way to it, so that no cheapest route climbs through it. */
+  /** Stall-on-demand: whether an arc from above gives a cheaper way to a node, so that no cheapest route climbs through it. */
   private hasShorterWay(node: number): boolean {
     const { costs, hierarchy } = this;
     const { starts, ends, heads, costs: arcCosts } = hierarchy.against(this.upward).arcs;

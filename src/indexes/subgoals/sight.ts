@@ -25,6 +25,7 @@ export class Sight {
   private readonly layout: RunLayout;
   /** By direction: where the runs of the spot that is looked from are stored. */
   private readonly places = new Int32Array(8);
+  /** Never read. Writing it keeps the compiler from dropping the loads in `fetchFirstBytes`. */
   private readonly fetched = new Uint8Array(8);
 
   constructor(
