@@ -10,12 +10,15 @@ import { quote } from './quote.js';
 import { readUrlValues } from './validate.js';
 
 const BodySchema = Strict({ size: TRAVELLER_FIELDS.size, keepAway: TRAVELLER_FIELDS.keepAway });
+const TerrainsSchema = Strict({ terrain: TRAVELLER_FIELDS.terrain });
 
 const ImageViewSchema = Choice(['map', 'terrain', 'regions'], {
   title: 'ImageView',
   description:
     'What the cells show: terrain with zones and links over it (`map`, the default), terrain alone, ' +
-    'or a colour for each region.',
+    "or a colour for each region. Walkable cells are light and blocked ones dark, in their terrain's `color`. " +
+    'A closed door is orange, a zone with a cost amber, and a one-way zone teal. ' +
+    'A link is a violet line with a dot at each end that it leads to, and the route is magenta.',
 });
 
 export const ImageQuerySchema = Strict({
@@ -39,16 +42,23 @@ export const ImageQuerySchema = Strict({
       description: 'An end that is outside or not usable moves to the nearest usable centre within this distance.',
     }),
   ),
-  explored: Type.Optional(Type.Boolean({ description: 'Tints the cells that A* expanded to find the route.' })),
+  explored: Type.Optional(Type.Boolean({ description: 'Tints blue the cells that A* expanded to find the route.' })),
   units: Type.Optional(UnitsSchema),
   profile: TRAVELLER_FIELDS.profile,
   moves: TRAVELLER_FIELDS.moves,
   corners: Type.Optional(CornersSchema),
   radius: Type.Optional(
-    Type.Number({ minimum: 0, description: "The traveller's radius. Ground where it does not fit is greyed." }),
+    Type.Number({
+      minimum: 0,
+      description:
+        "The traveller's radius. Ground where it or `size` does not fit is greyed, except with `moves=any` over one cost.",
+    }),
   ),
   size: Type.Optional(Type.String({ description: "The traveller's block of cells, as `2` or as `width,height`." })),
   keepAway: Type.Optional(Type.String({ description: 'Keeps the route to the middle, as `distance,cost`.' })),
+  terrain: Type.Optional(
+    Type.Array(Type.String(), { description: "The traveller's cost of a terrain, as `name:3` or `name:blocked`." }),
+  ),
   spacing: Type.Optional(
     Type.Number({ exclusiveMinimum: 0, description: 'Marks the points of a path with this spacing.' }),
   ),
@@ -60,15 +70,26 @@ export type ImageQuery = Static<typeof ImageQuerySchema>;
 type Body = Pick<TravellerRequest, 'size' | 'keepAway'>;
 
 /** An image's query with its lists of numbers read. It has both points or neither. */
-export type ImageRequest = Omit<ImageQuery, 'from' | 'to' | keyof Body> &
-  Body & { readonly from?: Where; readonly to?: Where };
+export type ImageRequest = Omit<ImageQuery, 'from' | 'to' | 'terrain' | keyof Body> &
+  Body &
+  Pick<TravellerRequest, 'terrain'> & { readonly from?: Where; readonly to?: Where };
 
-export function readImageQuery({ from, to, size, keepAway, ...others }: ImageQuery): ImageRequest {
-  const rest = { ...others, ...readBodyOptions({ size, keepAway }) };
+export function readImageQuery({ from, to, size, keepAway, terrain, ...others }: ImageQuery): ImageRequest {
+  const rest = { ...others, ...readBodyOptions({ size, keepAway }), ...(terrain && readTerrains(terrain)) };
   if (from !== undefined && to !== undefined)
     return { ...rest, from: parseWhere('from', from), to: parseWhere('to', to) };
   if (from === undefined && to === undefined && !rest.explored) return rest;
   throw invalid('Drawing a route, or the cells explored for it, needs both `from` and `to`: add from=x,y&to=x,y.');
+}
+
+function readTerrains(texts: readonly string[]): Pick<TravellerRequest, 'terrain'> {
+  const overrides = texts.map((text) => {
+    const [, name, price = ''] = /^([^:]+):(.+)$/.exec(text) ?? [];
+    if (price === 'blocked') return [name, { blocked: true }];
+    if (Number.isFinite(decimal(price))) return [name, { cost: decimal(price) }];
+    throw invalid(`Option terrain must be name:cost or name:blocked, not ${quote(text)}.`);
+  });
+  return readUrlValues(TerrainsSchema, { terrain: Object.fromEntries(overrides) }, 'query');
 }
 
 /** `size` and `keepAway` as a URL or a flag gives them. */

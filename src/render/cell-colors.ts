@@ -16,11 +16,11 @@ const TINT = 0.45;
 const [CLOSED, PRICED, ONE_WAY] = [1, 2, 4];
 
 export function cellColors(ground: Ground, view: ImageView, meter: Meter): CellColors {
+  if (view === 'regions') return ofRegions(ground.surface, meter);
   const { codes } = flattened(ground.map);
   const marks = zoneMarks(ground, meter);
   const terrain = ofTerrain(ground, codes, marks);
   if (view === 'terrain') return terrain;
-  if (view === 'regions') return withRegions(terrain, ground.surface, meter);
   if (ground.rules.zones.length === 0) return terrain;
   return (cell) =>
     marks[cell] === 0 || ground.rules.costs[codes[cell]] === 0 ? terrain(cell) : zoned(terrain(cell), marks[cell]);
@@ -59,7 +59,7 @@ function zoned(color: number, marks: number): number {
   return marks & ONE_WAY ? blend(priced, COLORS.oneWayZone, TINT) : priced;
 }
 
-function withRegions(under: CellColors, surface: Surface, meter: Meter): CellColors {
+function ofRegions(surface: Surface, meter: Meter): CellColors {
   const regions = findRegions(surface, meter);
-  return (cell) => (surface.isUsable(cell) ? regionColor(regionOf(regions, cell)) : under(cell));
+  return (cell) => (surface.isUsable(cell) ? regionColor(regionOf(regions, cell)) : COLORS.wall);
 }

@@ -41,8 +41,11 @@ export function terrainColors(terrains: readonly Terrain[]): Color[] {
   return [COLORS.open, COLORS.wall, ...(named.length <= HUES.length ? byHue(named) : byCost(named))];
 }
 
+/** None is grey, which would look blocked. */
+const REGION_COLORS = [0xeedd88, 0x99ddff, 0x5fbf94, 0xd9a070, 0xcbb2fe, 0xcde29a, 0x77aadd, 0xffb8c6];
+
 export function regionColor(region: number): Color {
-  return HUES[region % HUES.length].walkable;
+  return REGION_COLORS[region % REGION_COLORS.length];
 }
 
 function byHue(terrains: readonly Terrain[]): Color[] {

@@ -159,6 +159,15 @@ t.test("a query's points are read, or refused by name", async (t) => {
   }
 });
 
+t.test("a query's terrain costs are read, or refused by name", async (t) => {
+  t.same(readImageQuery({ terrain: ['mud:2.5', 'ice:blocked'] }), {
+    terrain: { mud: { cost: 2.5 }, ice: { blocked: true } },
+  });
+  for (const text of ['mud', 'mud:', 'mud:dear', ':2', 'mud:0']) {
+    t.throws(() => readImageQuery({ terrain: [text] }), { code: 'INVALID_REQUEST', message: /terrain/ });
+  }
+});
+
 t.test("a query's numbers are finite decimals", async (t) => {
   const read = (query) => readUrlValues(ImageQuerySchema, query, 'query');
   t.strictSame(read({ radius: '.5', moves: '8', explored: 'false' }), { radius: 0.5, moves: 8, explored: false });
