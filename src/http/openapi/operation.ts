@@ -30,12 +30,12 @@ const UPLOAD = {
 };
 
 const CONDITIONS = [
-  ['If-Match', 'Write only if the map is at this revision, as its `ETag` gives it.'],
+  ['If-Match', 'Write only if the map or site is at this revision, as its `ETag` gives it.'],
   ['If-None-Match', 'With `*`, write only if it does not exist yet.'],
 ].map(asHeader);
 const REVALIDATION = [asHeader(['If-None-Match', 'Answer 304 if the map is still at this revision.'])];
 
-const ETAG = { ETag: { description: "The map's revision, quoted.", schema: { type: 'string' } } };
+const ETAG = { ETag: { description: 'The revision of the map or site, quoted.', schema: { type: 'string' } } };
 const RETRY_AFTER = { 'Retry-After': { description: 'Seconds to wait.', schema: { type: 'integer' } } };
 
 const OF_ANY_CALL: readonly RefusalCode[] = ['INVALID_REQUEST', 'FORBIDDEN', 'INTERNAL'];
