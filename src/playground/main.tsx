@@ -1,7 +1,10 @@
 import { render } from 'preact';
-import { openFirstMap } from './model/library.js';
-import { attempt } from './model/notice.js';
+import { followAddress } from './model/library.js';
+import { keepMapFresh } from './model/live.js';
+import { isSaving } from './model/writes.js';
 import { Page } from './panels/page.js';
 
 render(<Page />, document.body);
-attempt(openFirstMap);
+followAddress();
+keepMapFresh();
+addEventListener('beforeunload', (event) => isSaving.peek() && event.preventDefault());

@@ -13,7 +13,7 @@ const codeOf = (language) => blocksOf('docs/sites.md', language).map(({ code }) 
 
 t.setTimeout(600_000);
 
-t.test('the recipe gives its directions, and its page draws them', needs(CHROMIUM, 'Chromium'), async (t) => {
+t.test('the recipe gives its directions, and its page draws them', needs(CHROMIUM.path, 'Chromium'), async (t) => {
   const files = Fastify().register(fastifyStatic, { root: ROOT });
   files.get('/inn.html', (_request, reply) => reply.type('text/html').send(atPortOf(url, codeOf('html')[0])));
   const origin = await files.listen({ host: '127.0.0.1', port: 0 });

@@ -1,6 +1,11 @@
-import type { MapDescription, Point, Units } from '../api/types.js';
+import type { MapDescription, Point, Shape, Units } from '../api/types.js';
 
-export type GridFacts = Pick<MapDescription, 'id' | 'width' | 'height' | 'grid' | 'frame' | 'units'>;
+export type GridFacts = Pick<MapDescription, 'id' | 'width' | 'height' | 'grid' | 'frame' | 'units' | 'geo'>;
+
+/** All that says where a map's cells lie, as JSON. */
+export function gridFactsOf({ id, width, height, grid, frame, units, geo }: GridFacts): string {
+  return JSON.stringify({ id, width, height, grid, frame, units, geo });
+}
 
 export interface Box {
   readonly left: number;
@@ -23,6 +28,8 @@ export class Geometry {
   readonly isHex: boolean;
   /** The length of a cell in the map's units. */
   readonly cellLength: number;
+  /** In cells. */
+  readonly longerSide: number;
   readonly bounds: Box;
   /** The corners of a cell, from its centre. */
   private readonly outline: readonly Point[];
@@ -38,7 +45,8 @@ export class Geometry {
     const byColumns = grid.endsWith('-q');
     const half = grid.includes('odd') ? 0.5 : -0.5;
     this.isHex = byRows || byColumns;
-    this.cellLength = units === 'world' ? frame.cellSize : 1;
+    this.cellLength = this.cellLengthIn(units);
+    this.longerSide = Math.max(width, height);
     this.flip = frame.yAxis === 'up' ? -1 : 1;
     this.pitch = { x: byColumns ? HEX_PITCH : 1, y: (byRows ? HEX_PITCH : 1) * this.flip };
     this.shift = { x: byRows ? half : 0, y: byColumns ? half * this.flip : 0 };
@@ -106,6 +114,7 @@ export class Geometry {
 
   toSheet(point: Point, units: Units = this.facts.units): Point {
     if (units === 'cells') return this.centerOf(point);
+    if (units === 'geo') return this.fromGlobe(point);
     const { origin, yaw, cellSize } = this.facts.frame;
     const { x, y } = rotated({ x: point.x - origin.x, y: point.y - origin.y }, -yaw);
     return { x: x / cellSize - 0.5, y: (y / cellSize - 0.5) * this.flip };
@@ -124,12 +133,29 @@ export class Geometry {
 
   /** The cell that holds a point in the map's units. */
   cellOf(point: Point): Point {
-    return this.facts.units === 'cells' ? point : this.cellAt(this.toSheet(point));
+    return this.cellAt(this.toSheet(point));
   }
 
   /** A length in cells, in the map's units. */
   lengthOf(cells: number): number {
     return Number((cells * this.cellLength).toPrecision(6));
+  }
+
+  cellLengthIn(units: Units): number {
+    return { cells: 1, world: this.facts.frame.cellSize, geo: this.facts.geo?.metersPerCell ?? 1 }[units];
+  }
+
+  /** Takes the globe as flat between the map's corners, which is near enough to draw by. */
+  private fromGlobe(point: Point): Point {
+    const [topLeft, topRight, , bottomLeft] = (this.facts.geo?.corners ?? []).map(([x, y]) => ({ x, y }));
+    const [across, down, to] = [topRight, bottomLeft, point].map(({ x, y }) => ({
+      x: x - topLeft.x,
+      y: y - topLeft.y,
+    }));
+    const share = (one: Point, other: Point): number =>
+      (one.x * other.y - one.y * other.x) / (across.x * down.y - across.y * down.x);
+    const { left, top, right, bottom } = this.bounds;
+    return { x: left + (right - left) * share(to, down), y: top + (bottom - top) * share(across, to) };
   }
 
   /** To a hundredth of a cell or finer, which keeps a request short enough to read. */
@@ -141,6 +167,29 @@ export class Geometry {
 
 export function distanceBetween(one: Point, other: Point): number {
   return Math.hypot(one.x - other.x, one.y - other.y);
+}
+
+/** The point that lies a share of the way from one to the other. */
+export function between(from: Point, to: Point, share: number): Point {
+  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+}
+
+/** The middle of a shape's bounding box. */
+export function middleOf(shape: Shape): Point {
+  if (shape.type === 'circle') return shape.center;
+  const { left, top, right, bottom } = boxAround(shape.type === 'rect' ? [shape.from, shape.to] : shape.points);
+  return { x: (left + right) / 2, y: (top + bottom) / 2 };
+}
+
+export function boxAround(points: readonly Point[]): Box {
+  const most = (measure: (point: Point) => number): number =>
+    points.reduce((greatest, point) => Math.max(greatest, measure(point)), -Infinity);
+  return {
+    left: -most(({ x }) => -x),
+    top: -most(({ y }) => -y),
+    right: most(({ x }) => x),
+    bottom: most(({ y }) => y),
+  };
 }
 
 export function rotated({ x, y }: Point, angle: number): Point {

@@ -1,39 +1,61 @@
 import { computed, effect, type Signal, signal } from '@preact/signals';
 import { answerTo, service } from '../api/service.js';
-import type { MapDescription } from '../api/types.js';
-import { Geometry, type GridFacts } from './geometry.js';
+import type { Link, MapDescription, Place, Site, Zone } from '../api/types.js';
+import { Geometry, gridFactsOf } from './geometry.js';
 
-/** The map that is shown. */
-export const map = signal<MapDescription>();
+/** A stored map. The lists are read after the description, so none is older than its revision. */
+export interface Snapshot {
+  readonly map: MapDescription;
+  readonly zones: readonly Zone[];
+  readonly links: readonly Link[];
+  readonly places: readonly Place[];
+}
 
-const gridFacts = computed(() => {
-  if (map.value === undefined) return undefined;
-  const { id, width, height, grid, frame, units } = map.value;
-  return JSON.stringify({ id, width, height, grid, frame, units } satisfies GridFacts);
-});
+/** The open map, as it was last read. */
+export const snapshot = signal<Snapshot>();
+
+/** The site that it is shown as a floor of, if any. */
+export const site = signal<Site>();
+
+export const map = computed(() => snapshot.value?.map);
+export const mapId = computed(() => map.value?.id);
+
+const gridFacts = computed(() => map.value && gridFactsOf(map.value));
 
 /** Stays the same object through edits, and through bakes that keep the cells where they were. */
 export const geometry = computed(() => (gridFacts.value ? new Geometry(JSON.parse(gridFacts.value)) : undefined));
 
-/** A setting that starts afresh with each map. */
+/** What the questions are about. It changes when their settings and answers cease to mean anything. */
+export const subject = computed(() => site.value?.id ?? gridFacts.value);
+
+/** The latest revision that the page has heard of, by an event or in an answer. */
+export const news = signal<{ readonly id: string; readonly revision: number }>();
+
+export function hear(id: string, revision: number): void {
+  const last = news.peek();
+  if (id === mapId.peek() && (last?.id !== id || last.revision < revision)) news.value = { id, revision };
+}
+
+/** A setting that starts afresh with each map, or each site. */
 export function perMap<Value>(initial: Value): Signal<Value> {
   const setting = signal(initial);
   effect(() => {
-    if (geometry.value) setting.value = initial;
+    if (subject.value) setting.value = initial;
   });
   return setting;
 }
 
-export function describe(id: string): Promise<MapDescription> {
-  return answerTo(service.GET('/v1/maps/{id}', { params: { path: { id } } }));
-}
-
-/** Makes a change to the open map, and shows its outcome unless the user has moved on. */
-export async function change(write: (id: string) => Promise<unknown>): Promise<void> {
-  const id = map.peek()?.id;
-  if (id === undefined) return;
-  await write(id);
-  const changed = await describe(id);
+/** Reads a map, and shows what it finds if that map is open. */
+export async function read(id: string, signal?: AbortSignal): Promise<Snapshot> {
+  const request = { params: { path: { id } }, signal };
+  const description = await answerTo(service.GET('/v1/maps/{id}', request));
+  const [{ zones }, { links }, { places }] = await Promise.all([
+    description.zones > 0 ? answerTo(service.GET('/v1/maps/{id}/zones', request)) : { zones: [] },
+    description.links > 0 ? answerTo(service.GET('/v1/maps/{id}/links', request)) : { links: [] },
+    description.places > 0 ? answerTo(service.GET('/v1/maps/{id}/places', request)) : { places: [] },
+  ]);
+  const found = { map: description, zones, links, places };
   const shown = map.peek();
-  if (shown?.id === id && shown.revision <= changed.revision) map.value = changed;
+  if (shown?.id === id && shown.revision < description.revision) snapshot.value = found;
+  return found;
 }

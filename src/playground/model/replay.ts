@@ -1,6 +1,7 @@
 import { computed, effect, signal } from '@preact/signals';
 import { answerTo, service } from '../api/service.js';
 import type { Point } from '../api/types.js';
+import { prefersStillness } from './playback.js';
 import { question } from './question.js';
 
 const DURATION_MS = 2200;
@@ -20,7 +21,7 @@ effect(() => {
 
 export async function replaySearch(): Promise<void> {
   const asked = question.peek();
-  if (asked?.topic !== 'route') return;
+  if (asked?.kind !== 'route') return;
   const request = { params: { path: { id: asked.id } }, body: { ...asked.body, trace: true } };
   const answer = await answerTo(service.POST('/v1/maps/{id}/route', request));
   if (asked !== question.peek()) return;
@@ -30,7 +31,7 @@ export async function replaySearch(): Promise<void> {
 }
 
 function reveal(points: readonly Point[]): void {
-  const duration = matchMedia('(prefers-reduced-motion: reduce)').matches ? 1 : DURATION_MS;
+  const duration = prefersStillness() ? 1 : DURATION_MS;
   const began = performance.now();
   const advance = (): void => {
     if (explored.peek() !== points) return;

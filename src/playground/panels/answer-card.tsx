@@ -1,16 +1,14 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
+import type { Point } from '../api/types.js';
+import { adviceOn, wordOnSnap } from '../model/advice.js';
+import { walks } from '../model/directions.js';
+import { fleet } from '../model/fleet.js';
+import { reload } from '../model/follow.js';
 import { isAsking, type Outcome, outcome } from '../model/outcome.js';
-import { type Topic, topic } from '../model/question.js';
 import { explored, exploredShown, isReplaying } from '../model/replay.js';
-import { amount, capitalised, count } from './format.js';
+import { TOPICS, topic } from '../model/topic.js';
+import { amount, capitalised, count } from '../model/words.js';
 import { Prose } from './prose.js';
-
-const PURPOSES: Record<Topic, string> = {
-  route: 'The cheapest way from a start to a goal. Click the map twice.',
-  reach: 'All the ground that a budget pays for, from a start.',
-  flow: 'The next step toward a goal from every cell, to steer a crowd.',
-  regions: 'Each colour is an area that the traveller cannot leave. Doors, links and radius count.',
-};
 
 export function AnswerCard(): VNode {
   return (
@@ -20,26 +18,61 @@ export function AnswerCard(): VNode {
       aria-label="Answer"
       aria-busy={isAsking.value || isReplaying.value}
     >
-      {outcome.value ? <Answer {...outcome.value} /> : <p>{PURPOSES[topic.value]}</p>}
+      {outcome.value ? <Answer {...outcome.value} /> : <NoQuestion />}
     </div>
   );
 }
 
-function Answer({ route, reach, flow, problem, milliseconds }: Outcome): VNode {
-  const trip = `${amount(Number(milliseconds.toPrecision(2)))} ms round trip`;
-  const failure = [route, reach].find((answer) => answer && answer.status !== 'found');
-  if (problem) return <Failure title="Refused" detail={problem} />;
-  if (failure) return <Failure title={capitalised(failure.status.replace('_', ' '))} detail={failure.message} />;
-  if (flow?.unusable.length) return <Failure title="Goal blocked" detail="Move the goal to open ground." />;
-  if (reach) return <Figures figures={{ 'Cells in reach': reach.count }} note={trip} />;
-  if (route === undefined) return <Figures figures={{}} note={`${PURPOSES.flow} ${trip}.`} />;
-  const note = explored.value
-    ? `A* expanded ${count(exploredShown.value, 'cell')}`
-    : `${route.algorithm === 'index' ? 'From the index' : 'By A*'} · ${trip}`;
-  return <Figures figures={{ Cost: route.cost, Length: route.length, Points: route.path.length }} note={note} />;
+function NoQuestion(): VNode {
+  if (fleet.value?.agents.length !== 0) return <p>{TOPICS[topic.value].purpose}</p>;
+  return <Failure title="No room for a fleet" detail={adviceOn(fleet.value.status) ?? 'Drag A to wider ground.'} />;
 }
 
-function Figures({ figures, note }: { figures: Record<string, number | null>; note: string }): VNode {
+function Answer(answer: Outcome): VNode {
+  const { route, reach, flow, sight, plan, problem } = answer;
+  if (problem) {
+    return (
+      <Failure title="No answer" detail={problem}>
+        <button type="button" onClick={reload}>
+          Ask again
+        </button>
+      </Failure>
+    );
+  }
+  const verdict = route ?? reach ?? sight ?? plan;
+  const status = verdict?.status ?? flow?.unusable.map(({ reason }) => `goal_${reason}`).at(0) ?? 'found';
+  const snapped: { from?: Point; to?: Point } = (route ?? reach)?.snapped ?? { to: flow?.snapped?.[0]?.point };
+  return (
+    <>
+      {status === 'found' ? (
+        <Success {...answer} />
+      ) : (
+        <Failure title={capitalised(status.replaceAll('_', ' '))} detail={adviceOn(status) ?? verdict?.message} />
+      )}
+      {snapped.from && <p class="moved">{wordOnSnap('start', snapped.from)}</p>}
+      {snapped.to && <p class="moved">{wordOnSnap('goal', snapped.to)}</p>}
+    </>
+  );
+}
+
+function Success({ route, reach, sight, plan, milliseconds }: Outcome): VNode {
+  const trip = `${amount(Number(milliseconds.toPrecision(2)))} ms round trip`;
+  if (reach) return <Figures figures={{ 'Cells in reach': reach.count }} note={trip} />;
+  if (sight) return <Figures figures={{ 'Cells in sight': sight.count }} note={trip} />;
+  if (plan) {
+    const arrived = plan.agents.filter(({ status }) => status === 'found').length;
+    const delay = plan.lowerBound ? amount((100 * (Number(plan.cost) - plan.lowerBound)) / plan.lowerBound) : 0;
+    const figures = { Robots: plan.agents.length, Arrive: arrived, 'All done at': plan.makespan };
+    return <Figures figures={figures} note={`No collisions, and ${delay}% slower than each alone.`} />;
+  }
+  if (route === undefined) return <p>{`${TOPICS.flow.purpose} ${trip}.`}</p>;
+  const method = route.exact ? 'The shortest line' : route.algorithm === 'astar' ? 'By A*' : 'From the index';
+  const note = explored.value ? `A* expanded ${count(exploredShown.value, 'cell')}` : `${method} · ${trip}`;
+  const extent = 'parts' in route ? { Rides: walks.value.length - 1 } : { Points: route.path.length };
+  return <Figures figures={{ Cost: route.cost, Length: route.length, ...extent }} note={note} />;
+}
+
+function Figures({ figures, note }: { figures: Record<string, number | null | undefined>; note: string }): VNode {
   return (
     <>
       <dl class="figures">
@@ -55,13 +88,14 @@ function Figures({ figures, note }: { figures: Record<string, number | null>; no
   );
 }
 
-function Failure({ title, detail }: { title: string; detail: string | undefined }): VNode {
+function Failure(props: { title: string; detail: string | undefined; children?: ComponentChildren }): VNode {
   return (
     <>
-      <strong>{title}</strong>
+      <strong>{props.title}</strong>
       <p>
-        <Prose text={detail} />
+        <Prose text={props.detail} />
       </p>
+      {props.children}
     </>
   );
 }

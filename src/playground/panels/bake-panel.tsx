@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
+import { plainly } from '../api/service.js';
 import type { MapDescription } from '../api/types.js';
-import { isBaking, rebake } from '../model/bake.js';
-import { attempt } from '../model/notice.js';
+import { rebake } from '../model/bake.js';
+import { changesBetween } from '../model/options.js';
 import { chosenOpacity, gridOpacity, sourcePicture } from '../model/pictures.js';
-import { Slider } from './controls.js';
-import { amount, count } from './format.js';
-import { OptionsField, submitted } from './forms.js';
+import { amount, count } from '../model/words.js';
+import { NumberField, Slider } from './controls.js';
+import { OptionsField, Suggestions, submitted } from './forms.js';
 import { Prose } from './prose.js';
 
 const PICTURE_RULES = ['auto', 'light', 'dark', 'blue', 'opaque', 'transparent'];
@@ -13,7 +14,8 @@ const PICTURE_FORMATS = ['png', 'jpeg', 'gif', 'webp', 'tiff', 'bmp', 'netpbm'];
 
 /** How the upload was read, and the way to read it otherwise. */
 export function BakePanel({ map }: { map: MapDescription }): VNode {
-  const { id, width, height, grid, source, walkableCells, regions, warnings } = map;
+  const { width, height, grid, source, walkableCells, regions, warnings } = map;
+  const bakeWith = (options: string): void => rebake(changesBetween(source.options, options));
   return (
     <section class="bake" tabIndex={-1}>
       <h2>Bake</h2>
@@ -21,10 +23,13 @@ export function BakePanel({ map }: { map: MapDescription }): VNode {
         {width} × {height} {grid} cells, read from {source.format} by the rule <b>{source.rule}</b>.{' '}
         {amount(walkableCells)} are walkable, in {count(regions, 'region')}.
       </p>
-      {warnings.map(({ code, message }) => (
-        <p key={code} class="warning">
-          <Prose text={message} />
-        </p>
+      {warnings.map(({ code, message, suggestions }) => (
+        <div key={code} class="warning">
+          <p>
+            <Prose text={plainly(message)} />
+          </p>
+          <Suggestions of={suggestions} onPick={bakeWith} />
+        </div>
       ))}
       {sourcePicture.value && <OpacitySlider />}
       {PICTURE_FORMATS.includes(source.format) && (
@@ -33,11 +38,9 @@ export function BakePanel({ map }: { map: MapDescription }): VNode {
           <WallWidth options={source.options} />
         </>
       )}
-      <form key={`${id}?${source.options}`} onSubmit={submitted(({ options }) => attempt(() => rebake(options)))}>
+      <form key={map.id} onSubmit={submitted(({ options }) => bakeWith(options))}>
         <OptionsField options={source.options} />
-        <button type="submit" disabled={isBaking.value}>
-          Bake again
-        </button>
+        <button type="submit">Bake again</button>
       </form>
     </section>
   );
@@ -64,12 +67,12 @@ function RulePicker({ options }: { options: string }): VNode {
     // They tune the old rule, and the service refuses an option that the new one has no use for.
     if (!['auto', 'light', 'dark'].includes(choice)) query.delete('threshold');
     if (!['auto', 'blue'].includes(choice) && !query.has('terrain')) query.delete('tolerance');
-    attempt(() => rebake(query.toString()));
+    rebake(changesBetween(options, query.toString()));
   };
   return (
     <label class="row">
       <span>Walkable</span>
-      <select value={rule} aria-busy={isBaking.value} onChange={({ currentTarget }) => pick(currentTarget.value)}>
+      <select value={rule} onChange={({ currentTarget }) => pick(currentTarget.value)}>
         {[...new Set([...PICTURE_RULES, rule])].map((choice) => (
           <option key={choice}>{choice}</option>
         ))}
@@ -79,21 +82,16 @@ function RulePicker({ options }: { options: string }): VNode {
 }
 
 function WallWidth({ options }: { options: string }): VNode {
-  const query = new URLSearchParams(options);
-  const change = (pixels: string): void => {
-    query.set('minWallPixels', pixels || '1');
-    attempt(() => rebake(query.toString()));
-  };
   return (
-    <label class="row" title="In pixels. Thinner lines, such as door arcs and labels, become floor">
+    <div class="row" title="In pixels. Thinner lines, such as door arcs and labels, become floor">
       <span>Min wall</span>
-      <input
-        key={options}
-        type="number"
-        min="1"
-        defaultValue={query.get('minWallPixels') ?? '1'}
-        onChange={({ currentTarget }) => change(currentTarget.value)}
+      <NumberField
+        whole
+        label="Min wall"
+        min={1}
+        value={Number(new URLSearchParams(options).get('minWallPixels') ?? 1)}
+        onChange={(pixels) => rebake(new Map([['minWallPixels', [String(pixels)]]]))}
       />
-    </label>
+    </div>
   );
 }

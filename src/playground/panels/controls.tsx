@@ -1,5 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useId } from 'preact/hooks';
+import { useId, useState } from 'preact/hooks';
+import { dismissRemarks, notify } from '../model/notice.js';
+import { Icon, type IconName } from './icon.js';
 
 interface Control<Value> {
   readonly label: string;
@@ -36,7 +38,7 @@ export function Segments<Value extends string | number>(props: SegmentsProps<Val
 interface SliderProps extends Control<number> {
   readonly min?: number;
   readonly max: number;
-  readonly step: number;
+  readonly step: number | 'any';
   /** The value in words. */
   readonly shown: string;
 }
@@ -62,5 +64,80 @@ export function Check({ label, value, onChange }: Control<boolean>): VNode {
       <input type="checkbox" checked={value} onChange={({ currentTarget }) => onChange(currentTarget.checked)} />
       <span>{label}</span>
     </label>
+  );
+}
+
+interface NumberFieldProps extends Control<number | undefined> {
+  readonly placeholder?: string;
+  readonly min?: number;
+  readonly max?: number;
+  readonly whole?: boolean;
+  /** Whether emptying it means anything. If not, it goes back to its value. */
+  readonly optional?: boolean;
+}
+
+/** It holds what is being typed against changes from elsewhere, and passes on only a number that is in range. */
+export function NumberField({ label, value, onChange, whole, optional, ...limits }: NumberFieldProps): VNode {
+  const [typed, setTyped] = useState<string>();
+  const commit = (input: HTMLInputElement): void => {
+    if (!input.validity.valid) notify(`${label} was not changed. ${input.validationMessage}`);
+    else if (input.value !== '' || optional) {
+      dismissRemarks();
+      onChange(input.value === '' ? undefined : input.valueAsNumber);
+    }
+    setTyped(undefined);
+  };
+  return (
+    <input
+      type="number"
+      aria-label={label}
+      step={whole ? 1 : 'any'}
+      {...limits}
+      value={typed ?? value ?? ''}
+      onFocus={({ currentTarget }) => currentTarget.select()}
+      onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+      onChange={({ currentTarget }) => commit(currentTarget)}
+    />
+  );
+}
+
+interface AmountProps extends Control<number> {
+  readonly min?: number;
+  /** Of the slider. More can be typed. */
+  readonly max: number;
+  readonly step: number;
+  readonly whole?: boolean;
+}
+
+/** A slider, and a field for the same number. */
+export function Amount({ label, value, onChange, min = 0, whole, ...range }: AmountProps): VNode {
+  return (
+    <div class="row slider amount">
+      <span>{label}</span>
+      <input
+        type="range"
+        aria-label={label}
+        {...{ min, ...range, value }}
+        onInput={({ currentTarget }) => onChange(currentTarget.valueAsNumber)}
+      />
+      <NumberField {...{ label, value, min, whole }} onChange={(typed) => onChange(typed ?? value)} />
+    </div>
+  );
+}
+
+export function IconButton({
+  label,
+  icon,
+  ...button
+}: {
+  label: string;
+  icon: IconName;
+  onClick(): void;
+  disabled?: boolean;
+}): VNode {
+  return (
+    <button type="button" class="plain" aria-label={label} title={label} {...button}>
+      <Icon name={icon} />
+    </button>
   );
 }

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
+import { key } from '../api/key.js';
 import { attempt } from '../model/notice.js';
 import { curlLine } from '../model/question.js';
 import { Icon } from './icon.js';
@@ -26,6 +27,11 @@ export function CurlBox(): VNode {
         <Icon name="copy" />
         <span aria-live="polite">{copied === line ? 'Copied' : 'Copy'}</span>
       </button>
+      {key.value && (
+        <p>
+          Your key is left out. Run <code>export PATHBAKE_KEY=…</code> with it first.
+        </p>
+      )}
     </section>
   );
 }

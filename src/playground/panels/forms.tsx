@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import type { Suggestion } from '../api/types.js';
 
 /** An upload's options as one query string, which is how curl and an `.options` file take them. */
 export function OptionsField({ options }: { options: string }): VNode {
@@ -8,6 +9,7 @@ export function OptionsField({ options }: { options: string }): VNode {
     <label class="field">
       <span>Upload options</span>
       <input
+        key={readable}
         name="options"
         class="code"
         defaultValue={readable}
@@ -16,6 +18,25 @@ export function OptionsField({ options }: { options: string }): VNode {
         spellcheck={false}
       />
     </label>
+  );
+}
+
+/** Other ways to read an upload, which the service has tried. */
+export function Suggestions({
+  of = [],
+  onPick,
+}: {
+  of: readonly Suggestion[] | undefined;
+  onPick(options: string): void;
+}): VNode {
+  return (
+    <>
+      {of.map(({ label, options }) => (
+        <button key={options} type="button" class="suggestion" title={options} onClick={() => onPick(options)}>
+          {label}
+        </button>
+      ))}
+    </>
   );
 }
 

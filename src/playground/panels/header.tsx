@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
-import { bakeFiles, isBaking } from '../model/bake.js';
-import { mapIds, pickMap } from '../model/library.js';
-import { attempt } from '../model/notice.js';
-import { map } from '../model/open-map.js';
-import { Icon } from './icon.js';
+import { readAddress } from '../model/address.js';
+import { mapIds, opening, siteIds, visit } from '../model/library.js';
+import { mapId, site } from '../model/open-map.js';
+import { FilePicker } from './file-inputs.js';
 
 export function Header(): VNode {
   return (
@@ -13,39 +12,38 @@ export function Header(): VNode {
         <span>pathbake</span>
       </h1>
       <MapPicker />
-      <FilePicker />
+      <FilePicker label="Upload a map" />
       <span class="aside">or drop files anywhere</span>
       <a href="docs">API docs</a>
     </header>
   );
 }
 
+/** Each value is an address. */
 function MapPicker(): VNode {
+  const { site: siteId, id = '' } = opening.value ?? { site: site.value?.id, id: mapId.value };
+  const picked = siteId ? `site/${siteId}` : id;
+  const isListed = siteId ? siteIds.value.includes(siteId) : mapIds.value?.includes(id);
   return (
     <label class="map-picker">
       <span>Map</span>
-      <select value={map.value?.id ?? ''} onChange={({ currentTarget }) => pickMap(currentTarget.value)}>
-        {map.value === undefined && <option value="">none</option>}
-        {mapIds.value?.map((id) => (
-          <option key={id}>{id}</option>
-        ))}
+      <select value={picked} onChange={({ currentTarget }) => visit(readAddress(currentTarget.value))}>
+        {!isListed && <option value={picked}>{(siteId ?? id) || 'none'}</option>}
+        {siteIds.value.length > 0 && (
+          <optgroup label="Sites of several floors">
+            {siteIds.value.map((each) => (
+              <option key={each} value={`site/${each}`}>
+                {each}
+              </option>
+            ))}
+          </optgroup>
+        )}
+        <optgroup label="Maps">
+          {mapIds.value?.map((each) => (
+            <option key={each}>{each}</option>
+          ))}
+        </optgroup>
       </select>
-    </label>
-  );
-}
-
-function FilePicker(): VNode {
-  const take = (input: HTMLInputElement): void => {
-    const files = [...(input.files ?? [])];
-    // Emptied, so that the same file can be chosen again.
-    input.value = '';
-    if (files.length > 0) attempt(() => bakeFiles(files));
-  };
-  return (
-    <label class="button primary">
-      <Icon name="upload" />
-      {isBaking.value ? 'Baking…' : 'Upload a map'}
-      <input type="file" multiple class="unseen" onChange={({ currentTarget }) => take(currentTarget)} />
     </label>
   );
 }

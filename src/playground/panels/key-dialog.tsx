@@ -10,17 +10,16 @@ export function KeyDialog(): VNode | null {
       problem={keyDemand.value}
       onSubmit={({ key }) => answerKeyDemand(key.trim())}
       onCancel={() => answerKeyDemand()}
-      fields={
-        <label class="field">
-          <span>Key (kept until you close this tab)</span>
-          <input name="key" type="password" required pattern="[ -~]+" autocomplete="off" />
-        </label>
-      }
       buttons={
         <button type="submit" class="primary">
           Use key
         </button>
       }
-    />
+    >
+      <label class="field">
+        <span>Key (kept until you close this tab)</span>
+        <input name="key" type="password" required pattern="[ -~]+" autocomplete="off" />
+      </label>
+    </Dialog>
   );
 }

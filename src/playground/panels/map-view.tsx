@@ -1,18 +1,21 @@
 import type { VNode } from 'preact';
 import { useEffect, useId, useRef } from 'preact/hooks';
-import { mapIds } from '../model/library.js';
-import { notice } from '../model/notice.js';
-import { map } from '../model/open-map.js';
-import { underPointer } from '../model/pointer.js';
-import { mountStage } from '../stage/stage.js';
-import { amount, coordinates } from './format.js';
-import { Icon } from './icon.js';
-import { Prose } from './prose.js';
+import { enter, listingProblem, mapIds, opening } from '../model/library.js';
+import { geometry, map } from '../model/open-map.js';
+import { pointer, underPointer } from '../model/pointer.js';
+import { coordinates, lengthOn } from '../model/words.js';
+import { mountStage, type View } from '../stage/stage.js';
+import { IconButton } from './controls.js';
+import { Messages } from './messages.js';
+import { FloorSwitch } from './site-panels.js';
 
 export function MapView(): VNode {
   const stage = useRef<HTMLDivElement>(null);
+  const view = useRef<View>(null);
   const keysId = useId();
-  useEffect(() => mountStage(stage.current as HTMLDivElement), []);
+  useEffect(() => {
+    view.current = mountStage(stage.current as HTMLDivElement);
+  }, []);
   return (
     <div class="map-view">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the map has a cursor of its own. */}
@@ -20,34 +23,47 @@ export function MapView(): VNode {
       <p id={keysId} class="keys">
         Arrows move the cursor, ten cells with Shift. Enter clicks. + and − zoom.
       </p>
-      {mapIds.value && !map.value && <Welcome />}
+      {map.value ? (
+        <div class="view-buttons">
+          <IconButton label="Zoom in" icon="plus" onClick={() => view.current?.zoomIn()} />
+          <IconButton label="Zoom out" icon="minus" onClick={() => view.current?.zoomOut()} />
+          <IconButton label="Fit the map" icon="fit" onClick={() => view.current?.fit()} />
+        </div>
+      ) : (
+        <Welcome />
+      )}
+      <FloorSwitch />
       <Readout />
-      <Notice />
+      <Messages />
     </div>
   );
 }
 
 function Welcome(): VNode {
+  if (listingProblem.value) {
+    return (
+      <div class="welcome">
+        <h2>No maps to show</h2>
+        <p>{listingProblem.value}</p>
+        <button type="button" class="primary" onClick={enter}>
+          Try again
+        </button>
+      </div>
+    );
+  }
+  if (mapIds.value === undefined || opening.value) return <p class="welcome">Loading…</p>;
   return (
     <div class="welcome">
       <h2>Drop a map here</h2>
-      <p>A picture, a floor plan, a text drawing, a ROS map with its YAML, or a Tiled map.</p>
+      <p>A picture, a floor plan in SVG or DXF, a text drawing, a ROS map with its YAML, or a Tiled map.</p>
     </div>
   );
 }
 
 function Readout(): VNode {
-  const spot = underPointer.value;
-  const facts = spot && {
-    Cell: coordinates(spot.cell),
-    World: coordinates(spot.world),
-    Terrain: spot.terrain,
-    Region: spot.region,
-    'Clear by': spot.clearance ? amount(spot.clearance) : undefined,
-  };
   return (
     <dl class="readout" aria-live="polite">
-      {Object.entries(facts ?? {})
+      {Object.entries(factsUnderPointer())
         .filter(([, value]) => value !== null && value !== undefined)
         .map(([name, value]) => (
           <div key={name}>
@@ -59,16 +75,15 @@ function Readout(): VNode {
   );
 }
 
-function Notice(): VNode | null {
-  if (notice.value === undefined) return null;
-  return (
-    <div class="notice problem" role="alert">
-      <p>
-        <Prose text={notice.value} />
-      </p>
-      <button type="button" class="plain" aria-label="Dismiss" onClick={() => (notice.value = undefined)}>
-        <Icon name="close" />
-      </button>
-    </div>
-  );
+function factsUnderPointer(): Record<string, string | number | null | undefined> {
+  const [shown, grid, cell, spot] = [map.value, geometry.value, pointer.value, underPointer.value];
+  if (shown === undefined || grid === undefined || cell === undefined) return {};
+  const position = { Cell: coordinates(cell), World: shown.units === 'world' ? coordinates(grid.pointOf(cell)) : null };
+  if (spot === undefined || coordinates(spot.cell) !== position.Cell) return position;
+  return {
+    ...position,
+    Terrain: spot.usable ? spot.terrain : `${spot.terrain}, ${spot.clearance > 0 ? 'too narrow' : 'blocked'}`,
+    Region: spot.region,
+    'Clear by': spot.clearance > 0 ? lengthOn(shown, spot.clearance) : null,
+  };
 }

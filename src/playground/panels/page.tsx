@@ -1,19 +1,21 @@
 import type { VNode } from 'preact';
-import { map } from '../model/open-map.js';
+import { expected } from '../model/writes.js';
 import { BakePanel } from './bake-panel.js';
 import { CurlBox } from './curl-box.js';
-import { DropZone } from './drop-zone.js';
 import { FeaturePanel } from './feature-panel.js';
+import { DropZone } from './file-inputs.js';
 import { Header } from './header.js';
 import { KeyDialog } from './key-dialog.js';
 import { MapView } from './map-view.js';
+import { PlaceDialog, PlacePanel } from './place-panel.js';
 import { QuestionPanel } from './question-panel.js';
+import { DirectionsPanel } from './site-panels.js';
 import { Toolbar } from './toolbar.js';
 import { TravellerPanel } from './traveller-panel.js';
 import { UploadDialog } from './upload-dialog.js';
 
 export function Page(): VNode {
-  const shown = map.value;
+  const shown = expected.value?.map;
   return (
     <>
       <Header />
@@ -23,6 +25,8 @@ export function Page(): VNode {
         {shown && (
           <div class="panels">
             <QuestionPanel />
+            <DirectionsPanel />
+            <PlacePanel />
             <TravellerPanel map={shown} />
             <FeaturePanel />
             <BakePanel map={shown} />
@@ -32,6 +36,7 @@ export function Page(): VNode {
       </main>
       <DropZone />
       <UploadDialog />
+      <PlaceDialog />
       <KeyDialog />
     </>
   );

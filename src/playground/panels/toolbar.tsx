@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
 import { brushTerrain, brushWidth, brushWidthOn, chosenTerrain } from '../model/brush.js';
 import { geometry, map } from '../model/open-map.js';
-import { hint, type Tool, tool } from '../model/tools.js';
+import { hint, TOOLS, tool } from '../model/tools.js';
+import { capitalised, count } from '../model/words.js';
+import { isSaving, nextUndo, undo } from '../model/writes.js';
 import { Segments, Slider } from './controls.js';
-import { count } from './format.js';
 import { Icon } from './icon.js';
 
-const CAPTIONS: Record<Tool, string> = { place: 'Markers', paint: 'Paint', door: 'Door', link: 'Link' };
 const WIDEST_BRUSH = 41;
 
 export function Toolbar(): VNode {
@@ -15,8 +16,8 @@ export function Toolbar(): VNode {
       <Segments
         bare
         label="Tool"
-        choices={Object.keys(CAPTIONS) as Tool[]}
-        caption={(choice) => [<Icon key="icon" name={choice} />, CAPTIONS[choice]]}
+        choices={TOOLS}
+        caption={(choice) => [<Icon key="icon" name={choice} />, capitalised(choice)]}
         value={tool.value}
         onChange={(choice) => (tool.value = choice)}
       />
@@ -24,18 +25,33 @@ export function Toolbar(): VNode {
         {hint.value}
       </p>
       {tool.value === 'paint' && <BrushOptions />}
-      <WarningsButton />
+      <UndoButton />
     </div>
   );
 }
 
-/** The warnings themselves may be out of sight, at the foot of the panels. */
-function WarningsButton(): VNode | null {
-  const warnings = map.value?.warnings.length ?? 0;
-  if (warnings === 0) return null;
+function UndoButton(): VNode {
+  useEffect(() => {
+    addEventListener('keydown', (event) => {
+      const isTyping = (event.target as Element).closest(
+        'dialog, input:is([type=number], [type=search], :not([type]))',
+      );
+      if (event.key !== 'z' || !(event.ctrlKey || event.metaKey) || event.shiftKey || isTyping) return;
+      event.preventDefault();
+      undo();
+    });
+  }, []);
+  const next = nextUndo.value?.change.verb;
   return (
-    <button type="button" class="warning" onClick={() => document.querySelector<HTMLElement>('.bake')?.focus()}>
-      {count(warnings, 'warning')}
+    <button
+      type="button"
+      class="undo"
+      title={next && capitalised(next)}
+      disabled={!next && !isSaving.value}
+      onClick={undo}
+    >
+      <Icon name="undo" />
+      <span>Undo</span>
     </button>
   );
 }

@@ -1,23 +1,50 @@
 import type { VNode } from 'preact';
 import type { MapDescription, Terrain } from '../api/types.js';
 import { geometry } from '../model/open-map.js';
-import { corners, moves, movesInUse, radius, smooths, snaps, terrainCosts } from '../model/traveller.js';
-import { Check, Segments, Slider } from './controls.js';
+import { topic } from '../model/topic.js';
+import {
+  bodyInUse,
+  chooseBody,
+  chooseCost,
+  chooseMoves,
+  chooseRadius,
+  corners,
+  keepAway,
+  movesInUse,
+  radius,
+  size,
+  smooths,
+  snaps,
+  terrainCosts,
+} from '../model/traveller.js';
+import { capitalised } from '../model/words.js';
+import { Amount, Check, NumberField, Segments } from './controls.js';
+import { ConnectorChoices } from './site-panels.js';
 
-/** In cells. */
-const GREATEST_RADIUS = 16;
+/** In cells: the far end of the sliders. */
+const BULKIEST = 16;
+const WIDEST_BERTH = 30;
+
+/** The service's limits. */
+const COSTS = { min: 0.001, max: 1_000_000 };
 
 export function TravellerPanel({ map }: { map: MapDescription }): VNode {
+  const hasChoices = map.grid === 'square' && topic.value !== 'sight';
   return (
     <section>
       <h2>Traveller</h2>
-      {map.grid === 'square' && <SquareRules map={map} />}
+      {hasChoices && <MoveRules map={map} />}
+      {hasChoices && <BodyRules />}
       <div class="checks">
-        <Check label="Snap to open ground" value={snaps.value} onChange={(on) => (snaps.value = on)} />
-        {map.grid === 'square' && (
+        {topic.value !== 'sight' && topic.value !== 'regions' && (
+          <Check label="Snap to open ground" value={snaps.value} onChange={(on) => (snaps.value = on)} />
+        )}
+        {hasChoices && topic.value === 'route' && movesInUse.value !== 'any' && (
           <Check label="Smooth" value={smooths.value} onChange={(on) => (smooths.value = on)} />
         )}
       </div>
+      {topic.value === 'route' && <ConnectorChoices />}
+      <p class="aside">The cost of each terrain. Empty is blocked.</p>
       <ul class="list terrains" aria-label="Terrain costs">
         {map.terrains.map((terrain) => (
           <TerrainCost key={terrain.name} {...terrain} />
@@ -27,55 +54,82 @@ export function TravellerPanel({ map }: { map: MapDescription }): VNode {
   );
 }
 
-/** What hexes have no choice of. */
-function SquareRules({ map }: { map: MapDescription }): VNode {
+function MoveRules({ map }: { map: MapDescription }): VNode {
   return (
     <>
       <Segments
         label="Moves"
-        choices={[4, 8]}
-        caption={(choice) => `${choice} ways`}
+        choices={topic.value === 'route' ? [4, 8, 'any'] : [4, 8]}
+        caption={(choice) => (choice === 'any' ? 'Any angle' : `${choice} ways`)}
         value={movesInUse.value ?? map.moves}
-        onChange={(choice) => (moves.value = choice)}
+        onChange={chooseMoves}
       />
       {movesInUse.value === 8 && (
         <Segments
           label="Corners"
           choices={['avoid', 'cut', 'squeeze']}
+          caption={capitalised}
           value={corners.value ?? map.corners}
           onChange={(choice) => (corners.value = choice)}
         />
       )}
-      <Slider
-        label="Radius"
-        max={GREATEST_RADIUS}
-        step={0.5}
-        value={radius.value}
-        shown={String(geometry.value?.lengthOf(radius.value))}
-        onChange={(cells) => (radius.value = cells)}
-      />
     </>
   );
 }
 
-/** An empty field blocks the terrain. */
-function TerrainCost({ name, color, cost: standard }: Terrain): VNode {
+function BodyRules(): VNode {
+  const upTo = (cells: number) => ({
+    max: geometry.value?.lengthOf(cells) ?? 0,
+    step: geometry.value?.lengthOf(0.5) ?? 1,
+  });
+  return (
+    <>
+      <Segments
+        label="Body"
+        choices={topic.value === 'fleet' ? ['point', 'disc'] : ['point', 'disc', 'block']}
+        caption={capitalised}
+        value={bodyInUse.value}
+        onChange={chooseBody}
+      />
+      {radius.value !== undefined && (
+        <Amount label="Radius" {...upTo(BULKIEST)} value={radius.value} onChange={chooseRadius} />
+      )}
+      {bodyInUse.value === 'block' ? (
+        <Amount
+          label="Size"
+          whole
+          min={1}
+          max={BULKIEST}
+          step={1}
+          value={size.value}
+          onChange={(cells) => (size.value = cells)}
+        />
+      ) : (
+        <Amount
+          label="Keep away"
+          {...upTo(WIDEST_BERTH)}
+          value={keepAway.value}
+          onChange={(length) => (keepAway.value = length)}
+        />
+      )}
+    </>
+  );
+}
+
+function TerrainCost(terrain: Terrain): VNode {
+  const { name, color, cost: standard } = terrain;
   const costs = terrainCosts.value;
-  const change = (cost: number): void => {
-    terrainCosts.value = new Map(costs).set(name, cost > 0 ? cost : null);
-  };
   return (
     <li>
       <span class="swatch" style={{ background: color }} />
       <span class="name">{name}</span>
-      <input
-        type="number"
-        aria-label={`Cost of ${name}`}
+      <NumberField
+        optional
+        label={`Cost of ${name}`}
         placeholder="blocked"
-        min="0"
-        step="any"
-        value={(costs.has(name) ? costs.get(name) : standard) ?? ''}
-        onChange={({ currentTarget }) => change(currentTarget.valueAsNumber)}
+        {...COSTS}
+        value={(costs.has(name) ? costs.get(name) : standard) ?? undefined}
+        onChange={(cost) => chooseCost(terrain, cost ?? null)}
       />
     </li>
   );

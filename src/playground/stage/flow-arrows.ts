@@ -4,7 +4,7 @@ import type { Painter } from './canvas-layer.js';
 import { eachCell } from './painters.js';
 
 const LEAST_PIXELS_APART = 13;
-const COLOR = '#1d3fbf';
+const COLOR = '#a3125a';
 
 /** A dart that points along x, for arrows that are 1 apart. */
 const DART: readonly Point[] = [

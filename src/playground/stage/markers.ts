@@ -1,7 +1,8 @@
 import { effect } from '@preact/signals';
 import { divIcon, type Map as Leaflet, marker } from 'leaflet';
+import { moveEnd, pointOfEnd } from '../model/markers.js';
 import { geometry } from '../model/open-map.js';
-import { ENDS_NEEDED, type End, ends, topic } from '../model/question.js';
+import { type End, endsNeeded } from '../model/topic.js';
 import { fromLatLng, toLatLng } from './sheet.js';
 
 const SIZE = 28;
@@ -13,15 +14,15 @@ export function showMarker(leaflet: Leaflet, end: End): void {
   let isDragged = false;
 
   const settle = (): void => {
-    const [grid, cell] = [geometry.value, ends[end].value];
-    if (!grid || !cell || !ENDS_NEEDED[topic.value].includes(end)) pin.remove();
-    else if (!isDragged) pin.setLatLng(toLatLng(grid.centerOf(cell))).addTo(leaflet);
+    const [grid, point] = [geometry.value, pointOfEnd(end)];
+    if (!grid || !point || !endsNeeded().includes(end)) pin.remove();
+    else if (!isDragged) pin.setLatLng(toLatLng(grid.toSheet(point))).addTo(leaflet);
   };
   effect(settle);
   pin.on('drag', () => {
     isDragged = true;
     const grid = geometry.peek();
-    ends[end].value = grid?.clamp(grid.cellAt(fromLatLng(pin.getLatLng())));
+    if (grid) moveEnd(end, grid.pointOf(grid.clamp(grid.cellAt(fromLatLng(pin.getLatLng())))));
   });
   pin.on('dragend', () => {
     isDragged = false;

@@ -1,5 +1,6 @@
 import type { Point } from '../api/types.js';
 import type { Box, Geometry } from '../model/geometry.js';
+import { drawingOn } from '../model/pictures.js';
 import type { Painter } from './canvas-layer.js';
 
 /** Below this many pixels a hex looks like a square, and there are too many to draw one by one. */
@@ -72,8 +73,4 @@ function readColors(grid: Geometry, picture: Picture, box: Box): (cell: Point) =
     const at = 4 * ((grid.pictureRow(y) - top) * width + x - first.x);
     return `rgb(${data[at]} ${data[at + 1]} ${data[at + 2]} / ${data[at + 3] / 255})`;
   };
-}
-
-export function drawingOn(canvas: OffscreenCanvas): OffscreenCanvasRenderingContext2D {
-  return canvas.getContext('2d', { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
 }

@@ -1,7 +1,8 @@
 import type { Point } from '../api/types.js';
 import type { Geometry } from '../model/geometry.js';
+import { drawingOn } from '../model/pictures.js';
 import type { Painter } from './canvas-layer.js';
-import { cellPainter, drawingOn } from './painters.js';
+import { cellPainter } from './painters.js';
 
 /** The largest canvas that phones allow. */
 const MOST_PIXELS = 2 ** 24;

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { bakeFiles } from '../model/bake.js';
 import { attempt } from '../model/notice.js';
+import { Icon } from './icon.js';
 
 /** Takes files that are dropped anywhere on the page. */
 export function DropZone(): VNode | null {
@@ -21,4 +22,20 @@ export function DropZone(): VNode | null {
     });
   }, []);
   return isHovering ? <div class="drop-zone">Drop to bake</div> : null;
+}
+
+export function FilePicker({ label }: { label: string }): VNode {
+  const take = (input: HTMLInputElement): void => {
+    const files = [...(input.files ?? [])];
+    // Emptied, so that the same file can be chosen again.
+    input.value = '';
+    if (files.length > 0) attempt(() => bakeFiles(files));
+  };
+  return (
+    <label class="button primary">
+      <Icon name="upload" />
+      {label}
+      <input type="file" multiple class="unseen" onChange={({ currentTarget }) => take(currentTarget)} />
+    </label>
+  );
 }
