@@ -1,7 +1,7 @@
 import { invalid } from '../base/refusal.js';
 import type { Where } from '../contract/geometry.js';
 import type { UnusablePoint } from '../contract/questions/answer-fields.js';
-import { named, type Place } from '../grid/features.js';
+import type { Place } from '../grid/features.js';
 import { Footprint } from '../grid/footprint.js';
 import { ensureAdmitted, type Ruler, rulersOf } from '../grid/frame.js';
 import { NO_CELL } from '../grid/lattice.js';
@@ -9,6 +9,7 @@ import { type Point, TOUCH } from '../grid/point.js';
 import type { Shape } from '../grid/shape.js';
 import { cellTouching } from '../lines/trace.js';
 import { Disc } from '../search/disc.js';
+import { placeNamed } from './place-names.js';
 import type { Traveller } from './traveller.js';
 import { unknownPlace } from './unknown-names.js';
 
@@ -35,7 +36,7 @@ type Reader = Pick<Traveller, 'map' | 'meter' | 'ruler' | 'isAnyAngle'>;
 /** A valid point, or the place that a name stands for. A field's name is only spelt out for a refusal. */
 export function lookUp(reader: Reader, where: Where, field: () => string): Point | Place {
   if (typeof where === 'string') {
-    const place = named(reader.map.places, where);
+    const place = placeNamed(reader.map.places, where);
     if (place !== undefined) return place;
     throw unknownPlace(field(), where, reader.map.places, reader.meter);
   }
