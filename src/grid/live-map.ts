@@ -30,6 +30,8 @@ export interface LiveMap extends Omit<GridMap, 'codes'> {
   readonly base: Base;
   /** The codes of the cells that differ from the base, and of no others. */
   readonly edits: Spans;
+  /** It took its base, and its first edits, from another map. */
+  readonly isCopy?: boolean;
   /** Without it, any terrain may have cells. */
   readonly survey?: { readonly terrainCells: readonly number[] };
 }

@@ -53,6 +53,8 @@ export interface Patched extends BoundedChange {
 
 /** Each change copies a map's edits, so they are kept to this many spans. */
 const MOST_EDITED_SPANS = 2 ** 15;
+/** The rest is left to copies. Else all that were made just before a fold would soon need cells and indexes of their own. */
+const SHARE_FOR_ORIGINALS = 3 / 4;
 /** A zone's points as objects, and then as the encoder's steps, one for each number. */
 const ROOM_FOR_A_JOURNAL_BYTE = 16;
 
@@ -73,11 +75,8 @@ export function patched(before: SurveyedMap, request: PatchRequest, { limits, me
   const bounded = changeFor(before, request, limits, meter);
   if (bounded.change.fields.edited === undefined) return { ...bounded, survey: before.survey };
   const map = applied(before, bounded.change);
-  const { length } = map.base.codes;
-  if (map.edits.length <= MOST_EDITED_SPANS * SPAN && cellCount(map.edits) <= mostRepairedCells(length)) {
-    return { ...bounded, survey: resurvey(before, map, cache, meter) };
-  }
-  meter.spend(length);
+  if (!isDueToFold(map)) return { ...bounded, survey: resurvey(before, map, cache, meter) };
+  meter.spend(map.base.codes.length);
   const flat = flattened(map);
   return { ...bounded, survey: survey(flat), fold: newBaseOf(flat) };
 }
@@ -101,6 +100,14 @@ export function index(
     { ...options, lines: traits.lines },
     meter,
   );
+}
+
+function isDueToFold({ base, edits, isCopy }: LiveMap): boolean {
+  const share = Math.max(
+    edits.length / SPAN / MOST_EDITED_SPANS,
+    cellCount(edits) / mostRepairedCells(base.codes.length),
+  );
+  return share > (isCopy ? 1 : SHARE_FOR_ORIGINALS);
 }
 
 function newBaseOf(map: GridMap): NewBase {

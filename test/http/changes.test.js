@@ -156,3 +156,14 @@ t.test('a copy with a link of its own builds no index', async (t) => {
   t.match(await route('match'), { cost: 1, algorithm: 'index' });
   t.equal(await metric(call, 'pathbake_index_build_seconds_count'), builds);
 });
+
+t.test('a copy of a map that is about to fold has room for edits of its own', async (t) => {
+  await call('PUT', 'worn', field(100));
+  await call('PATCH', 'worn', paint('wall', 0, 0, 99, 29));
+  const { index } = (await call('GET', 'worn?wait=index')).body;
+  await call('PUT', 'heir?copyOf=worn');
+  await call('PATCH', 'heir', paint('wall', 10, 50, 89, 61));
+  t.same((await call('GET', 'heir')).body.index, index, 'it still shares the index');
+  await call('PATCH', 'heir', paint('wall', 10, 70, 89, 72));
+  t.notSame((await call('GET', 'heir')).body.index, index, 'until it has folded too');
+});

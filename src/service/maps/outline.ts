@@ -19,15 +19,16 @@ export interface Outline extends MapOutline {
 export type Revision = Outline & LiveMap;
 
 /** What the store keeps beside a grid, as JSON. Stored data must open for ever: a new field must be optional. */
-interface Summary extends Pick<Outline, 'base' | 'survey' | 'upload'> {
+interface Summary extends Pick<Outline, 'base' | 'isCopy' | 'survey' | 'upload'> {
   readonly grid: Omit<GridMap, 'codes' | FeatureList>;
 }
 
 export function summaryOf(outline: Omit<Outline, 'head'>): string {
   const { width, height, kind, terrains, frame, geo, moves, corners, units, source, warnings, edited } = outline;
   const grid = { width, height, kind, terrains, frame, geo, moves, corners, units, source, warnings, edited };
-  const { base, survey, upload } = outline;
-  const summary: Summary = { grid, base: { digest: base.digest, highestCode: base.highestCode }, survey, upload };
+  const { isCopy, survey, upload } = outline;
+  const { digest, highestCode } = outline.base;
+  const summary: Summary = { grid, base: { digest, highestCode }, isCopy, survey, upload };
   return JSON.stringify(summary);
 }
 

@@ -26,7 +26,7 @@ export function draftOf(
   { change, bounds, warnings, survey = before.survey, fold }: BoundedChange & Partial<Patched>,
 ): Draft {
   const changed = { ...applied(before, change), survey };
-  const after = fold ? { ...changed, base: fold.base, edits: NO_SPANS } : changed;
+  const after = fold ? { ...changed, base: fold.base, edits: NO_SPANS, isCopy: false } : changed;
   const { cells, features, fields } = change;
   const written = features.flatMap(({ list, feature }) => (feature ? toStored(kindOf(list), feature) : []));
   const removed = features.filter(({ feature }) => !feature).map(({ list, name }): FeatureName => [kindOf(list), name]);

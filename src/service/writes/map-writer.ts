@@ -108,9 +108,10 @@ export class MapWriter {
           whole: () => repository.map(originalId),
         });
         const reset = { copyOf: original.head, replacesFeatures: true };
+        const after = { ...original, isCopy: true };
         return {
-          change: { ...resetTo(original), written: allToStored(original), reset, cells: encodeSpans(original.edits) },
-          after: original,
+          change: { ...resetTo(after), written: allToStored(original), reset, cells: encodeSpans(original.edits) },
+          after,
           original,
         };
       });
