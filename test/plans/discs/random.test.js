@@ -111,7 +111,9 @@ t.test('crowds get through on any ground and in any units, the same way whatever
 t.test('new jobs are planned round paths that are under way', async (t) => {
   for (const seed of seeds(8)) {
     const hall = new Hall(seed, seed % 2 === 0);
-    const [earlier, later] = [hall.agents(8), hall.agents(3)];
+    const earlier = hall.agents(8);
+    // There would be no plan if one of the earlier ones parked on a stop.
+    const later = hall.agents(3).map((agent) => ({ ...agent, via: undefined }));
     const standing = later.map(({ from, radius }) => ({ path: [{ ...from, t: 0 }], radius }));
     const { agents } = hall.plan({ agents: earlier, reserved: standing, robust: true });
     const reserved = agents.map(({ path }, at) => ({
