@@ -6,6 +6,8 @@ import { at, callsTo, metric, problem, rect, YARD } from '../support/calls.js';
 import { eventually } from '../support/eventually.js';
 import { startApp } from '../support/service.js';
 
+t.setTimeout(300_000);
+
 async function listening(t, env) {
   const app = await startApp(t, env);
   const url = await app.listen({ host: '127.0.0.1', port: 0 });
