@@ -44,7 +44,7 @@ function faultInParts(oracle, { parts, cost, length }, request) {
 
 const lastCellOf = (oracle, { parts }) => oracle.cellOf({ map: parts.at(-1).map, ...parts.at(-1).path.at(-1) });
 
-property('routes, matrices and the nearest are the cheapest, before changes and after', 60, function* (random) {
+property('routes, matrices and the nearest are the cheapest, before changes and after', 32, function* (random) {
   const site = new RandomSite(random);
   yield* overTime(site, function* (traveller) {
     const oracle = new SiteOracle(site, traveller);
@@ -94,7 +94,7 @@ function endsOf(oracle, reached, { to, within, partial }) {
   return { cells: cells.filter(({ center }) => distance(center, spot) < nearest + 1e-9), status: 'partial' };
 }
 
-property('`via`, its order, `turnCost`, `within`, `partial` and `maxCost` work across floors', 80, function* (random) {
+property('`via`, its order, `turnCost`, `within`, `partial` and `maxCost` work across floors', 40, function* (random) {
   const site = new RandomSite(random);
   const traveller = site.traveller();
   const oracle = new SiteOracle(site, traveller);

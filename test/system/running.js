@@ -120,6 +120,6 @@ export async function furnishings({ call, must, route }) {
     baked: await must('GET', 'town/baked'),
     route: await route('town'),
     sites: await must('GET', '/v1/sites'),
-    crossing: (await must('POST', '/v1/sites/towns/route', acrossBoth('town', 'twin'))).parts,
+    crossing: (await must('POST', '/v1/sites/towns/route', acrossBoth('town', 'twin'))).cost,
   };
 }

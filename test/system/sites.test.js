@@ -144,6 +144,31 @@ t.test('a site follows its maps, and keeps its own revision', async (t) => {
   });
 });
 
+for (const moves of [8, 'any']) {
+  t.test(`a door that shuts on an indexed floor sends a route to the other lift, with moves ${moves}`, async (t) => {
+    const maps = [`hall.${moves}`, `loft.${moves}`];
+    for (const map of maps) {
+      await call('PUT', map, `${'.'.repeat(9)}\n`.repeat(3));
+      await call('PUT', `${map}/profiles/guest?wait=index`, { moves });
+    }
+    const liftAt = (x) => ({ stops: maps.map((map) => on(map, x, 1)), cost: 1 });
+    await call('PUT', `/v1/sites/${maps[0]}`, { maps, connectors: { west: liftAt(0), east: liftAt(8) } });
+    const trip = { from: on(maps[0], 3, 1), to: on(maps[1], 3, 1), profile: 'guest' };
+    const route = async () => (await call('POST', `/v1/sites/${maps[0]}/route`, trip)).body;
+    const shut = (map, shape) => call('PUT', `${map}/zones/door`, { shape, blocked: true });
+    const by = (connector, cost) => ({ cost, parts: [{}, { connector }, {}] });
+
+    t.has(await route(), by('west', 7));
+    await shut(maps[1], rect(6, 0));
+    t.has(await route(), by('west', 7), 'a door elsewhere');
+    await shut(maps[0], rect(1, 0, 1, 2));
+    t.has(await route(), by('east', 11), 'on the first floor');
+    await call('DELETE', `${maps[0]}/zones/door`);
+    await shut(maps[1], rect(1, 0, 1, 2));
+    t.has(await route(), by('east', 11), 'on the last floor');
+  });
+}
+
 t.test('a question too long for the event loop is answered on a thread', async (t) => {
   const maps = ['wide.1', 'wide.2'];
   for (const map of maps) await call('PUT', map, `${'.'.repeat(300)}\n`.repeat(300));
