@@ -71,7 +71,7 @@ function distanceToCorners(from: Point, to: Point, x: number, y: number): number
   for (let corner = 0; corner < 4; corner++) {
     const cornerX = x - 0.5 + (corner & 1) - from.x;
     const cornerY = y - 0.5 + (corner >> 1) - from.y;
-    const share = Math.min(Math.max((cornerX * across + cornerY * down) / (across ** 2 + down ** 2), 0), 1);
+    const share = Math.min(Math.max((cornerX * across + cornerY * down) / (across ** 2 + down ** 2 || 1), 0), 1);
     least = Math.min(least, (cornerX - share * across) ** 2 + (cornerY - share * down) ** 2);
   }
   return Math.sqrt(least);

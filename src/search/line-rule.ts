@@ -47,6 +47,7 @@ export class LineRule {
   }
 
   private keepingClear(from: Point, to: Point, verdict: Verdict, radius: number): Verdict {
+    // A usable cell may hold a point that is too near a wall. Staying there is allowed, so a route to itself costs nothing.
     const moves = from.x !== to.x || from.y !== to.y;
     const blockedAt = radius > 0 && moves ? wallNear(this.parts.walls, from, to, radius, this.meter) : NO_CELL;
     return blockedAt === NO_CELL ? verdict : { cost: Infinity, blockedAt };
