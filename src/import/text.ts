@@ -1,4 +1,5 @@
-import { decode } from 'whatwg-encoding';
+import { isUtf8 } from 'node:buffer';
+import { decode, labelToName } from 'whatwg-encoding';
 import { type Limits, overLimit } from '../base/limits.js';
 import { invalid } from '../base/refusal.js';
 import type { Warning } from '../grid/grid-map.js';
@@ -8,6 +9,8 @@ import { CURL_HINT } from './wording.js';
 /** `\r\r\n` is what a program gets on Windows when it writes `\r\n` to a file in text mode. */
 export const LINE_END = /\r{0,2}\n|\r/;
 
+const DECLARATION_BYTES = 2 ** 12;
+
 export interface Line {
   /** From 1, as an editor shows it. */
   readonly number: number;
@@ -16,6 +19,12 @@ export interface Line {
 
 export function textOf(bytes: Uint8Array): string {
   return decode(bytes, 'UTF-8');
+}
+
+/** For a file that, unless it is UTF-8, names its encoding near its start. `labelIn` finds that name. */
+export function declaredTextOf(bytes: Uint8Array, labelIn: (start: string) => string): string {
+  if (isUtf8(bytes)) return textOf(bytes);
+  return decode(bytes, labelToName(labelIn(textOf(bytes.subarray(0, DECLARATION_BYTES)))) ?? 'windows-1252');
 }
 
 /** `split` with a limit would do, but V8 then tries the pattern anew at each character. */

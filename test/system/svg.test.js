@@ -35,6 +35,11 @@ t.test('the world is the view box, texts and named shapes are places, and text i
   );
 });
 
+t.test('text is in the encoding that the file declares', async (t) => {
+  const file = `<?xml version="1.0" encoding="iso-8859-1"?>${svg('<circle r="1"/><text>Café</text>')}`;
+  t.equal((await read(Buffer.from(file, 'latin1'), 'cellSize=1')).places[0].label, 'Café');
+});
+
 t.test('a wall closes the cells that it touches, however thin it is', async (t) => {
   const walls = randomWalls(60);
   const drawings = {

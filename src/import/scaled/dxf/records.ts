@@ -1,12 +1,10 @@
-import { isUtf8 } from 'node:buffer';
-import { decode, labelToName } from 'whatwg-encoding';
 import type { Limits } from '../../../base/limits.js';
 import { type Refusal, unreadable } from '../../../base/refusal.js';
 import { decimal } from '../../../contract/decimal.js';
 import { quote } from '../../../contract/quote.js';
 import type { Point } from '../../../grid/point.js';
 import { ensureFewParts } from '../../footprint.js';
-import { LINE_END, textOf } from '../../text.js';
+import { declaredTextOf, LINE_END } from '../../text.js';
 
 /** As in AutoCAD. A name is looked up for each copy of a block, so its length must be bounded. */
 const LONGEST_NAME = 255;
@@ -90,7 +88,7 @@ export class DxfRecord {
 
 /** The records of a file, one at a time, as far as its `EOF`. */
 export function* recordsOf(bytes: Uint8Array, limits: Limits): Generator<DxfRecord> {
-  const text = decoded(bytes);
+  const text = declaredTextOf(bytes, encodingIn);
   const ends = new RegExp(LINE_END, 'g');
   let [start, line] = [0, 0];
   const nextLine = (): string => {
@@ -124,8 +122,7 @@ export function* recordsOf(bytes: Uint8Array, limits: Limits): Generator<DxfReco
 }
 
 /** Before AutoCAD 2007, text is in the Windows code page that the header names. */
-function decoded(bytes: Uint8Array): string {
-  if (isUtf8(bytes)) return textOf(bytes);
-  const [, page = '1252'] = /\$DWGCODEPAGE\s+3\s+ANSI_(\d+)/i.exec(textOf(bytes.subarray(0, 2 ** 12))) ?? [];
-  return decode(bytes, labelToName(EAST_ASIAN_PAGES.get(page) ?? `windows-${page}`) ?? 'windows-1252');
+function encodingIn(header: string): string {
+  const [, page = '1252'] = /\$DWGCODEPAGE\s+3\s+ANSI_(\d+)/i.exec(header) ?? [];
+  return EAST_ASIAN_PAGES.get(page) ?? `windows-${page}`;
 }

@@ -1,7 +1,7 @@
 import { XmlElement, XmlText } from '@rgrove/parse-xml';
 import { type Limits, overLimit } from '../../../base/limits.js';
 import type { Upload } from '../../reader.js';
-import { textOf } from '../../text.js';
+import { declaredTextOf } from '../../text.js';
 import { readXml } from '../../xml.js';
 
 // An SVG file's XML, as it was written.
@@ -9,7 +9,7 @@ import { readXml } from '../../xml.js';
 const MOST_CLASSES = 64;
 
 export function rootOf({ file, limits }: Upload): XmlElement {
-  const text = textOf(file.bytes);
+  const text = declaredTextOf(file.bytes, (start) => /encoding=["']([-\w]+)/.exec(start)?.[1] ?? '');
   return readXml(text, 'The SVG', limits, (root) => root, { resolveUndefinedEntity: entitiesIn(text, limits) });
 }
 
