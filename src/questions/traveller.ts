@@ -34,6 +34,8 @@ export type { Miss };
 /** A listed cell as an object, as text and as bytes. */
 const ROOM_FOR_A_CELL = 160;
 
+const SMALL_MAP_CELLS = 64 * 64;
+
 /** Who one request asks for: its units and rules of movement, resolved once, and what it may still use up. */
 export class Traveller {
   readonly meter: Meter;
@@ -93,7 +95,21 @@ export class Traveller {
 
   linePlanner(tally: Tally): LinePlanner {
     if (this.ground.rules.lines) return this.choice.forLines();
-    return new SmoothingPlanner(this.planner(tally, true), this.surface, this.lineRule(), this.meter);
+    return new SmoothingPlanner(
+      this.planner(tally, this.smoothsIndexedRoutes),
+      this.surface,
+      this.lineRule(),
+      this.meter,
+    );
+  }
+
+  /**
+   * Over mixed ground, equally cheap routes smooth to lines of different costs, so a line may change when an index
+   * comes to answer. A small map is spared that, since a search of it takes little longer than the smoothing.
+   */
+  get smoothsIndexedRoutes(): boolean {
+    const { leastCost, greatestCost, hasBans, lattice } = this.surface;
+    return (leastCost === greatestCost && !hasBans) || lattice.width * lattice.height > SMALL_MAP_CELLS;
   }
 
   /** For lines over ground of one cost. */

@@ -229,6 +229,19 @@ property('over costs and one-way zones a line is clear, and no dearer than a smo
   }
 });
 
+property('on a small map of several costs, an index changes no line', 24, function* (random) {
+  const rows = Array.from({ length: 24 }, () => Array.from({ length: 24 }, () => random.pick('....#~=')).join(''));
+  const symbols = { '~': { name: 'mud', cost: 3.5 }, '=': { name: 'road', cost: 0.25 } };
+  const [plain, indexed] = [0, 1].map(() => askerOf({ rows, symbols, moves: 8 }));
+  indexed.index([{}]);
+  for (let pair = 0; pair < 12; pair++) {
+    const [from, to] = [0, 1].map(() => ({ x: random.int(24), y: random.int(24) }));
+    const request = { from, to, ...random.pick([{ moves: 'any' }, { pathStyle: 'smooth' }]) };
+    const [expected, found] = [plain, indexed].map((asker) => JSON.stringify(asker.ask('route', request).path));
+    yield said(found === expected ? undefined : 'the line differs', request);
+  }
+});
+
 property('`size` and `keepAway` give each cell its cost, through changes', 60, function* (random) {
   const world = squareWorld(random, 0, false);
   patchyWorld(random, 16);

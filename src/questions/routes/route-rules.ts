@@ -39,6 +39,7 @@ export function routeRules(traveller: Traveller, options: RouteOptions): RouteRu
   if (options.seeThrough && !options.inSight)
     throw invalid('`seeThrough` needs `inSight`. To walk through something, use `terrain` or `zones`.');
   const turnCost = traveller.inCells(options.turnCost) ?? 0;
+  const needsSearch = options.algorithm === 'astar' || maxExpanded !== undefined || trace || turnCost !== 0;
   return {
     pathStyle,
     spacing: options.spacing,
@@ -54,7 +55,7 @@ export function routeRules(traveller: Traveller, options: RouteOptions): RouteRu
     maxCost: traveller.inCells(options.maxCost) ?? Infinity,
     maxExpanded: maxExpanded ?? Infinity,
     trace,
-    mayUseIndex: options.algorithm !== 'astar' && maxExpanded === undefined && !trace && turnCost === 0,
+    mayUseIndex: !needsSearch && (pathStyle !== 'smooth' || traveller.smoothsIndexedRoutes),
   };
 }
 
