@@ -5,6 +5,9 @@ import { eventually } from '../support/eventually.js';
 /** The browser itself logs each request that fails, which a page cannot prevent. */
 const FAILED_REQUEST = /^Failed to load resource: .*?(\d{3}|ERR_\w+)/;
 
+/** The hash of `body {}`. Playwright adds that style for a screenshot in Firefox, and the page's policy blocks it. */
+const SCREENSHOT_STYLE = 'sha256-YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA=';
+
 /** For a loaded machine. Nothing waits this long unless it fails. */
 const PATIENCE_MS = 120_000;
 
@@ -19,8 +22,9 @@ export class Visit {
     page.setDefaultTimeout(PATIENCE_MS);
     page.on('pageerror', (error) => this.faults.push(error.message));
     page.on('console', (message) => {
-      const isExpected = this.#expectedFailures.includes(FAILED_REQUEST.exec(message.text())?.[1]);
-      if (message.type() === 'error' && !isExpected) this.faults.push(message.text());
+      const text = message.text();
+      const isExpected = this.#expectedFailures.includes(FAILED_REQUEST.exec(text)?.[1]);
+      if (message.type() === 'error' && !isExpected && !text.includes(SCREENSHOT_STYLE)) this.faults.push(text);
     });
     page.on('request', (request) => {
       const url = new URL(request.url());
@@ -158,8 +162,7 @@ export class Visit {
 
   /** As `#rrggbb`, from a screenshot. */
   async colorsAt(...spots) {
-    // Hiding the caret takes an inline style, which the page's policy forbids.
-    const picture = sharp(await this.page.screenshot({ caret: 'initial' })).removeAlpha();
+    const picture = sharp(await this.page.screenshot()).removeAlpha();
     const { data, info } = await picture.raw().toBuffer({ resolveWithObject: true });
     return spots
       .map(([x, y]) => 3 * (Math.round(y) * info.width + Math.round(x)))
