@@ -20,12 +20,12 @@ export class Visit {
   constructor(t, page, origin, device) {
     Object.assign(this, { t, page, isTouch: Boolean(device.options.hasTouch) });
     page.setDefaultTimeout(PATIENCE_MS);
-    page.on('pageerror', (error) => this.faults.push(error.message));
-    page.on('console', (message) => {
-      const text = message.text();
+    const note = (text) => {
       const isExpected = this.#expectedFailures.includes(FAILED_REQUEST.exec(text)?.[1]);
-      if (message.type() === 'error' && !isExpected && !text.includes(SCREENSHOT_STYLE)) this.faults.push(text);
-    });
+      if (!isExpected && !text.includes(SCREENSHOT_STYLE)) this.faults.push(text);
+    };
+    page.on('pageerror', (error) => note(error.message));
+    page.on('console', (message) => message.type() === 'error' && note(message.text()));
     page.on('request', (request) => {
       const url = new URL(request.url());
       if (url.protocol !== 'data:' && url.origin !== origin) this.faults.push(request.url());
