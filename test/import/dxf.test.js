@@ -1,4 +1,7 @@
 import t from 'tap';
+import { STANDARD_LIMITS } from '#src/base/limits.js';
+import { spelt } from '#src/import/scaled/dxf/captions.js';
+import { recordsOf } from '#src/import/scaled/dxf/records.js';
 import { misdrawn, randomWalls, SIDE } from '../support/thin-walls.js';
 import { dxf, followed, read, refuses } from '../support/uploads.js';
 
@@ -109,6 +112,12 @@ t.test('layers and units that look wrong have suggestions', async (t) => {
   const { warned, warnings } = await read(inches, 'cellSize=0.1');
   t.same(warned, ['AMBIGUOUS_LAYERS', 'DOUBTFUL_UNITS']);
   t.equal(warnings[0].suggestions[0].options, 'cellSize=0.1&layer=A-WALL&layer=A-GLAZ&metersPerUnit=0.0254');
+});
+
+t.test('an endless type is cut short, and endless spaces are one', async (t) => {
+  const [{ type }] = recordsOf(Buffer.from(`0\n${'X'.repeat(1000)}\n`), STANDARD_LIMITS);
+  t.equal(type.length, 255);
+  t.equal(spelt(`Room^J${' '.repeat(2e7)}204`), 'Room 204');
 });
 
 t.test('what is damaged, endless or huge is refused', async (t) => {

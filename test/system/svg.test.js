@@ -163,6 +163,15 @@ t.test('nothing that it names is opened or fetched', async (t) => {
   t.equal(requests, 0);
 });
 
+t.test('what the file says once is not multiplied by nesting or by inheritance', async (t) => {
+  const walls = '<rect width="1" height="1"/>'.repeat(600);
+  const picture = '#......./......../......../........';
+  const inherited = `<g fill-opacity="1.${'0'.repeat(1e6)}">${walls}</g>`;
+  t.has(await read(svg(inherited), 'cellSize=1'), { picture, warned: ['SKIPPED_PARTS'] });
+  const nested = `${'<style>'.repeat(95)}${' '.repeat(6e6)}${'</style>'.repeat(95)}`;
+  t.equal(await pictureOf(nested + walls), picture);
+});
+
 t.test('what is huge, deeply nested or refers to itself is refused', async (t) => {
   const chain = (length, link) => Array.from({ length }, (_, at) => link(`a${at}`, `#a${at + 1}`)).join('');
   const refusals = [
@@ -177,6 +186,12 @@ t.test('what is huge, deeply nested or refers to itself is refused', async (t) =
       'LIMIT_EXCEEDED',
       /refers to/,
     ],
+    ...[
+      `<text id="a">${'word '.repeat(2e4)}</text>`,
+      `<g id="a">${'<desc/>'.repeat(1e4)}</g>`,
+      `<g id="a" data-name="${'x'.repeat(1e5)}"/>`,
+    ].map((undrawn) => [undrawn + '<use href="#a"/>'.repeat(200), 'LIMIT_EXCEEDED', /refers to/]),
+    [`<style>svg{--a:${'x'.repeat(1e6)}} g{fill:var(--a)}</style>${'<g/>'.repeat(50)}`, 'LIMIT_EXCEEDED', /styles/],
     [`<path d="M0 0${'h1'.repeat(1e6)}"/>`, 'LIMIT_EXCEEDED', /points/],
     [`<style>${'a{b:c;d:e}'.repeat(2e5)}</style>`, 'LIMIT_EXCEEDED', /styles/],
     [

@@ -38,6 +38,7 @@ export function spelt(text: string): string {
   return text
     .replace(/\\U\+([\da-f]{4})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)))
     .replace(/%%([a-z%])/gi, (_, code) => SYMBOLS.get(code.toLowerCase()) ?? '')
-    .replace(/(\^[IJM]|\s)+/g, ' ')
+    .replace(/\^[IJM]/g, ' ')
+    .replace(/\s+/g, ' ')
     .trim();
 }

@@ -27,6 +27,8 @@ interface Layer {
 /** The layers of a drawing that have anything on them, and which of them are its walls. */
 export class Layers {
   private readonly all = new Map<string, Layer>();
+  /** The same by their names as written, since each copy of a block looks up every layer that it lies in. */
+  private readonly bySpelling = new Map<string, Layer>();
   private readonly drawn: readonly Layer[];
   private readonly chosen: ReadonlySet<Layer>;
 
@@ -127,8 +129,12 @@ export class Layers {
   }
 
   private layerOf(name: string): Layer {
-    const layer = this.all.get(plain(name)) ?? { name, box: new Box(), unread: new Set() };
-    this.all.set(plain(name), layer);
+    let layer = this.bySpelling.get(name);
+    if (layer === undefined) {
+      layer = this.all.get(plain(name)) ?? { name, box: new Box(), unread: new Set() };
+      this.all.set(plain(name), layer);
+      this.bySpelling.set(name, layer);
+    }
     return layer;
   }
 }

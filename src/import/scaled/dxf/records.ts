@@ -6,7 +6,7 @@ import type { Point } from '../../../grid/point.js';
 import { ensureFewParts } from '../../footprint.js';
 import { declaredTextOf, LINE_END } from '../../text.js';
 
-/** As in AutoCAD. A name is looked up for each copy of a block, so its length must be bounded. */
+/** As in AutoCAD. A name, like a record's type, is looked up for each copy of a block, so its length must be bounded. */
 const LONGEST_NAME = 255;
 
 const COMMENT = 999;
@@ -111,7 +111,7 @@ export function* recordsOf(bytes: Uint8Array, limits: Limits): Generator<DxfReco
     isEmbedded = code !== 0 && (isEmbedded || code === EMBEDDED_OBJECT);
     if (code === 0) {
       if (record) yield record;
-      record = new DxfRecord(value.trim().toUpperCase(), line);
+      record = new DxfRecord(value.trim().slice(0, LONGEST_NAME).toUpperCase(), line);
       if (record.type === 'EOF') return;
     } else if (record && code !== COMMENT && !isEmbedded) {
       record.add(code, value);

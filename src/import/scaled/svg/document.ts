@@ -1,14 +1,17 @@
-import type { XmlElement } from '@rgrove/parse-xml';
+import { type XmlElement, XmlText } from '@rgrove/parse-xml';
 import { type Limits, overLimit } from '../../../base/limits.js';
 import type { Upload } from '../../reader.js';
 import { childrenOf } from '../../xml.js';
 import { classesOf, rootOf, tagOf } from './source.js';
 import { type Lineage, Stylesheet } from './stylesheet.js';
-import { ATTRIBUTES, PROPERTIES, TAGS } from './vocabulary.js';
+import { ATTRIBUTES, INHERITED, PROPERTIES, TAGS } from './vocabulary.js';
 import { DEEPEST, ensureDrawable, tooDeep } from './weight.js';
 
 /** Steps of matching and applying styles, for each byte that an upload may have. */
 const STEPS_A_BYTE = 1 / 8;
+
+/** An inherited value is read and written again for each shape in its group, so its length must be bounded. */
+const LONGEST_INHERITED = 256;
 
 /** What shapes inherit with `unstyled=outlines`, in place of a black fill. */
 const OUTLINES = ':root { fill: none; stroke: black; stroke-width: 1e-6 }';
@@ -68,10 +71,12 @@ export class SvgDocument {
 
     const attributes: Record<string, string> = {};
     const set = (name: string, written: string): void => {
-      this.spend(written.length / 16);
       const [, variable, fallback = ''] = /^var\((--[-\w]+)(?:,(.*))?\)$/s.exec(written) ?? [];
-      const value = this.confined(name, (variable ? (variables.get(variable) ?? fallback) : written).trim());
-      if (value !== '') attributes[name] = value;
+      const meant = variable ? (variables.get(variable) ?? fallback) : written;
+      this.spend(Math.max(written.length, meant.length) / 16);
+      const value = this.confined(name, meant.trim());
+      if (value.length > LONGEST_INHERITED && INHERITED.includes(name)) this.skipped.push(value);
+      else if (value !== '') attributes[name] = value;
     };
     for (const [qualified, value] of Object.entries(source.attributes)) {
       const name = qualified.endsWith(':href') ? 'href' : qualified;
@@ -116,6 +121,8 @@ function isUnconditional({ attributes }: XmlElement): boolean {
 /** As it passes every element, it also bounds their depth. */
 function* stylesIn(element: XmlElement, depth: number): Generator<string> {
   if (depth > DEEPEST) throw tooDeep();
-  if (tagOf(element) === 'style') yield element.text;
+  // Not `element.text`, which would give the text of a nested style once for each style round it.
+  if (tagOf(element) === 'style')
+    yield element.children.map((child) => (child instanceof XmlText ? child.text : '')).join('');
   for (const child of childrenOf(element)) yield* stylesIn(child, depth + 1);
 }

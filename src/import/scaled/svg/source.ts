@@ -23,14 +23,19 @@ export function tagOf({ name }: XmlElement): string {
 
 /** The words of a text, with a space where a part of it is given a place of its own. */
 export function wordsOf(element: XmlElement): string {
+  return spacedTextOf(element).replace(/\s+/g, ' ');
+}
+
+function spacedTextOf(element: XmlElement): string {
   const pieces = element.children.map((child) => {
     if (child instanceof XmlText) return child.text;
     if (!(child instanceof XmlElement) || ['title', 'desc'].includes(tagOf(child))) return '';
     const { x, y, dy } = child.attributes;
+    const text = spacedTextOf(child);
     // Kerned letters each have a place too.
-    return ((x ?? y ?? dy) !== undefined && child.text.length > 1 ? ' ' : '') + wordsOf(child);
+    return (x ?? y ?? dy) !== undefined && text.length > 1 ? ` ${text}` : text;
   });
-  return pieces.join('').replace(/\s+/g, ' ');
+  return pieces.join('');
 }
 
 /** Illustrator names its namespaces and styles with entities. One that is external or holds markup stays undefined. */

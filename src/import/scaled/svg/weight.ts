@@ -1,3 +1,4 @@
+import { XmlElement, XmlText } from '@rgrove/parse-xml';
 import { type Limits, overLimit } from '../../../base/limits.js';
 import { type Refusal, unreadable } from '../../../base/refusal.js';
 import { quote } from '../../../contract/quote.js';
@@ -8,6 +9,9 @@ export const DEEPEST = 100;
 
 /** About what an element takes to keep and to draw, besides its attributes. */
 const ELEMENT_BYTES = 256;
+
+/** About what an attribute takes besides its value. */
+const ATTRIBUTE_BYTES = 16;
 
 /** The attributes that are parsed into points, each of which is two numbers and one part. */
 const GEOMETRY = ['d', 'points', 'transform'];
@@ -24,6 +28,7 @@ interface Weight {
 export function ensureDrawable(document: SvgDocument, limits: Limits): void {
   // Null is for an element that is being weighed.
   const known = new Map<SvgNode, Weight | null>();
+  const sourceSizes = new Map<XmlElement, number>();
   const weigh = (node: SvgNode, depth: number): Weight => {
     const found = known.get(node);
     if (found === null) throw unreadable(`The SVG's element ${quote(node.attributes.id)} refers to itself. Mend it.`);
@@ -40,6 +45,8 @@ export function ensureDrawable(document: SvgDocument, limits: Limits): void {
       total.bytes += index < resources.length ? 0 : bytes;
       total.height = Math.max(total.height, height + 1);
     }
+    // The names, words and data of what is drawn again are read again, though they are not drawn.
+    if (target) total.bytes += sizeOfSource(target.source, sourceSizes);
     const bytes = total.elements * ELEMENT_BYTES + total.bytes;
     if (bytes > limits.uploadBytes) {
       throw overLimit(
@@ -65,5 +72,19 @@ function bytesOf({ attributes }: SvgNode, most: number): number {
     NUMBER_OR_CLOSING.lastIndex = 0;
     while (bytes <= most && NUMBER_OR_CLOSING.test(attributes[name] ?? '')) bytes += NODE_BYTES / 2;
   }
+  return bytes;
+}
+
+/** Of an element as it was written, with all that it holds. Each is measured once. */
+function sizeOfSource(element: XmlElement, known: Map<XmlElement, number>): number {
+  let bytes = known.get(element);
+  if (bytes !== undefined) return bytes;
+  bytes = element.name.length;
+  for (const value of Object.values(element.attributes)) bytes += ATTRIBUTE_BYTES + value.length;
+  for (const child of element.children) {
+    bytes += child instanceof XmlText ? child.text.length : NODE_BYTES;
+    if (child instanceof XmlElement) bytes += sizeOfSource(child, known);
+  }
+  known.set(element, bytes);
   return bytes;
 }
