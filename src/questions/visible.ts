@@ -38,7 +38,7 @@ export function visible(
     const message = messageFor('start_outside', traveller, { cell });
     return { status: 'start_outside', message, count: 0, cells: [], units, revision: map.revision };
   }
-  const seen = visibility.from(cell, range / ruler.scale);
+  const seen = visibility.from(cell, range / ruler.scale, traveller.room);
   traveller.list(seen.length);
   return {
     status: 'found',

@@ -65,6 +65,15 @@ t.test('listed cells are counted over a whole answer', async (t) => {
   }
 });
 
+t.test('a field of view that is too large to list is not worked out whole', async (t) => {
+  const meter = counter();
+  const request = { from: P(100, 100), range: 1000 };
+  const asker = new Asker(openMap(200));
+  const whole = workOf(asker, 'visible', request);
+  t.throws(() => asker.ask('visible', request, { listedCells: 50, meter }), { code: 'LIMIT_EXCEEDED' });
+  t.ok(meter.spent < whole / 100, `${meter.spent} of ${whole}`);
+});
+
 t.test('work that is stopped at any point leaves the next answer right', async (t) => {
   const zones = [
     { name: 'z', shape: { type: 'circle', center: P(20, 20), radius: 9 }, blocked: true, active: true, units: 'cells' },
