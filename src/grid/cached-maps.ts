@@ -43,7 +43,7 @@ export function cacheMap<Revision extends LiveMap>(cache: Cache, revision: Revis
 }
 
 /** What a map takes beside its base, with the cells of its shapes once they are rasterised. */
-function bytesOver(map: LiveMap, before: Features): number {
+export function bytesOver(map: LiveMap, before: Features = map): number {
   const { edits, zones, links, places, profiles } = map;
   const ofShapes = bytesOfList(map, zones, before.zones) + bytesOfList(map, places, before.places);
   return BYTES_A_MAP + edits.byteLength + BYTES_A_FEATURE * (links.length + profiles.length) + ofShapes;

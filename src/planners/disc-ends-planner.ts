@@ -7,6 +7,7 @@ import { CIRCUMRADIUS } from '../lines/rounding.js';
 import { Sliver } from '../lines/slivers.js';
 import { exceeds } from '../search/budget.js';
 import type { LinePlanner } from './line-planners.js';
+import type { Labels } from './planner.js';
 
 /** Enough for the two walls of a room's corner, each met first by a square beside the nearest. */
 const MOST_PUSHES = 4;
@@ -78,6 +79,13 @@ export class DiscEndsPlanner implements LinePlanner {
         for (const [first, last] of this.sharedGates(start, ends[column])) lower(row, column, first.cost + last.cost);
     }
     return matrix;
+  }
+
+  labels(points: readonly Point[]): Labels<Point> | undefined {
+    const labels = this.inner.labels?.(points);
+    if (labels === undefined) return undefined;
+    const ends = points.map((point) => this.endAt(point));
+    return this.areInTheOpen(ends, points) ? labels : undefined;
   }
 
   private endAt(given: Point): End {

@@ -7,7 +7,7 @@ import { walkCheapest } from '../indexes/query/walk-cheapest.js';
 import type { CellRoute } from '../movement/cell-route.js';
 import type { Surface } from '../movement/surface.js';
 import { isUnchanged } from '../search/waypoints.js';
-import { endOf, nearestByCosts, type Planner } from './planner.js';
+import { endOf, type Labels, nearestByCosts, type Planner } from './planner.js';
 
 /** Reads the answers off the labels of the very surface. */
 export class LabelPlanner implements Planner {
@@ -39,6 +39,10 @@ export class LabelPlanner implements Planner {
   costs(sources: readonly number[], targets: readonly number[]): Float64Array {
     return costMatrix(this.hierarchy, sources, targets, this.meter);
   }
+
+  labels(): Labels<number> {
+    return { hierarchy: this.hierarchy };
+  }
 }
 
 /**
@@ -49,7 +53,7 @@ export class CheckedPlanner implements Planner {
   private used: Planner | undefined;
 
   constructor(
-    readonly labels: LabelPlanner,
+    private readonly earlier: LabelPlanner,
     private readonly surface: Surface,
     private readonly makeFallback: () => Planner,
     private readonly meter: Meter,
@@ -60,13 +64,13 @@ export class CheckedPlanner implements Planner {
   }
 
   route(from: number, to: number, maxCost?: number): ReturnType<Planner['route']> {
-    const route = this.labels.route(from, to);
+    const route = this.earlier.route(from, to);
     return route === 'unreachable' || this.stands(route) ? route : this.fallback.route(from, to, maxCost);
   }
 
   *nearest(from: number, cells: readonly number[]): Generator<CellRoute> {
     const left = new Set(cells);
-    for (const route of this.labels.nearest(from, cells)) {
+    for (const route of this.earlier.nearest(from, cells)) {
       if (!this.stands(route)) return yield* this.fallback.nearest(from, [...left]);
       left.delete(endOf(route));
       yield route;
@@ -77,10 +81,12 @@ export class CheckedPlanner implements Planner {
     return this.fallback.costs(sources, targets);
   }
 
-  /** Whether the labels still give the cost between two cells. */
-  labelsHold(from: number, to: number): boolean {
-    const route = this.labels.route(from, to);
-    return route === 'unreachable' || this.stands(route);
+  labels(): Labels<number> {
+    const holdBetween = (from: number, to: number): boolean => {
+      const route = this.earlier.route(from, to);
+      return route === 'unreachable' || this.stands(route);
+    };
+    return { hierarchy: this.earlier.hierarchy, holdBetween };
   }
 
   private get fallback(): Planner {
@@ -89,6 +95,6 @@ export class CheckedPlanner implements Planner {
   }
 
   private stands(route: CellRoute): boolean {
-    return isUnchanged(route, this.labels.hierarchy.surface, this.surface, this.meter);
+    return isUnchanged(route, this.earlier.hierarchy.surface, this.surface, this.meter);
   }
 }

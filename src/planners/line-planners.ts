@@ -7,7 +7,7 @@ import { costMatrix } from '../indexes/query/many-to-many.js';
 import { type LineRoute, walkedSegments } from '../lines/line-route.js';
 import { pinchAt } from '../lines/trace.js';
 import type { Hops } from '../movement/hops.js';
-import type { Planner } from './planner.js';
+import type { Labels, Planner } from './planner.js';
 
 /** A way of finding routes at any angle on one surface, between usable points of the plane. */
 export interface LinePlanner {
@@ -15,6 +15,8 @@ export interface LinePlanner {
   route(from: Point, to: Point): LineRoute | undefined;
   /** A row for each source; `Infinity` where there is no route. */
   costs(sources: readonly Point[], targets: readonly Point[]): Float64Array;
+  /** Its labels, unless it has more to do at one of these ends than to read them. */
+  labels?(ends: readonly Point[]): Labels<Point> | undefined;
 }
 
 /** Reads the answers off an index's labels. */
@@ -35,6 +37,10 @@ export class LabelLinePlanner implements LinePlanner {
   costs(sources: readonly Point[], targets: readonly Point[]): Float64Array {
     return costMatrix(this.index, sources, targets, this.meter);
   }
+
+  labels(): Labels<Point> {
+    return { hierarchy: this.index };
+  }
 }
 
 /** Searches the visibility graph, unless the labels of a surface with fewer walls give a line that is still clear. */
@@ -44,7 +50,7 @@ export class GraphLinePlanner implements LinePlanner {
   /** `graphMeter` counts the work that labels for this very surface would have saved. */
   constructor(
     private readonly graph: () => VisibilityGraph,
-    readonly earlier: LabelLinePlanner | undefined,
+    private readonly earlier: LabelLinePlanner | undefined,
     private readonly graphMeter: () => Meter,
     private readonly meter: Meter,
   ) {}
@@ -60,10 +66,14 @@ export class GraphLinePlanner implements LinePlanner {
     return this.graph().costs(sources, targets, this.graphMeter());
   }
 
-  /** Whether the earlier labels, if there are any, still give the cost between two points. */
-  labelsHold(from: Point, to: Point): boolean {
-    const route = this.earlier?.route(from, to);
-    return route === undefined || stands(route, this.graph(), this.meter);
+  labels(): Labels<Point> | undefined {
+    const { earlier } = this;
+    if (earlier === undefined) return undefined;
+    const holdBetween = (from: Point, to: Point): boolean => {
+      const route = earlier.route(from, to);
+      return route === undefined || stands(route, this.graph(), this.meter);
+    };
+    return { hierarchy: earlier.index, holdBetween };
   }
 }
 

@@ -1,4 +1,15 @@
+import type { Hierarchy } from '../indexes/query/hierarchy.js';
 import type { CellRoute } from '../movement/cell-route.js';
+
+/** The hub labels behind a planner, for a caller that keeps the searches from some ends to use them again. */
+export interface Labels<End> {
+  readonly hierarchy: Hierarchy<End>;
+  /**
+   * Only for labels from before some doors closed or walls rose, whose costs are lower bounds: whether they still give
+   * the cost between two ends.
+   */
+  readonly holdBetween?: (from: End, to: End) => boolean;
+}
 
 /** A way of finding cheapest routes on one surface, with turns free. All cells that it is given are usable. */
 export interface Planner {
@@ -10,6 +21,7 @@ export interface Planner {
   nearest(from: number, cells: readonly number[]): Iterable<CellRoute>;
   /** The cost from each source to each target, a row for each source; `Infinity` where there is no route. */
   costs(sources: readonly number[], targets: readonly number[]): Float64Array;
+  labels?(): Labels<number>;
 }
 
 /** The indexes of some ends by their cost, less those that cannot be reached. A lone one is not worth the asking. */

@@ -12,7 +12,7 @@ type Shaped = 'zones' | 'places';
 const CELL_REACH = 1;
 const UNITS_TO_INDEX_A_FEATURE = 6;
 
-/** A tree lasts as long as its list, which a change to anything else leaves one object. */
+/** By list of features. A change to anything else keeps the very same list, and so its tree. */
 const trees = new WeakMap<object, { readonly rulers: Rulers; readonly tree: Flatbush }>();
 
 /** Those whose boxes come within a distance of a point of the plane, and a few more, in the order of their names. */
@@ -39,7 +39,7 @@ function treeOf(traveller: Traveller, list: Shaped): Flatbush {
   const isShared = shared?.revision === map.revision;
   let known = trees.get(map[list]);
   if (known?.rulers !== rulers) {
-    known = { rulers, tree: isShared ? Flatbush.from(shared.data) : planted(traveller, map[list]) };
+    known = { rulers, tree: isShared ? Flatbush.from(shared.data) : newTree(traveller, map[list]) };
     trees.set(map[list], known);
   }
   const { data } = known.tree;
@@ -52,7 +52,7 @@ function treeOf(traveller: Traveller, list: Shaped): Flatbush {
   return known.tree;
 }
 
-function planted({ map, meter }: Traveller, features: readonly (Zone | Place)[]): Flatbush {
+function newTree({ map, meter }: Traveller, features: readonly (Zone | Place)[]): Flatbush {
   meter.spend(features.length * UNITS_TO_INDEX_A_FEATURE);
   const tree = new Flatbush(features.length, undefined, Float64Array, SharedArrayBuffer);
   const { lattice } = rulersOf(map).cells;

@@ -13,7 +13,7 @@ const UNITS_TO_COMPARE_A_NAME = 5;
 
 export function unknownName(field: string, name: string, known: readonly string[], owner = 'map'): Refusal {
   const likely = known.length <= mostToCompareWith(name) ? nearMiss(name, known) : undefined;
-  const cure = likely ? `Did you mean "${likely}"?` : `The ${owner} has ${some(known) || 'none'}.`;
+  const cure = likely ? `Did you mean "${likely}"?` : `The ${owner} has ${firstFew(known) || 'none'}.`;
   return invalid(`\`${field}\` names ${quote(name)}, which matches nothing. ${cure}`);
 }
 
@@ -22,11 +22,12 @@ export function unknownPlace(field: string, name: string, places: readonly Place
   meter.spend(places.length * UNITS_TO_COMPARE_A_NAME);
   const subject = `\`${field}\` names ${quote(name)}`;
   const members = groupOf(places, name);
-  if (members.length > 0) return invalid(`${subject}, which is a group of places. Name one of them: ${some(members)}.`);
+  if (members.length > 0)
+    return invalid(`${subject}, which is a group of places. Name one of them: ${firstFew(members)}.`);
   const cure =
     places.length === 0
       ? 'There are no places; a point is written {"x":3,"y":4}'
-      : `The nearest names are ${some(namesNear(name, places))}`;
+      : `The nearest names are ${firstFew(namesNear(name, places))}`;
   return invalid(`${subject}, which is no place. ${cure}.`);
 }
 
@@ -49,6 +50,6 @@ function plain(text = ''): string {
   return text.toLowerCase().replace(/[\s._-]/g, '');
 }
 
-function some(names: readonly string[]): string {
+export function firstFew(names: readonly string[]): string {
   return names.slice(0, MOST_NAMES_SHOWN).join(', ') + (names.length > MOST_NAMES_SHOWN ? ', …' : '');
 }

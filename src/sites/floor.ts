@@ -3,9 +3,7 @@ import type { RouteOptions } from '../contract/questions/routes.js';
 import type { Stop } from '../contract/sites.js';
 import type { LiveMap } from '../grid/live-map.js';
 import { distanceBetween, type Point } from '../grid/point.js';
-import type { Hierarchy } from '../indexes/query/hierarchy.js';
-import { CheckedPlanner, LabelPlanner } from '../planners/label-planners.js';
-import { GraphLinePlanner, LabelLinePlanner } from '../planners/line-planners.js';
+import type { Labels } from '../planners/planner.js';
 import { onPlane, type Position, pointOfPlace, positionOf } from '../questions/position.js';
 import { costsWithTurns } from '../questions/routes/best-order.js';
 import { lineToGoal } from '../questions/routes/line-destination.js';
@@ -22,6 +20,9 @@ export interface End extends Position {
   readonly floor: Floor;
   readonly heading?: number;
 }
+
+/** Where an end is for a planner: its cell or, at any angle, its point of the plane. */
+export type Spot = number | Point;
 
 /** What a request asks of every walk. */
 export type WalkRequest = WalkerFields &
@@ -41,36 +42,30 @@ export class Floor {
     context: AskContext,
     listed: Traveller['listed'],
   ) {
-    this.traveller = this.naming(() => new Traveller(map, fieldsOn(map, request), context, listed));
+    this.traveller = this.naming(() => new Traveller(map, fieldsOn(map, request, context.meter), context, listed));
     this.rules = this.rulesWith({});
   }
 
-  /** The labels of its index, if the costs of walks can be read off them. */
-  get hierarchy(): Hierarchy<unknown> | undefined {
-    const { planner } = this.router;
-    if (planner instanceof LabelLinePlanner) return planner.index;
-    return planner instanceof LabelPlanner ? planner.hierarchy : undefined;
+  /** The labels of its index, if the costs of walks between these ends can be read off them. */
+  labelsFor(ends: readonly End[]): Labels<Spot> | undefined {
+    const { router } = this;
+    const labels =
+      router instanceof LineRouter ? router.planner.labels?.(this.pointsOf(ends)) : router.planner.labels?.();
+    // `spotOf` gives the kind of end that they take.
+    return labels as Labels<Spot> | undefined;
   }
 
-  /** The labels from before some doors closed or walls rose. No walk costs less than they say. */
-  get earlierHierarchy(): Hierarchy<unknown> | undefined {
-    const { planner } = this.router;
-    if (planner instanceof GraphLinePlanner) return planner.earlier?.index;
-    return planner instanceof CheckedPlanner ? planner.labels.hierarchy : undefined;
+  /** Whether its labels are from before some doors closed or walls rose. */
+  get hasEarlierLabels(): boolean {
+    return this.labelsFor([])?.holdBetween !== undefined;
   }
 
-  /** False if a walk may cost more than `earlierHierarchy` says. */
+  /** False if a walk may cost more than earlier labels say. */
   isAsBefore(from: End, to: End): boolean {
-    const { planner } = this.router;
-    const { ruler } = this.traveller;
-    if (planner instanceof CheckedPlanner) return planner.labelsHold(from.cell, to.cell);
-    if (planner instanceof GraphLinePlanner)
-      return planner.labelsHold(onPlane(ruler, from.point), onPlane(ruler, to.point));
-    return true;
+    return this.labelsFor([from, to])?.holdBetween?.(this.spotOf(from), this.spotOf(to)) ?? true;
   }
 
-  /** An end as a hierarchy takes it. */
-  spotOf({ cell, point }: End): unknown {
+  spotOf({ cell, point }: End): Spot {
     return this.traveller.isAnyAngle ? onPlane(this.traveller.ruler, point) : cell;
   }
 
@@ -92,7 +87,7 @@ export class Floor {
     return this.at(positionOf(traveller, where, 'stop'));
   }
 
-  /** In cells. A line at any angle may start and end at the corners of its cells. */
+  /** In cells, between any ends in two cells. A line at any angle may start and end at the corners of its cells. */
   leastDistance(from: number, to: number): number {
     const { surface, isAnyAngle } = this.traveller;
     const distance = distanceBetween(surface.lattice.centerOfCell(from), surface.lattice.centerOfCell(to));
@@ -105,9 +100,8 @@ export class Floor {
     const { ruler } = traveller;
     if (sources.length === 0 || targets.length === 0) return new Float64Array(0);
     traveller.meter.reserve(sources.length * targets.length * Float64Array.BYTES_PER_ELEMENT);
-    const pointsOf = (ends: readonly End[]): Point[] => ends.map(({ point }) => onPlane(ruler, point));
     let costs: Float64Array;
-    if (router instanceof LineRouter) costs = router.planner.costs(pointsOf(sources), pointsOf(targets));
+    if (router instanceof LineRouter) costs = router.planner.costs(this.pointsOf(sources), this.pointsOf(targets));
     else if (this.rules.turnCost === 0) costs = router.planner.costs(cellsOf(sources), cellsOf(targets));
     else costs = Float64Array.from(sources.flatMap((source) => turningCosts(router, source, targets)));
     return costs.map((cost) => cost * ruler.scale);
@@ -137,6 +131,10 @@ export class Floor {
       if (!(error instanceof Refusal && error.code === 'INVALID_REQUEST')) throw error;
       throw Refusal.from({ ...error.toData(), detail: `On map "${this.map.id}": ${error.message}` });
     }
+  }
+
+  private pointsOf(ends: readonly End[]): Point[] {
+    return ends.map(({ point }) => onPlane(this.traveller.ruler, point));
   }
 
   private get router(): MoveRouter | LineRouter {

@@ -1,11 +1,13 @@
 import { mapKey } from '../grid/cached-maps.js';
-import type { Hierarchy } from '../indexes/query/hierarchy.js';
-import type { End, Floor } from './floor.js';
+import type { End, Floor, Spot } from './floor.js';
 import type { Site } from './site.js';
 import { StopLabels } from './stop-labels.js';
 import { cachedTable, cacheTable, type StopTable } from './stop-table.js';
 
-/** Prices the walks to, from and between the stops of one floor. */
+/** Whether labels from before some doors closed will do, whose costs may be too low. */
+type Accuracy = 'exact' | 'least';
+
+/** The stops of one floor, as one question sees them. It finds the costs of the walks to, from and between them. */
 export class Landing {
   private placed: End[] | undefined;
 
@@ -22,29 +24,13 @@ export class Landing {
   }
 
   /** A row for each of some usable ends, with the cost to each slot. */
-  costsFrom(sources: readonly End[]): ArrayLike<number> {
-    const { hierarchy } = this.floor;
-    if (hierarchy && sources.length === 1) return this.byLabels(hierarchy, sources[0], false);
-    return this.floor.costs(sources, this.ends);
+  costsFrom(sources: readonly End[], accuracy: Accuracy = 'exact'): ArrayLike<number> {
+    return this.byLabels(sources, false, accuracy) ?? this.floor.costs(sources, this.ends);
   }
 
   /** A row for each slot, with the cost to each of some usable ends. */
-  costsTo(targets: readonly End[]): ArrayLike<number> {
-    const { hierarchy } = this.floor;
-    if (hierarchy && targets.length === 1) return this.byLabels(hierarchy, targets[0], true);
-    return this.floor.costs(this.ends, targets);
-  }
-
-  /** As `costsFrom`, but as they were before some doors closed, where that is quicker to tell. */
-  leastCostsFrom(source: End): ArrayLike<number> {
-    const earlier = this.floor.earlierHierarchy;
-    return earlier ? this.byLabels(earlier, source, false) : this.costsFrom([source]);
-  }
-
-  /** The same for `costsTo`. */
-  leastCostsTo(target: End): ArrayLike<number> {
-    const earlier = this.floor.earlierHierarchy;
-    return earlier ? this.byLabels(earlier, target, true) : this.costsTo([target]);
+  costsTo(targets: readonly End[], accuracy: Accuracy = 'exact'): ArrayLike<number> {
+    return this.byLabels(targets, true, accuracy) ?? this.floor.costs(this.ends, targets);
   }
 
   /** Makes a slot's row exact. */
@@ -67,20 +53,29 @@ export class Landing {
     return cells.reduce((least, stop) => Math.min(least, leastRate * this.floor.leastDistance(cell, stop)), Infinity);
   }
 
-  private byLabels(hierarchy: Hierarchy<unknown>, end: End, isBackward: boolean): number[] {
+  /** The costs for a lone end from the stops' cached labels, where there are any that serve. */
+  private byLabels(ends: readonly End[], isBackward: boolean, accuracy: Accuracy): number[] | undefined {
     const { floor, table } = this;
+    const source = ends.length === 1 ? floor.labelsFor(ends) : undefined;
+    if (source === undefined || (source.holdBetween && accuracy === 'exact')) return undefined;
     const { context, ruler } = floor.traveller;
     const key = table.key && `labels of ${table.key}`;
-    const cached = key === undefined ? undefined : context.cache.get<StopLabels<unknown>>(key);
-    const spots = () => this.ends.map((stop) => floor.spotOf(stop));
-    const labels = cached?.stamp === table.stamp ? cached : new StopLabels(table.stamp, spots());
+    const cached = key === undefined ? undefined : context.cache.get<StopLabels<Spot>>(key);
+    const labels = cached?.stamp === table.stamp ? cached : this.newLabels();
+    if (labels === undefined) return undefined;
     const { bytes } = labels;
     try {
-      const costs = labels.costsOf(hierarchy, floor.spotOf(end), isBackward, context.meter);
+      const costs = labels.costsOf(source.hierarchy, floor.spotOf(ends[0]), isBackward, context.meter);
       return ruler.scale === 1 ? costs : costs.map((cost) => cost * ruler.scale);
     } finally {
       if (key !== undefined && labels.bytes !== bytes)
         context.cache.set(key, labels, { bytes: labels.bytes, needs: [mapKey(floor.map.id)] });
     }
+  }
+
+  private newLabels(): StopLabels<Spot> | undefined {
+    const { floor, table, ends } = this;
+    const spots = ends.map((stop) => floor.spotOf(stop));
+    return floor.labelsFor(ends) && new StopLabels(table.stamp, spots);
   }
 }

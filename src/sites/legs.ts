@@ -1,7 +1,7 @@
 import type { RouteRules } from '../questions/routes/route-rules.js';
 import { exceeds } from '../search/budget.js';
 import type { End } from './floor.js';
-import { Guide } from './guide.js';
+import { Heuristic } from './heuristic.js';
 import { type Leg, NO_STOP, type Start, StopSearch } from './stop-search.js';
 import type { Visitor } from './visitor.js';
 
@@ -22,23 +22,23 @@ export function findLeg(visitor: Visitor, from: End, to: End, rules: RouteRules)
 function cheapestLeg(visitor: Visitor, from: End, to: End, rules: RouteRules): Leg | undefined {
   const [start, goal] = [visitor.landing(from.floor.index), visitor.landing(to.floor.index)];
   const { floor } = to;
-  const isVague = rules.within !== undefined;
+  const mayEndNear = rules.within !== undefined;
   let onFoot = Infinity;
   if (start === goal) {
     onFoot = to.heading === undefined ? floor.approach(from, to, rules).cost : floor.costs([from], [to])[0];
     // Most walks are over before a lift could be reached and left.
-    const leastByRide = start.leastWalk(from.cell) + (isVague ? 0 : goal.leastWalk(to.cell));
+    const leastByRide = start.leastWalk(from.cell) + (mayEndNear ? 0 : goal.leastWalk(to.cell));
     if (onFoot < Infinity && onFoot <= leastByRide) return { cost: onFoot, rides: [] };
   }
 
   const legBy = (entries: ArrayLike<number>, exits: ArrayLike<number>) =>
     searchLeg(visitor, { floor: from.floor.index, entries, first: 0 }, { floor: floor.index, exits }, onFoot);
-  if (isVague) {
+  if (mayEndNear) {
     const exits = goal.ends.map((end) => floor.approach(end, to, rules).cost);
     return legBy(start.costsFrom([from]), exits);
   }
   // Closed doors make no walk cheaper, so a leg that was cheapest before them still is if they do not touch it.
-  const hoped = legBy(start.leastCostsFrom(from), goal.leastCostsTo(to));
+  const hoped = legBy(start.costsFrom([from], 'least'), goal.costsTo([to], 'least'));
   if (hoped === undefined || isAsBefore(visitor, from, hoped, to)) return hoped;
   return legBy(start.costsFrom([from]), goal.costsTo([to]));
 }
@@ -46,10 +46,10 @@ function cheapestLeg(visitor: Visitor, from: End, to: End, rules: RouteRules): L
 /** `onFoot` is what the leg costs without a ride. */
 function searchLeg(visitor: Visitor, start: Start, { floor, exits }: Goal, onFoot: number): Leg | undefined {
   const { network, meter } = visitor;
-  const guide = new Guide(network, floor, exits, meter);
-  const direct = guide.directLeg(start);
+  const heuristic = new Heuristic(network, floor, exits, meter);
+  const direct = heuristic.directLeg(start);
   const known = direct && direct.cost < onFoot ? direct : { cost: onFoot, rides: [] };
-  const search = new StopSearch(visitor, start, known.cost, guide);
+  const search = new StopSearch(visitor, start, known.cost, heuristic);
   let last = NO_STOP;
   for (let stop = search.next(); stop !== NO_STOP; stop = search.next()) {
     if (network.site.floorOfStop[stop] !== floor) continue;
@@ -62,7 +62,7 @@ function searchLeg(visitor: Visitor, start: Start, { floor, exits }: Goal, onFoo
 
 /** Only a leg's first and last walks may have been priced by earlier labels. */
 function isAsBefore(visitor: Visitor, from: End, { rides }: Leg, to: End): boolean {
-  if (rides.length === 0 || !(from.floor.earlierHierarchy || to.floor.earlierHierarchy)) return true;
+  if (rides.length === 0 || !(from.floor.hasEarlierLabels || to.floor.hasEarlierLabels)) return true;
   const [firstStop, lastStop] = [visitor.endAt(rides[0].from), visitor.endAt(rides[rides.length - 1].to)];
   return from.floor.isAsBefore(from, firstStop) && to.floor.isAsBefore(lastStop, to);
 }

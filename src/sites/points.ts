@@ -3,15 +3,13 @@
 import { invalid } from '../base/refusal.js';
 import type { SitePoint } from '../contract/site-questions.js';
 import type { Stop } from '../contract/sites.js';
-import { groupOf, named } from '../grid/features.js';
+import { byName, groupOf, named, type Place } from '../grid/features.js';
 import type { Point } from '../grid/point.js';
 import { positionOf } from '../questions/position.js';
-import { unknownPlace } from '../questions/unknown-names.js';
+import { firstFew, unknownPlace } from '../questions/unknown-names.js';
 import type { End } from './floor.js';
-import { ensurePointOrPlace } from './site.js';
+import { ensurePointOrPlace } from './site-rules.js';
 import type { Visitor } from './visitor.js';
-
-const MOST_MAPS_SHOWN = 8;
 
 export function endOf(visitor: Visitor, point: SitePoint, field: string): End {
   const onMap = typeof point === 'string' ? onlyPlace(visitor, point, field) : point;
@@ -44,14 +42,15 @@ function onlyPlace(visitor: Visitor, place: string, field: string): Stop {
   const owners = maps.filter(({ places }) => named(places, place)).map(({ id }) => id);
   if (owners.length === 0) throw noSuchPlace(visitor, place, field);
   if (owners.length === 1) return { map: owners[0], place };
-  const shown = owners.slice(0, MOST_MAPS_SHOWN).join(', ') + (owners.length > MOST_MAPS_SHOWN ? ', …' : '');
   const cure = JSON.stringify({ map: owners[0], place });
-  throw invalid(`\`${field}\` names "${place}", which is on several maps: ${shown}. Say which, as in ${cure}.`);
+  throw invalid(
+    `\`${field}\` names "${place}", which is on several maps: ${firstFew(owners)}. Say which, as in ${cure}.`,
+  );
 }
 
 function noSuchPlace({ building, meter }: Visitor, name: string, field: string): Error {
   meter.spend(building.maps.reduce((sum, { places }) => sum + 2 * places.length, 0));
-  const byName = new Map(building.maps.flatMap(({ places }) => places.map((place) => [place.name, place])));
-  const places = [...byName.values()].sort((one, other) => (one.name < other.name ? -1 : 1));
-  return unknownPlace(field, name, places, meter);
+  const known = new Map<string, Place>();
+  for (const { places } of building.maps) for (const place of places) known.set(place.name, place);
+  return unknownPlace(field, name, [...known.values()].sort(byName), meter);
 }

@@ -4,7 +4,7 @@ import type { Direction } from '../contract/questions/directions.js';
 import type { RouteAnswer } from '../contract/questions/routes.js';
 import type { Ride, SiteAnswers, Walk } from '../contract/site-questions.js';
 import { joinDirections } from '../questions/directions/directions.js';
-import { arrivalText } from '../questions/directions/wording.js';
+import { arrivalText, titleOf } from '../questions/directions/wording.js';
 import { type Failure, messageFor } from '../questions/outcome.js';
 import { routeBetween } from '../questions/route.js';
 import { exceeds } from '../search/budget.js';
@@ -105,9 +105,14 @@ function directionsOf(visitor: Visitor, parts: Answer['parts'], walks: readonly 
   const { connectors } = visitor.building.site.description;
   const told = parts.map((part, at) => {
     if ('map' in part) return { directions: walks[at / 2].directions ?? [] };
-    const { label, stops } = connectors[part.connector];
+    const { connector } = part;
+    const { label, stops } = connectors[connector];
     const stop = stops[part.toStop];
-    return { connector: part.connector, label, to: stop.label ?? stop.map };
+    return {
+      connector,
+      title: titleOf({ name: connector, label }),
+      to: titleOf({ name: stop.map, label: stop.label }),
+    };
   });
   return joinDirections(told, visitor.answerFields.units);
 }

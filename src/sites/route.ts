@@ -2,7 +2,7 @@ import { ensureWithin } from '../base/limits.js';
 import type { SiteAnswers, SiteRequests } from '../contract/site-questions.js';
 import type { Failure } from '../questions/outcome.js';
 import { snappedEnds } from '../questions/point-reports.js';
-import { firstFailure, goalFault, orderFor } from '../questions/routes/journey.js';
+import { areEndsSound, findLegs, type LegFinder, orderFor } from '../questions/routes/journey.js';
 import type { RouteRules } from '../questions/routes/route-rules.js';
 import { exceeds } from '../search/budget.js';
 import type { End } from './floor.js';
@@ -11,7 +11,7 @@ import { findLeg } from './legs.js';
 import { endOf, endsOf } from './points.js';
 import { noRoute, presentLegs } from './present.js';
 import type { Leg } from './stop-search.js';
-import { bestOrderOf, type Tour, withBestHeadings } from './tour.js';
+import { bestOrderOf, withBestHeadings } from './tour.js';
 import type { Visitor } from './visitor.js';
 
 type Request = SiteRequests['route'];
@@ -27,7 +27,9 @@ export function route(visitor: Visitor, request: Request): Answer {
   const order = viaOrder === 'best' && points ? orderFor({ ...rules, via }, from, to, bestOrder) : undefined;
   const tour = { from, via: order?.map((at) => via[at]) ?? via, to, rules };
 
-  const legs = legsOf(visitor, tour, maxCost);
+  const paysForTurns = rules.turnCost > 0 && via.length > 0 && areEndsSound(rules, from, via, to);
+  const stops = paysForTurns ? withBestHeadings(visitor, tour) : tour.via;
+  const legs = findLegs(new SiteLegFinder(visitor, rules, maxCost), from, stops, to);
   const answer = Array.isArray(legs)
     ? presentLegs(visitor, tour, legs, maxCost)
     : noRoute(visitor, tour, legs.status, legs.leg);
@@ -37,7 +39,7 @@ export function route(visitor: Visitor, request: Request): Answer {
 }
 
 function rulesOfLastWalk(
-  { building }: Visitor,
+  { building, meter }: Visitor,
   { floor }: End,
   { within, inSight, seeThrough, partial }: Request,
 ): RouteRules {
@@ -46,25 +48,43 @@ function rulesOfLastWalk(
     within,
     inSight,
     partial,
-    seeThrough: seeThrough && seeThroughOn(floor.map, seeThrough, building),
+    seeThrough: seeThrough && seeThroughOn(floor.map, seeThrough, building, meter),
   });
 }
 
-function legsOf(visitor: Visitor, tour: Tour, maxCost: number): Leg[] | { status: Failure; leg: number } {
-  const { from, via, to, rules } = tour;
-  const faults = [...via.map(({ fault }) => fault), goalFault(to, rules)];
-  const hasTurns = rules.turnCost > 0 && via.length > 0 && !from.fault && !faults.some(Boolean);
-  const ends = [from, ...(hasTurns ? withBestHeadings(visitor, tour) : via), to];
-  const legs: Leg[] = [];
-  for (let leg = 0, spent = 0; leg <= via.length; leg++) {
-    const failure = firstFailure(from, faults[leg]);
-    if (failure !== undefined) return { status: failure, leg };
-    const [start, end, isLast] = [ends[leg], ends[leg + 1], leg === via.length];
-    const found = findLeg(visitor, start, end, isLast ? rules : end.floor.rules);
-    if (found === undefined) return { status: 'unreachable', leg };
-    spent += found.cost;
-    if (exceeds(spent, maxCost) && !(isLast && rules.partial)) return { status: 'over_budget', leg };
-    legs.push(found);
+/** How far a journey has got. */
+interface Progress {
+  readonly end: End;
+  readonly cost: number;
+  readonly legs: Leg[];
+}
+
+class SiteLegFinder implements LegFinder<End, Progress, Leg[]> {
+  /** `rules` are those of the last leg. `maxCost` is in the request's units, since each map has a scale of its own. */
+  constructor(
+    private readonly visitor: Visitor,
+    readonly rules: RouteRules,
+    private readonly maxCost: number,
+  ) {}
+
+  setOff(from: End): Progress {
+    return { end: from, cost: 0, legs: [] };
   }
-  return legs;
+
+  pass(progress: Progress, stop: End): Progress | Failure {
+    return this.advance(progress, stop, stop.floor.rules);
+  }
+
+  finish(progress: Progress, to: End): Leg[] | Failure {
+    const next = this.advance(progress, to, this.rules);
+    return typeof next === 'string' ? next : next.legs;
+  }
+
+  /** With `partial`, a leg may cost too much: `presentLegs` cuts it short. */
+  private advance({ end, cost, legs }: Progress, to: End, rules: RouteRules): Progress | Failure {
+    const leg = findLeg(this.visitor, end, to, rules);
+    if (leg === undefined) return 'unreachable';
+    if (exceeds(cost + leg.cost, this.maxCost) && !rules.partial) return 'over_budget';
+    return { end: to, cost: cost + leg.cost, legs: [...legs, leg] };
+  }
 }

@@ -1,15 +1,15 @@
 // What must hold of a site when it is written, and of its maps whenever it is asked.
 
 import { ensureWithin, type Limits } from '../base/limits.js';
-import { invalid } from '../base/refusal.js';
+import { invalid, Refusal } from '../base/refusal.js';
 import { quote } from '../contract/quote.js';
-import type { SiteDescription, SiteRequest } from '../contract/sites.js';
+import type { SiteDescription, SiteRequest, Stop } from '../contract/sites.js';
 import { named } from '../grid/features.js';
 import { rulersOf } from '../grid/frame.js';
 import { NO_CELL } from '../grid/lattice.js';
 import type { MapOutline } from '../grid/live-map.js';
 import { NAME_PATTERN, NAME_RULE } from '../grid/name.js';
-import { ensurePointOrPlace, type Site } from './site.js';
+import type { Site } from './site.js';
 
 /** What is stored of a site. Stored data must open for ever: a new field must be optional. */
 export type SitePlan = Pick<SiteDescription, 'maps' | 'connectors'>;
@@ -71,4 +71,13 @@ function ensureOnMap(site: Site, stop: number, map: MapOutline): void {
     throw invalid(`${where}, but a cell's column and row are whole numbers. Round it.`);
   if (rulersOf(map)[map.units].cellOf({ x, y }) === NO_CELL)
     throw invalid(`${where}, which is outside map "${map.id}". Give it in that map's default units, ${map.units}.`);
+}
+
+export function ensurePointOrPlace({ x, y, place }: Stop, field: string): void {
+  if (place === undefined ? x !== undefined && y !== undefined : x === undefined && y === undefined) return;
+  throw invalid(`\`${field}\` needs either \`x\` and \`y\`, or \`place\`.`);
+}
+
+export function siteIncomplete({ id }: Site, cause: string): Refusal {
+  return new Refusal('SITE_INCOMPLETE', `Site "${id}" cannot answer: ${cause} Mend that, or write the site anew.`);
 }

@@ -1,21 +1,22 @@
 import type { Cache } from '../base/cache.js';
-import { invalid, Refusal } from '../base/refusal.js';
+import type { Meter } from '../base/meter.js';
 import type { Connector, SiteDescription, Stop } from '../contract/sites.js';
 import type { LiveMap } from '../grid/live-map.js';
 import { MinHeap } from '../indexes/graph/min-heap.js';
 
-export type NamedConnector = Connector & { readonly name: string };
+type NamedConnector = Connector & { readonly name: string };
 
 /** Roughly, on the heap. */
 const BYTES_A_STOP = 200;
 const BYTES_A_FLOOR = 200;
+const STOPS_PER_UNIT = 8;
 
 export function siteKey(id: string): string {
   return `site ${id}`;
 }
 
 /**
- * One revision of a site, with its parts numbered. A floor is a map, by its place in `maps`. The stops of a connector
+ * One revision of a site, with its parts numbered. A floor is a map, by its index in `maps`. The stops of a connector
  * have numbers in a row, so that a ride goes from each to the next.
  */
 export class Site {
@@ -73,7 +74,7 @@ export class Site {
   }
 
   /** By floor: the least that any traveller pays in `perStop` between there and this one. */
-  leastFaresTo(goal: number): Float64Array {
+  leastFaresTo(goal: number, meter: Meter): Float64Array {
     if (this.fares[goal] !== undefined) return this.fares[goal];
     const { connectors, connectorOfStop, floorOfStop, stopsOn } = this;
     const fares = new Float64Array(this.maps.length).fill(Infinity);
@@ -84,7 +85,9 @@ export class Site {
       queue.push(fare, floor);
     };
     for (reach(goal, 0); queue.size > 0; ) {
-      const floor = queue.pop();
+      const [queuedAt, floor] = [queue.leastKey, queue.pop()];
+      if (queuedAt > fares[floor]) continue;
+      meter.spend(stopsOn[floor].length / STOPS_PER_UNIT);
       for (const stop of stopsOn[floor]) {
         const connector = connectorOfStop[stop];
         const fare = fares[floor] + connectors[connector].perStop;
@@ -112,13 +115,4 @@ export interface Building<Floor extends LiveMap = LiveMap> {
 
 export function buildingOf<Floor extends LiveMap>(site: Site, maps: readonly Floor[]): Building<Floor> {
   return { site, maps, stamp: [site, ...maps].map(({ revision }) => revision).join() };
-}
-
-export function ensurePointOrPlace({ x, y, place }: Stop, field: string): void {
-  if (place === undefined ? x !== undefined && y !== undefined : x === undefined && y === undefined) return;
-  throw invalid(`\`${field}\` needs either \`x\` and \`y\`, or \`place\`.`);
-}
-
-export function siteIncomplete({ id }: Site, cause: string): Refusal {
-  return new Refusal('SITE_INCOMPLETE', `Site "${id}" cannot answer: ${cause} Mend that, or write the site anew.`);
 }

@@ -8,7 +8,9 @@ const BYTES_AN_ENTRY = 12;
 const FIRST_ROOM = 256;
 
 /** The nodes above each stop in an index, stop after stop, with the costs between it and them. */
-interface Labels {
+interface LabelList {
+  /** Then one stop stands for all in a search from a spot, which can pass over dead ends. */
+  readonly areInTheOpen: boolean;
   /** By slot: where its entries end. It grows by a stop at a time, so work that is stopped is not lost. */
   readonly ends: number[];
   nodes: Int32Array;
@@ -21,8 +23,8 @@ interface Labels {
  */
 export class StopLabels<Spot> {
   bytes = 0;
-  /** They go with their index. */
-  private readonly labels = new WeakMap<UpwardGraph, Labels>();
+  /** By the graph that was searched, so that they are dropped with its index. */
+  private readonly labels = new WeakMap<UpwardGraph, LabelList>();
 
   constructor(
     readonly stamp: string,
@@ -32,8 +34,8 @@ export class StopLabels<Spot> {
   /** The cost from a spot to each stop, or with `isBackward` from each stop to it. */
   costsOf(hierarchy: Hierarchy<Spot>, spot: Spot, isBackward: boolean, meter: Meter): number[] {
     const upward = isBackward ? hierarchy.backward : hierarchy.forward;
-    const { ends, nodes, costs } = this.labelsIn(hierarchy, hierarchy.against(upward), meter);
-    const above = searchUpward(hierarchy, upward, spot, meter).costs;
+    const { areInTheOpen, ends, nodes, costs } = this.labelsIn(hierarchy, hierarchy.against(upward), meter);
+    const above = searchUpward(hierarchy, upward, spot, meter, areInTheOpen ? this.stops[0] : undefined).costs;
     let at = 0;
     const found = this.stops.map((stop, slot) => {
       let least = isBackward ? hierarchy.plainCost(stop, spot, meter) : hierarchy.plainCost(spot, stop, meter);
@@ -49,10 +51,11 @@ export class StopLabels<Spot> {
     return found;
   }
 
-  private labelsIn(hierarchy: Hierarchy<Spot>, upward: UpwardGraph, meter: Meter): Labels {
+  private labelsIn(hierarchy: Hierarchy<Spot>, upward: UpwardGraph, meter: Meter): LabelList {
     let labels = this.labels.get(upward);
     if (labels === undefined) {
-      labels = { ends: [], nodes: new Int32Array(FIRST_ROOM), costs: new Float64Array(FIRST_ROOM) };
+      const areInTheOpen = this.stops.every((stop) => hierarchy.isInTheOpen(stop));
+      labels = { areInTheOpen, ends: [], nodes: new Int32Array(FIRST_ROOM), costs: new Float64Array(FIRST_ROOM) };
       this.labels.set(upward, labels);
       this.bytes += BYTES_AN_ENTRY * FIRST_ROOM;
     }

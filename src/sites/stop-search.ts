@@ -1,7 +1,7 @@
 import { MinHeap } from '../indexes/graph/min-heap.js';
 import { NodeCosts } from '../indexes/graph/node-costs.js';
 import { Scratch } from '../indexes/query/scratch.js';
-import type { Guide } from './guide.js';
+import type { Heuristic } from './heuristic.js';
 import { type Network, NO_SLOT } from './network.js';
 import type { Visitor } from './visitor.js';
 
@@ -47,7 +47,7 @@ const scratch = new Scratch(NodeCosts.BYTES_PER_NODE + 9, (room) => ({
   queue: new MinHeap(),
 }));
 
-/** A* over the stops of a site or, without a guide, Dijkstra's algorithm. A thread has one at a time. */
+/** A* over the stops of a site or, without a heuristic, Dijkstra's algorithm. A thread has one at a time. */
 export class StopSearch {
   private readonly network: Network;
   private readonly nodes: ReturnType<typeof scratch.withRoom>;
@@ -59,7 +59,7 @@ export class StopSearch {
     private readonly visitor: Visitor,
     { floor, entries, first }: Start,
     public limit: number,
-    private readonly guide?: Guide,
+    private readonly heuristic?: Heuristic,
   ) {
     this.network = visitor.network;
     this.nodes = scratch.withRoom(this.network.site.stops.length << STATE_BITS, visitor.meter);
@@ -68,7 +68,7 @@ export class StopSearch {
     this.board(this.network.tables[floor].stops, entries, first, NO_STOP);
   }
 
-  /** The next stop to alight at, or `NO_STOP`. With a guide, one may come again at a lower cost. */
+  /** The next stop to alight at, or `NO_STOP`. With a heuristic, one may come again at a lower cost. */
   next(): number {
     const { queue, isOpen } = this.nodes;
     if (this.standing !== NO_STOP) this.walkOn(this.standing);
@@ -97,7 +97,7 @@ export class StopSearch {
   }
 
   private walkOn(stop: number): void {
-    if (this.costAt(stop) + (this.guide?.changing(stop) ?? 0) >= this.limit) return;
+    if (this.costAt(stop) + (this.heuristic?.changing(stop) ?? 0) >= this.limit) return;
     const { stops, walks } = this.visitor.pricedAt(stop);
     this.board(stops, walks, this.network.slotOf[stop] * stops.length, stop);
   }
@@ -132,11 +132,16 @@ export class StopSearch {
   }
 
   private offer(node: number, cost: number, boardedAt: number, walkedFrom: number): void {
-    const { guide } = this;
+    const { heuristic } = this;
     const { reached, isOpen, boarded, walked, queue } = this.nodes;
     if (cost * ROUNDING >= reached.costs[node]) return;
     const stop = node >> STATE_BITS;
-    const left = guide === undefined ? 0 : (node & STATE_MASK) === ALIGHTED ? guide.alighted(stop) : guide.aboard(stop);
+    const left =
+      heuristic === undefined
+        ? 0
+        : (node & STATE_MASK) === ALIGHTED
+          ? heuristic.alighted(stop)
+          : heuristic.aboard(stop);
     if (cost + left >= this.limit) return;
     reached.lower(node, cost);
     isOpen[node] = 1;

@@ -5,12 +5,12 @@ import { rulersOf } from '../grid/frame.js';
 import { distanceBetween } from '../grid/point.js';
 import type { Surface } from '../movement/surface.js';
 import type { Floor } from './floor.js';
-import { type Site, siteIncomplete } from './site.js';
-import { placeFault } from './site-rules.js';
+import type { Site } from './site.js';
+import { placeFault, siteIncomplete } from './site-rules.js';
 
 /**
- * The stops of one revision of a map that one kind of traveller can stand on, each in a slot, and the walks between
- * them. It is in shared memory, so a walk that one thread has priced serves all.
+ * The stops of one revision of a map that one kind of traveller can stand on, and the costs of the walks between them.
+ * A stop's slot is its index here. The table is in shared memory, so a walk that one thread has priced serves all.
  */
 export interface StopTable {
   /** In the cache, unless it serves only one request. */

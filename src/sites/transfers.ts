@@ -1,7 +1,7 @@
 import type { Meter } from '../base/meter.js';
 import type { Network } from './network.js';
 
-/** The connectors with the most stops are each a shaft, and all others count as one more. */
+/** A shaft is a connector, except that those with the fewest stops count as one, since there may be only this many. */
 const MOST_SHAFTS = 64;
 const WALKS_PER_UNIT = 48;
 
@@ -49,7 +49,7 @@ export class Transfers {
     this.isCurrent[this.shaftOf[stop]] = 0;
   }
 
-  /** A plain array, which is far quicker to make than a typed one. */
+  /** One value for each shaft, in a plain array, which is far quicker to make than a typed one. */
   byShaft(value: number): number[] {
     return this.stopsOf.map(() => value);
   }

@@ -6,8 +6,8 @@ import { type End, Floor, type WalkRequest } from './floor.js';
 import { ensureNamesMatch, fieldsOn, keyOfWalker } from './floor-fields.js';
 import { Landing } from './landing.js';
 import { Network } from './network.js';
-import { type Building, siteIncomplete, siteKey } from './site.js';
-import { unitsFault } from './site-rules.js';
+import { type Building, siteKey } from './site.js';
+import { siteIncomplete, unitsFault } from './site-rules.js';
 import { cachedTable, cacheTable, newTable, type StopTable, stampOf } from './stop-table.js';
 
 /** By floor, what `AskContext.misses` is for a map. */
@@ -15,7 +15,7 @@ export type SiteMisses = Map<number, Map<string, Miss>>;
 
 const UNITS_A_FLOOR = 20;
 
-/** Who one request to a site asks for. It looks at a floor only when the answer needs that. */
+/** For a site, what a `Traveller` is for a map: the state of one request. It looks at a floor only when the answer needs that. */
 export class Visitor {
   readonly meter: Meter;
   readonly network: Network;
@@ -41,7 +41,7 @@ export class Visitor {
     return { units: this.request.units ?? maps[0].units, revision: site.revision };
   }
 
-  /** The floor that is a map, which a request's `field` names. */
+  /** The floor of a map that the request's `field` names. */
   indexOf(map: string, field: string): number {
     const { site } = this.building;
     const index = site.floorOfMap.get(map);
@@ -86,7 +86,7 @@ export class Visitor {
     return tables[floor];
   }
 
-  /** The last network of this kind of traveller, or one with the tables of that which still hold. */
+  /** The cached network of this kind of traveller, or else a new one that reuses the tables of the unchanged floors. */
   private networkAvoiding(avoided: ReadonlySet<number>): Network {
     const { building, request, meter } = this;
     const { site, maps, stamp } = building;
@@ -97,7 +97,7 @@ export class Visitor {
 
     const disagreement = unitsFault(maps);
     if (disagreement !== undefined) throw siteIncomplete(site, disagreement);
-    ensureNamesMatch(building, request);
+    ensureNamesMatch(building, request, meter);
     const tables = maps.map((map, floor) => {
       const wanted = stampOf(site, map.revision);
       if (last?.tables[floor]?.stamp === wanted && !avoided.has(floor)) return last.tables[floor];
@@ -109,10 +109,10 @@ export class Visitor {
     return network;
   }
 
-  /** That of a floor's table, unless the request avoids shapes there. */
+  /** The cache key of a floor's table, unless the request avoids shapes there. */
   private keyOn(floor: number): string | undefined {
     const { site, maps } = this.building;
-    const fields = fieldsOn(maps[floor], this.request);
+    const fields = fieldsOn(maps[floor], this.request, this.meter);
     if (fields.avoid?.length) return undefined;
     return `stops ${site.id} ${maps[floor].id} ${keyOfWalker({ ...fields, turnCost: this.request.turnCost })}`;
   }

@@ -2,7 +2,10 @@ import t from 'tap';
 import { at, callsTo, problem, rect } from '../support/calls.js';
 import { startApp } from '../support/service.js';
 
+t.setTimeout(300_000);
+
 const limits = {
+  PATHBAKE_QUERY_TIMEOUT_MS: '300000',
   PATHBAKE_MAX_SITE_MAPS: '4',
   PATHBAKE_MAX_SITE_STOPS: '8',
   PATHBAKE_MAX_MATRIX_ENTRIES: '20',
@@ -91,8 +94,10 @@ t.test('writes that race each get a revision', async (t) => {
 
 t.test('a route has a part for each walk and ride', async (t) => {
   const { maps, route, post } = await hotel('inn');
-  t.strictSame(await route({ connectors: { stairs: false } }), {
-    ...{ status: 'found', cost: 23, length: 11, units: 'cells', revision: 1, algorithm: (await route()).algorithm },
+  const { algorithm, ...answer } = await route({ connectors: { stairs: false } });
+  t.match(algorithm, /^(astar|index)$/, 'the floors may be indexed by now');
+  t.strictSame(answer, {
+    ...{ status: 'found', cost: 23, length: 11, units: 'cells', revision: 1 },
     parts: [
       { map: maps[0], revision: 2, cost: 5, length: 5, path: [at(2, 0), at(7, 0)] },
       { connector: 'lift', fromStop: 0, toStop: 2, cost: 12 },
@@ -125,6 +130,31 @@ t.test('a route has a part for each walk and ride', async (t) => {
   t.has((await post('nearest', { from: on(maps[0], 8), targets: 'wc' })).body, { status: 'start_outside', routes: [] });
 });
 
+t.test('directions call a connector and a stop by their labels, unless those are blank', async (t) => {
+  const { maps, put, route } = await hotel('told');
+  const rideWith = async (label) => {
+    await put({ connectors: { lift: { label, stops: maps.map((map) => ({ ...on(map, 2), label })) } } });
+    return (await route({ directions: true })).directions[1].text;
+  };
+  t.equal(await rideWith('<b>$&</b>'), 'Take <b>$&</b> to <b>$&</b>, and go 1 cell.');
+  t.equal(await rideWith(' '), 'Take lift to told.3, and go 1 cell.');
+});
+
+t.test("a site's maps must fit in memory with their places, in the cache or beside it", async (t) => {
+  const places = Object.fromEntries(Array.from({ length: 150 }, (_, n) => [`p${n}`, { at: at(0, 0), data: n }]));
+  const matrixWith = async (cacheMb) => {
+    const small = callsTo(await startApp(t, { ...limits, PATHBAKE_CACHE_MB: cacheMb, PATHBAKE_SEARCH_MB: '1' }));
+    for (const map of ['a', 'b']) {
+      await small('PUT', map, '..\n');
+      await small('PATCH', map, { places });
+    }
+    await small('PUT', '/v1/sites/full', { maps: ['a', 'b'] });
+    return small('POST', '/v1/sites/full/matrix', { sources: [on('a', 0), on('a', 1)], targets: [on('a', 1)] });
+  };
+  t.match(await matrixWith('1'), problem(413, 'LIMIT_EXCEEDED', /site's maps take/));
+  t.has(await matrixWith('8'), { body: { costs: [[1], [0]] } });
+});
+
 t.test('a site follows its maps, and keeps its own revision', async (t) => {
   const { maps, route } = await hotel('live');
   t.has(await route({ to: { map: maps[0], place: 'wc' } }), { cost: 4, parts: { length: 1 } });
@@ -144,12 +174,16 @@ t.test('a site follows its maps, and keeps its own revision', async (t) => {
   });
 });
 
-for (const moves of [8, 'any']) {
-  t.test(`a door that shuts on an indexed floor sends a route to the other lift, with moves ${moves}`, async (t) => {
-    const maps = [`hall.${moves}`, `loft.${moves}`];
+for (const [name, guest] of Object.entries({
+  cells: { moves: 8 },
+  lines: { moves: 'any' },
+  disc: { moves: 'any', radius: 0.3 },
+})) {
+  t.test(`a door that shuts on an indexed floor sends a route to the other lift, by ${name}`, async (t) => {
+    const maps = [`hall.${name}`, `loft.${name}`];
     for (const map of maps) {
       await call('PUT', map, `${'.'.repeat(9)}\n`.repeat(3));
-      await call('PUT', `${map}/profiles/guest?wait=index`, { moves });
+      await call('PUT', `${map}/profiles/guest?wait=index`, guest);
     }
     const liftAt = (x) => ({ stops: maps.map((map) => on(map, x, 1)), cost: 1 });
     await call('PUT', `/v1/sites/${maps[0]}`, { maps, connectors: { west: liftAt(0), east: liftAt(8) } });

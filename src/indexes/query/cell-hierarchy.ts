@@ -75,7 +75,7 @@ export class CellHierarchy extends Hierarchy<number> {
   }
 
   /** Whether a cell is plain and has no wall beside it. Such a cell lies behind no dead end. */
-  private isInTheOpen(cell: number): boolean {
+  override isInTheOpen(cell: number): boolean {
     return this.surface.movesFrom(cell) === (1 << this.axes.moves) - 1 && !this.isNode(this.axes.spotOf(cell));
   }
 

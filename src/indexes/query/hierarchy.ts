@@ -52,6 +52,11 @@ export abstract class Hierarchy<End> {
   /** Finds the nodes in sight of an end. Knowing the route's `other` end, it may leave out some that cannot matter. */
   abstract look(end: End, other: End | undefined, entrance: Entrance, meter: Meter): void;
 
+  /** Whether `look` leaves out the same nodes for this `other` end as for any of which this holds. */
+  isInTheOpen(_end: End): boolean {
+    return false;
+  }
+
   /** Writes down the two coordinates by which `leastCost` knows an end. */
   abstract locate(end: End, place: Float64Array): void;
 

@@ -21,13 +21,22 @@ export function meet<End>(hierarchy: Hierarchy<End>, from: End, to: End, meter: 
   return meeting;
 }
 
-/** The costs between an end and every node and hub above it. They hold until the next query. */
-export function searchUpward<End>(hierarchy: Hierarchy<End>, upward: UpwardGraph, end: End, meter: Meter): NodeCosts {
+/**
+ * The costs between an end and every node and hub above it, less those that cannot matter to a route whose other end
+ * is `other`. They hold until the next query.
+ */
+export function searchUpward<End>(
+  hierarchy: Hierarchy<End>,
+  upward: UpwardGraph,
+  end: End,
+  meter: Meter,
+  other?: End,
+): NodeCosts {
   meeting.cost = Infinity;
   const [search, nobody] = searches.withRoom(hierarchy.nodeCount, meter);
   nobody.begin(hierarchy, upward, end, search, meeting);
   search.begin(hierarchy, upward, end, nobody, meeting);
-  hierarchy.look(end, undefined, search, meter);
+  hierarchy.look(end, other, search, meter);
   takeTurns(search, nobody, meter);
   meter.spend(search.count / 2);
   return search;

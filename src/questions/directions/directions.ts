@@ -23,7 +23,7 @@ export interface Itinerary {
 /** A part of a route over several maps: a walk with its own directions, or a ride between two walks. */
 export type Part =
   | { readonly directions: readonly Direction[] }
-  | { readonly connector: string; readonly label?: string; readonly to?: string };
+  | { readonly connector: string; readonly title: string; readonly to: string };
 
 interface Walk {
   /** The link that leads to it. */
@@ -86,9 +86,9 @@ export function joinDirections(parts: readonly Part[], units: Units): Direction[
       const kept = own.directions.slice(part === 0 ? 0 : 1, part === parts.length - 1 ? undefined : -1);
       return kept.map((direction) => ({ ...direction, part }));
     }
-    const { connector, label = connector, to } = own;
+    const { connector, title, to } = own;
     const [{ distance }] = (parts[part + 1] as Extract<Part, { directions: unknown }>).directions;
-    return [{ action: 'ride', distance, pathIndex: 0, part, connector, text: rideText(label, to, distance, units) }];
+    return [{ action: 'ride', distance, pathIndex: 0, part, connector, text: rideText(title, to, distance, units) }];
   });
 }
 

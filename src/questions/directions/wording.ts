@@ -29,7 +29,7 @@ export function turnText(
   return thenGo(turn + where, distance, units);
 }
 
-/** `destination` is what the ride leads to, where that has a name. */
+/** `destination` is what the ride leads to. That of a link has no name. */
 export function rideText(name: string, destination: string | undefined, distance: number, units: Units): string {
   return thenGo(`Take ${name}${destination === undefined ? '' : ` to ${destination}`}`, distance, units);
 }
@@ -49,6 +49,7 @@ function amountOf(distance: number, units: Units): string {
   return units !== 'cells' ? `${round} m` : `${round} ${round === 1 ? 'cell' : 'cells'}`;
 }
 
-function titleOf({ name, label }: Place): string {
+/** A blank label is none. */
+export function titleOf({ name, label }: Pick<Place, 'name' | 'label'>): string {
   return label?.trim() ? label : name;
 }

@@ -1,4 +1,3 @@
-import type { Geometry } from '../../contract/questions/directions.js';
 import type { PathPoint } from '../../contract/questions/routes.js';
 import type { Place } from '../../grid/features.js';
 import { rulersOf } from '../../grid/frame.js';
@@ -55,12 +54,4 @@ function yawOf({ yaw, units }: Place, { map, ruler }: Traveller): number | undef
     return x * facing.x + y * facing.y;
   };
   return Math.atan2(along({ x: 0, y: 1 }), along({ x: 1, y: 0 }));
-}
-
-/** A LineString has at least two positions, so a lone one is given twice. */
-export function geometryOf({ path, points }: Line, traveller: Traveller): Geometry {
-  traveller.list(points.length);
-  const given = path.length > 0 ? path : points.map((point) => traveller.ruler.pointAt(point));
-  const coordinates = (given.length > 1 ? given : [given[0], given[0]]).map(({ x, y }) => [x, y]);
-  return { type: 'LineString', coordinates };
 }

@@ -1,11 +1,13 @@
+import type { Geometry } from '../../contract/questions/directions.js';
 import type { RouteAnswer } from '../../contract/questions/routes.js';
 import { directionsFor } from '../directions/directions.js';
 import { messageFor } from '../outcome.js';
 import { snappedEnds } from '../point-reports.js';
 import type { Position } from '../position.js';
 import type { Traveller } from '../traveller.js';
-import { dressed, geometryOf } from './dress.js';
+import { dressed } from './dress.js';
 import { type Journey, stopsInOrder } from './journey.js';
+import type { Line } from './line.js';
 import type { Priced, Router } from './router.js';
 
 /** An answer with the fields that every route has, and no route yet. */
@@ -52,4 +54,12 @@ export function presentRoute(router: Router, journey: Journey<Priced>, from: Pos
   if (algorithm === 'astar') answer.expanded = router.tally.expanded;
   if (traveller.isAnyAngle) answer.exact = traveller.isExact;
   return answer;
+}
+
+/** A LineString has at least two positions, so a lone one is given twice. */
+function geometryOf({ path, points }: Line, traveller: Traveller): Geometry {
+  traveller.list(points.length);
+  const given = path.length > 0 ? path : points.map((point) => traveller.ruler.pointAt(point));
+  const coordinates = (given.length > 1 ? given : [given[0], given[0]]).map(({ x, y }) => [x, y]);
+  return { type: 'LineString', coordinates };
 }

@@ -1,18 +1,19 @@
 import { type Limits, overLimit } from '../../base/limits.js';
-import { mapKey } from '../../grid/cached-maps.js';
-import { type Building, buildingOf, type Site, siteIncomplete, siteKey } from '../../sites/site.js';
+import { bytesOver, mapKey } from '../../grid/cached-maps.js';
+import { type Building, buildingOf, type Site, siteKey } from '../../sites/site.js';
+import { siteIncomplete } from '../../sites/site-rules.js';
 import type { Revision } from '../maps/outline.js';
 import type { Repository } from '../maps/repository.js';
 import type { Sites } from './sites.js';
 
 interface Gathered {
   readonly building: Building<Revision>;
-  /** Those of the cached maps, when all of its own were last found to be the latest. */
+  /** The count of changes to any map, when the building's maps were last found to be the latest. */
   changes: number;
   usesLeft: number;
 }
 
-/** To look at each map is also to tell the cache that it is in use, so that is done now and then regardless. */
+/** Looking up each map tells the cache that it is in use, so that is done now and then even if none has changed. */
 const USES_BETWEEN_LOOKS = 256;
 const BYTES_A_MAP = 128;
 const LOADS_AT_ONCE = 4;
@@ -60,10 +61,12 @@ export class Buildings {
       for (const [at, map] of (await Promise.all(ids.map((id) => repository.maps.get(id)))).entries()) {
         if (map === undefined) throw siteIncomplete(site, `Its map "${ids[at]}" has been deleted.`);
         maps.push(map);
+        bytes += bytesOver(map);
         if (!bases.has(map.base.digest)) bytes += map.base.codes.byteLength;
         bases.add(map.base.digest);
       }
-      if (bytes > limits.searchBytes)
+      // What fits in the cache is within its budget, and `held` would give it anyway.
+      if (bytes > Math.max(limits.searchBytes, limits.cacheBytes))
         throw overLimit(limits, 'searchBytes', `The site's maps take over ${bytes} bytes`);
     }
     return maps;

@@ -12,7 +12,7 @@ import type { Revision } from '../maps/outline.js';
 import { Buildings } from './buildings.js';
 import type { Sites } from './sites.js';
 
-/** Less than handing one more map to a thread costs. */
+/** A question may stay on the event loop longer by this for each map, since handing a map to a thread costs more. */
 const UNITS_A_MAP = 400;
 const MOST_EXTRA_UNITS = 20_000;
 

@@ -14,7 +14,7 @@ import { ensureConditions } from '../writes/conditions.js';
 import type { Writer } from '../writes/map-writer.js';
 import type { Reviser } from '../writes/reviser.js';
 
-export interface SitesParts {
+interface SitesParts {
   readonly store: Store;
   readonly repository: Repository;
   readonly reviser: Reviser;
@@ -62,7 +62,9 @@ export class Sites implements StoreWatcher {
       const heads = await store.list({ prefix: SITE_MARK + prefix, after: SITE_MARK + last, limit: LISTED_AT_ONCE });
       for (const head of heads) {
         if (sites.length === limit || bytes >= limits.bodyBytes) return { sites, next: last };
-        last = sites[sites.push(describe(head)) - 1].id;
+        const site = describe(head);
+        sites.push(site);
+        last = site.id;
         bytes += head.summary.length;
       }
       if (heads.length < LISTED_AT_ONCE) return { sites, next: null };

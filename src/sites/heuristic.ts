@@ -7,7 +7,7 @@ import type { Network } from './network.js';
 import type { Leg, Start } from './stop-search.js';
 
 /** The heuristic of a search for one goal. */
-export class Guide {
+export class Heuristic {
   /** By shaft: the least cost on foot from any of its stops on the goal's floor, and the first and last of those. */
   private readonly onFoot: number[];
   private readonly firstExit: number[];
@@ -35,7 +35,7 @@ export class Guide {
       this.lastExit[shaft] = Math.max(this.lastExit[shaft], stops[slot]);
     }
     this.leaving = transfers.leavingCosts(this.onFoot, meter);
-    this.fares = site.leastFaresTo(floor);
+    this.fares = site.leastFaresTo(floor, meter);
   }
 
   /** A cheap way to the goal by one ride, with which a search can pass over most others. */
