@@ -41,7 +41,7 @@ export interface Section {
   readonly name: string;
   readonly title: string;
   /** What is measured and how, in Markdown. It is printed above the rows. */
-  readonly method?: string;
+  readonly method: string;
   /** It takes so long that it runs only when `--only` names it. */
   readonly isOnRequest?: boolean;
   run(setup: Setup): Promise<Findings>;

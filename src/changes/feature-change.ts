@@ -1,7 +1,7 @@
 import type { Limits } from '../base/limits.js';
 import type { Meter } from '../base/meter.js';
 import { type Feature, named } from '../grid/features.js';
-import { rulersOf } from '../grid/frame.js';
+import { rulersOf, type Units } from '../grid/frame.js';
 import type { Warning } from '../grid/grid-map.js';
 import { applied, type FeatureChange, type MapChange, type MapOutline } from '../grid/live-map.js';
 import { NO_SPANS } from '../grid/spans.js';
@@ -28,19 +28,20 @@ export function withFeatures(
     feature ? boundsOfFeature(feature, rulersOf(map), meter) : 'nowhere';
   const before = features.map(({ list, name }) => boundsOf(named<Feature>(map[list], name)));
   const after = features.map(({ feature }) => boundsOf(feature));
-  const strays = features.filter(({ feature }, at) => feature && after[at] === 'nowhere');
+  const strays = features.flatMap(({ list, name, feature }, at) =>
+    feature && after[at] === 'nowhere' ? { field: `${list}.${name}`, units: feature.units } : [],
+  );
   return {
     change,
     bounds: [...before, ...after].reduce(joinBounds, 'nowhere'),
-    warnings: strays.length > 0 ? [offTheMap(strays)] : [],
+    warnings: offTheMap(strays),
   };
 }
 
 /** It is no refusal, since a sensor may well report what lies beyond the map's edge. */
-function offTheMap([{ list, name, feature }, ...others]: readonly FeatureChange[]): Warning {
+export function offTheMap([first, ...others]: readonly { field: string; units: Units }[]): Warning[] {
+  if (first === undefined) return [];
   const more = others.length > 0 ? `, as do ${others.length} more` : '';
-  return {
-    code: 'OFF_THE_MAP',
-    message: `"${list}.${name}" lies wholly off the map in ${feature?.units} units${more}. Check its points, and "units".`,
-  };
+  const message = `"${first.field}" lies wholly off the map in ${first.units} units${more}. Check its points, and "units".`;
+  return [{ code: 'OFF_THE_MAP', message }];
 }

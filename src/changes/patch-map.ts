@@ -5,7 +5,7 @@ import type { PatchRequest } from '../contract/changes.js';
 import { FEATURE_KINDS, FEATURES } from '../contract/features.js';
 import { quote } from '../contract/quote.js';
 import { cellsOf } from '../grid/cover.js';
-import { rulerOf } from '../grid/frame.js';
+import { rulerOf, type Units } from '../grid/frame.js';
 import { applied, type FeatureChange, type LiveMap, type MapOutline } from '../grid/live-map.js';
 import { NAME_PATTERN, NAME_RULE } from '../grid/name.js';
 import { ensureShapeAdmitted, ensureShapesWithin } from '../grid/shape.js';
@@ -22,7 +22,7 @@ import {
 } from '../grid/spans.js';
 import { BASIC_TERRAINS, type Terrain } from '../grid/terrain.js';
 import { boundsOfCells, joinBounds } from './bounds.js';
-import { type BoundedChange, withFeatures } from './feature-change.js';
+import { type BoundedChange, offTheMap, withFeatures } from './feature-change.js';
 import { featureFrom } from './feature-rules.js';
 
 /** The warnings that count cells, and so do not outlast a change to them. */
@@ -50,6 +50,7 @@ export function changeFor(map: LiveMap, request: PatchRequest, limits: Limits, m
 
   const terrains = terrainsAfter(map, request.terrains ?? {}, limits);
   const ruler = rulerOf(map, units);
+  const strays: { field: string; units: Units }[] = [];
   const painted = edits.reduce((under: Spans, { shape, terrain }, at) => {
     const code = terrains.findIndex(({ name }) => name === terrain) + 1;
     if (code === 0) {
@@ -60,7 +61,9 @@ export function changeFor(map: LiveMap, request: PatchRequest, limits: Limits, m
     }
     ensureShapeAdmitted(ruler, shape, `edits[${at}].shape`);
     meter.spend(under.length / 256);
-    return overlaid(under, withValue(cellsOf([shape], ruler, meter), code));
+    const covered = cellsOf([shape], ruler, meter);
+    if (covered.length === 0) strays.push({ field: `edits[${at}]`, units });
+    return overlaid(under, withValue(covered, code));
   }, NO_SPANS);
   const cells = againstBase(painted, map.base.codes, meter);
   const near = partOf(map.edits, cells.at(0) ?? 0, cells.at(-2) ?? 0);
@@ -72,7 +75,8 @@ export function changeFor(map: LiveMap, request: PatchRequest, limits: Limits, m
   const features = featuresOf({ ...map, terrains }, request, limits, meter);
   const bounded = withFeatures(map, features, limits, meter);
   const bounds = request.terrains ? null : joinBounds(bounded.bounds, boundsOfCells(painted, ruler.lattice));
-  return { change: { fields, cells: isEdit ? cells : NO_SPANS, features }, bounds, warnings: bounded.warnings };
+  const warnings = [...offTheMap(strays), ...bounded.warnings];
+  return { change: { fields, cells: isEdit ? cells : NO_SPANS, features }, bounds, warnings };
 }
 
 /** The very list that the map has, if nothing changes. */

@@ -4,7 +4,7 @@ import { Choice, Strict } from './building-blocks.js';
 import { decimal } from './decimal.js';
 import { CornersSchema, UnitsSchema, type Where } from './geometry.js';
 import { parseWhere } from './point-option.js';
-import { PathStyleSchema } from './questions/routes.js';
+import { PathStyleSchema, ROUTE_OPTIONS } from './questions/routes.js';
 import { TRAVELLER_FIELDS, type TravellerRequest } from './questions/traveller.js';
 import { quote } from './quote.js';
 import { readUrlValues } from './validate.js';
@@ -42,6 +42,9 @@ export const ImageQuerySchema = Strict({
       description: 'An end that is outside or not usable moves to the nearest usable centre within this distance.',
     }),
   ),
+  within: ROUTE_OPTIONS.within,
+  inSight: ROUTE_OPTIONS.inSight,
+  partial: ROUTE_OPTIONS.partial,
   explored: Type.Optional(Type.Boolean({ description: 'Tints blue the cells that A* expanded to find the route.' })),
   units: Type.Optional(UnitsSchema),
   profile: TRAVELLER_FIELDS.profile,

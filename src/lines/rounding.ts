@@ -49,14 +49,16 @@ export class Corner {
 
   /** The corner itself, for a line without a radius. */
   get tip(): Vertex {
-    return { ...this.place, edges: [this.vectorTo(-1, 0), this.vectorTo(0, -1)] };
+    // Spreading the point here would double the time of a line on a changing map.
+    const { x, y } = this.place;
+    return { x, y, edges: [this.vectorTo(-1, 0), this.vectorTo(0, -1)] };
   }
 
   /** Where two sides meet that touch the arc, given their normals in turn. */
   vertexBetween(before: Point, after: Point, radius: number): Vertex {
     const reach = radius / (1 + dot(before, after));
-    const point = this.pointAt(reach * (before.x + after.x), reach * (before.y + after.y));
-    return { ...point, edges: [this.vectorTo(-after.y, after.x), this.vectorTo(before.y, -before.x)] };
+    const { x, y } = this.pointAt(reach * (before.x + after.x), reach * (before.y + after.y));
+    return { x, y, edges: [this.vectorTo(-after.y, after.x), this.vectorTo(before.y, -before.x)] };
   }
 
   /** From its own coordinates to the plane's. */

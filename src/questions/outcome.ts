@@ -11,14 +11,13 @@ type Blocked = Pick<Position, 'cell'>;
 
 const FOUND = { status: 'found' } as const;
 
-const SNAP = 'Set `snap` to the distance that it may be moved to a usable cell';
-
 const MESSAGES: Readonly<Record<Failure, (traveller: Traveller, position: Blocked) => string>> = {
-  start_outside: (traveller) => `The start is ${outside(traveller)}. ${SNAP}.`,
-  goal_outside: (traveller) => `The goal is ${outside(traveller)}. ${SNAP}, or use \`partial\`.`,
-  start_blocked: (traveller, { cell }) => `The start is blocked by ${obstacleAt(traveller, cell)}. ${SNAP}.`,
+  start_outside: (traveller) => `The start is ${outside(traveller)}. ${snapAdvice(traveller)}.`,
+  goal_outside: (traveller) => `The goal is ${outside(traveller)}. ${snapAdvice(traveller)}, or use \`partial\`.`,
+  start_blocked: (traveller, { cell }) =>
+    `The start is blocked by ${obstacleAt(traveller, cell)}. ${snapAdvice(traveller)}.`,
   goal_blocked: (traveller, { cell }) =>
-    `The goal is blocked by ${obstacleAt(traveller, cell)}. ${SNAP}, or use \`within\` or \`partial\`.`,
+    `The goal is blocked by ${obstacleAt(traveller, cell)}. ${snapAdvice(traveller)}, or use \`within\` or \`partial\`.`,
   unreachable: () =>
     "No route leads there for this traveller. The map's `/image?view=regions` shows which areas are joined.",
   over_budget: () => 'No route costs `maxCost` or less.',
@@ -42,6 +41,12 @@ export function outcomeFrom(
 
 export function startFailure({ fault }: Position): Failure | undefined {
   return fault && `start_${fault}`;
+}
+
+function snapAdvice({ snap }: Traveller): string {
+  return snap
+    ? 'No usable cell is within `snap` of it. Check the point, or raise `snap`'
+    : 'Set `snap` to the distance that it may be moved to a usable cell';
 }
 
 function outside(traveller: Traveller): string {

@@ -13,11 +13,14 @@ import { type AskContext, Traveller } from './traveller.js';
 
 /** What a picture of the map shows of a traveller and a route. */
 export function sketch(map: LiveMap, request: ImageRequest, given: AskContext): Sketch {
-  const { pathStyle, spacing, view, explored } = request;
+  const { pathStyle, spacing, view, explored, within, inSight, partial } = request;
   // Points are drawn and not listed, so only the map bounds them, unless `spacing` makes more.
   const listedCells = spacing === undefined ? Infinity : given.limits.listedCells;
   const traveller = new Traveller(map, request, { ...given, limits: { ...given.limits, listedCells } });
-  const { ground, ruler } = traveller;
+  const { ruler } = traveller;
+  // A line keeps its own radius, and its ground knows of none. The cells that a disc fits show the doors that stop it.
+  const isHidingRadius = view === 'regions' && traveller.ground.rules.lines?.radius;
+  const { ground } = isHidingRadius ? new Traveller(map, { ...request, moves: 8 }, given) : traveller;
   if (request.from === undefined || request.to === undefined) return { ground, view };
 
   const from = positionOf(traveller, request.from, 'from');
@@ -26,6 +29,9 @@ export function sketch(map: LiveMap, request: ImageRequest, given: AskContext): 
     pathStyle: pathStyle === 'none' ? undefined : pathStyle,
     spacing,
     trace: explored,
+    within,
+    inSight,
+    partial,
   });
   const markOf = ({ cell, point }: Position): Point | undefined =>
     cell === NO_CELL ? undefined : onPlane(ruler, point);

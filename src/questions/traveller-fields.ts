@@ -63,7 +63,7 @@ function ensureAgree({ moves, corners, radius, size, keepAway }: TravellerFields
 
 export function notAtAnyAngle(what: string): Refusal {
   return invalid(
-    `${what} is about moves from cell to cell, and does not go with \`"moves":"any"\`. Leave one out, or use 8 moves.`,
+    `${what} is about moves from cell to cell, and does not go with \`"moves":"any"\`. Leave it out, or send \`"moves":8\`, which also overrules a profile.`,
   );
 }
 

@@ -61,6 +61,7 @@ t.test('the message of a failure names what to look at', async (t) => {
     t.match(route({ [end]: P(1, 0) }).message, /by terrain "wall"\. Set `snap` to the distance/);
     t.match(route({ [end]: P(3, 0) }).message, 'x from 0 to 2 and y from 0 to 1 with `"units":"cells"`');
   }
+  t.match(route({ to: P(9, 0), snap: 1 }).message, 'or raise `snap`');
   const placed = frame(0.1, P(-1, 2));
   const outside = (fields) => scene('A#B .#.', fields).route().message;
   t.match(outside(placed), 'x from -1 to -0.7 and y from 2 to 2.2 with `"units":"world"`');

@@ -32,7 +32,7 @@ const PATH_OPTIONS = {
   geojson: Type.Optional(Type.Boolean({ description: 'Adds `geometry`, the line as GeoJSON.' })),
 };
 
-const ROUTE_OPTIONS = {
+export const ROUTE_OPTIONS = {
   ...PATH_OPTIONS,
   via: Type.Optional(Type.Array(WhereSchema, { description: 'Points or places to pass on the way.' })),
   viaOrder: Type.Optional(
