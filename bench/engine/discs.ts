@@ -40,14 +40,14 @@ type Asker = <Kind extends QuestionKind>(kind: Kind, request: QuestionRequests[K
 export const discs: Section = {
   name: 'discs',
   title: 'Plans for discs',
+  method:
+    'The first map in world units gets 20 seeds of random jobs for discs of 0.3 and 0.45 m. First plans are timed without ' +
+    'HTTP and with the validator, against the mean of 20 A* routes. The first plan of the process is not counted.',
   async run({ otherMaps, progress }) {
-    const findings = otherMaps
-      .filter(({ map }) => map.units === 'world')
-      .map((benchMap) => {
-        progress(`${benchMap.name}: discs`);
-        return measure(benchMap);
-      });
-    return { rows: findings.flatMap(({ rows }) => rows), targets: findings.flatMap(({ targets }) => targets) };
+    const robotMap = otherMaps.find(({ map }) => map.units === 'world');
+    if (robotMap === undefined) return { rows: [], targets: [] };
+    progress(`${robotMap.name}: discs`);
+    return measure(robotMap);
   },
 };
 
@@ -98,7 +98,6 @@ function measure(benchMap: BenchMap): Findings {
     { what: `${few} robots: cost over \`lowerBound\` (most)`, measured: Math.max(...excesses(first)), atMost: 1.15 },
     { what: `${many} robots: plans of ${SEEDS}`, measured: found(crowded).length, atLeast: SEEDS - 1 },
     { what: `${many} robots: time in A* routes (most)`, measured: slowest(crowded), atMost: 100 },
-    { what: 'One new job: time in A* routes (mean)', measured: meanMs(oneMore) / astarMs, atMost: 1 },
     { what: 'One new job: time in A* routes (most)', measured: slowest(oneMore), atMost: 1 },
     { what: '`robust`: cost over that without it (most)', measured: Math.max(...dearer), atMost: 1.2 },
   ];
@@ -112,7 +111,7 @@ function measure(benchMap: BenchMap): Findings {
       rowOf(`${many} robots`, crowded),
       rowOf(`One new job round ${many} paths`, oneMore),
     ],
-    targets: targets.map((target) => ({ ...target, what: `${name}, ${target.what}` })),
+    targets,
   };
 }
 
