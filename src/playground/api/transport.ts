@@ -57,5 +57,17 @@ async function fetchOnce(request: Request): Promise<Response> {
     },
     flush: () => clearTimeout(watchdog),
   });
-  return new Response(response.body?.pipeThrough(watched), response);
+  const body = response.body?.pipeThrough(watched);
+  const isEndless = response.headers.get('content-type')?.startsWith('text/event-stream');
+  return new Response(body && !isEndless ? await whole(body) : body, response);
+}
+
+/**
+ * So that an answer which breaks off is tried again. `Response` could gather it too, but Firefox logs an error whenever
+ * the page abandons one that does.
+ */
+async function whole(body: ReadableStream<BlobPart>): Promise<Blob> {
+  const chunks: BlobPart[] = [];
+  await body.pipeTo(new WritableStream({ write: (chunk) => void chunks.push(chunk) }));
+  return new Blob(chunks);
 }
