@@ -29,10 +29,12 @@ const shownAddress = computed(() => {
 
 /** Opens what the address names, and from then on keeps the two in step. */
 export function followAddress(): void {
-  addEventListener('hashchange', () => open(readAddress(location.hash)));
+  // Not `location`, which a delayed rewrite may have put back since.
+  addEventListener('hashchange', ({ newURL }) => open(readAddress(new URL(newURL).hash)));
   effect(() => {
     const hash = opening.value ? undefined : shownAddress.value;
-    const timer = hash ? setTimeout(() => history.replaceState(null, '', hash), ADDRESS_DELAY_MS) : undefined;
+    const rewrite = (): unknown => hash !== location.hash && history.replaceState(null, '', hash);
+    const timer = hash ? setTimeout(rewrite, ADDRESS_DELAY_MS) : undefined;
     return () => clearTimeout(timer);
   });
   enter();
