@@ -14,6 +14,12 @@ async function startWithSamples(t) {
   return service;
 }
 
+/** The page gives the planner only a few seconds, which a loaded machine may miss. */
+const patiently = (visit) =>
+  visit.intercept('POST', '**/plan', (route) =>
+    route.fallback({ postData: { ...route.request().postDataJSON(), timeoutMs: 300_000 } }),
+  );
+
 inBrowser(t, { start: startWithSamples }, (scenario) => {
   scenario('a first visit shows a route at once, and so does the sample building', async (t, scene) => {
     const visit = await scene.visit('');
@@ -110,7 +116,7 @@ inBrowser(t, { start: startWithSamples }, (scenario) => {
 
   scenario('a fleet is scattered, and its plan is played and scrubbed', async (t, scene) => {
     await scene.call('PUT', '', YARD.text);
-    const visit = await scene.open('from=1,2');
+    const visit = await scene.open('from=1,2', patiently);
     await visit.choose('Fleet');
     await visit.read('.answer', 'Robots9');
     await visit.type({ Robots: 4 });
@@ -144,4 +150,23 @@ inBrowser(t, { start: startWithSamples }, (scenario) => {
     await visit.asked('"radius":0.4');
     t.ok(await visit.read('.answer:not(.asking)', 'No collisions'));
   });
+
+  scenario.onDesktop(
+    'the warehouse gets as many discs as have room, and a plan is not waited for long',
+    async (t, scene) => {
+      const visit = await scene.visit('#warehouse?from=2,5.8', patiently);
+      await visit.choose('Disc');
+      await visit.type({ Radius: 0.4 });
+      await visit.choose('Fleet');
+      await visit.read('.answer:not(.asking)', 'No collisions');
+      const { agents, timeoutMs } = await visit.asked('/plan');
+      t.ok(agents.length > 2 && agents.length < 12, `${agents.length} discs`);
+      t.same([await visit.field('Robots').inputValue(), timeoutMs], [String(agents.length), 5000]);
+
+      const json = { status: 'limit_reached', revision: 1, agents: [] };
+      await visit.intercept('POST', '**/plan', (route) => route.fulfill({ json }));
+      await visit.type({ Robots: 24 });
+      t.match(await visit.read('.answer', 'No plan'), /None was found in 5 seconds.*use fewer robots/);
+    },
+  );
 });

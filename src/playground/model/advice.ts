@@ -1,9 +1,9 @@
 import type { Point } from '../api/types.js';
+import { PLANNING_SECONDS } from './fleet.js';
 import { pointOfEnd } from './markers.js';
 import { geometry, snapshot } from './open-map.js';
-import { outcome } from './outcome.js';
 import { connectors } from './site.js';
-import { type End, topic } from './topic.js';
+import type { End } from './topic.js';
 import { bodyInUse, snaps, terrainChanges } from './traveller.js';
 import { capitalised, coordinates, listed } from './words.js';
 
@@ -11,9 +11,13 @@ import { capitalised, coordinates, listed } from './words.js';
 
 const LETTERS: Record<End, string> = { start: 'A', goal: 'B' };
 
+const PLAN_FAULTS: Record<string, string | undefined> = {
+  limit_reached: `None was found in ${PLANNING_SECONDS} seconds. The robots may have too little room to pass.`,
+  no_plan: 'The robots cannot all get past each other.',
+};
+
 /** What went wrong and what to do about it, for a status that the page knows. */
 export function adviceOn(status: string): string | undefined {
-  if (topic.value === 'fleet' && outcome.value?.plan) return either('scatter again', 'use fewer robots', shrinking());
   const [end, fault] = status.split('_') as [End, string];
   if (fault === 'outside') return `${LETTERS[end]} is off the map. ${either('click the map to place it')}`;
   if (fault === 'blocked') {
@@ -26,6 +30,12 @@ export function adviceOn(status: string): string | undefined {
   const riding = connectors.value.some(({ active }) => !active) && 'take a lift or stairs that you unticked';
   const cures = either(riding, isShut && 'untick a door', shrinking(), ...pricing, 'paint a way through', 'add a link');
   return `No way leads from A to B. ${cures}`;
+}
+
+/** The same for a fleet. Its other failures are all of a robot's start. */
+export function adviceOnPlan(status: string): string {
+  const fault = PLAN_FAULTS[status] ?? 'A robot cannot stand where it starts.';
+  return `${fault} ${either('scatter again', 'use fewer robots', shrinking())}`;
 }
 
 /** A word on a marker that the service moved. */

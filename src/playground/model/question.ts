@@ -70,8 +70,8 @@ function callOnMap(): Call | undefined {
     case 'sight':
       return from ? { kind: 'visible', body: { from, range: range.value, terrain } } : undefined;
     case 'fleet': {
-      const agents = fleet.value?.agents ?? [];
-      return agents.length > 0 ? { kind: 'plan', body: { ...traveller.value, agents } } : undefined;
+      const body = fleet.value?.request;
+      return body?.agents.length ? { kind: 'plan', body } : undefined;
     }
     case 'regions':
       return undefined;

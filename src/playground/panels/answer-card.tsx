@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Point } from '../api/types.js';
-import { adviceOn, wordOnSnap } from '../model/advice.js';
+import { adviceOn, adviceOnPlan, wordOnSnap } from '../model/advice.js';
 import { walks } from '../model/directions.js';
 import { fleet } from '../model/fleet.js';
 import { reload } from '../model/follow.js';
@@ -24,7 +24,7 @@ export function AnswerCard(): VNode {
 }
 
 function NoQuestion(): VNode {
-  if (fleet.value?.agents.length !== 0) return <p>{TOPICS[topic.value].purpose}</p>;
+  if (fleet.value?.request.agents.length !== 0) return <p>{TOPICS[topic.value].purpose}</p>;
   return <Failure title="No room for a fleet" detail={adviceOn(fleet.value.status) ?? 'Drag A to wider ground.'} />;
 }
 
@@ -39,7 +39,8 @@ function Answer(answer: Outcome): VNode {
       </Failure>
     );
   }
-  const verdict = route ?? reach ?? sight ?? plan;
+  if (plan && plan.status !== 'found') return <Failure title="No plan" detail={adviceOnPlan(plan.status)} />;
+  const verdict = route ?? reach ?? sight;
   const status = verdict?.status ?? flow?.unusable.map(({ reason }) => `goal_${reason}`).at(0) ?? 'found';
   const snapped: { from?: Point; to?: Point } = (route ?? reach)?.snapped ?? { to: flow?.snapped?.[0]?.point };
   return (
