@@ -4,6 +4,7 @@ import { draw } from '../support/drawn-map.js';
 import { eventually } from '../support/eventually.js';
 import { inBrowser } from './browser.js';
 import { ACROSS, channelsOf, doorOver, isDark, isGrey, sample, terrainsAt, YARD } from './playground-maps.js';
+import { PATIENCE_MS } from './playground-visit.js';
 
 const ISLANDS = draw(`
   .-.#.#.#.#.
@@ -26,8 +27,8 @@ inBrowser(t, {}, (scenario) => {
     await visit.choose('Regions');
     const at = await visit.survey(ISLANDS);
     const spots = [1, 0, 2, 4, 6, 8, 10].map((x) => at(x, 1));
-    const [, ...islands] = await visit.looks('the shallows part the islands', spots, isDark);
-    t.equal(new Set(islands).size, 6);
+    const areParted = (shallows, ...islands) => isDark(shallows) && new Set(islands).size === islands.length;
+    const [, ...islands] = await visit.looks('the shallows part the islands', spots, areParted);
     t.same(islands.filter(isGrey), [], 'no region looks blocked');
     await visit.click(at(1, 1));
     await visit.read('.readout', 'Terrainshallows, blocked');
@@ -134,10 +135,10 @@ inBrowser(t, {}, (scenario) => {
     }
     const shift = async () =>
       Math.round(((await visit.survey(YARD))(0, 0)[0] - at(0, 0)[0]) / (at(1, 0)[0] - at(0, 0)[0]));
-    await eventually('the map has moved two cells', async () => (await shift()) === 2);
+    await eventually('the map has moved two cells', async () => (await shift()) === 2, PATIENCE_MS);
     await visit.gone('.leaflet-zoom-anim');
     await visit.press('Fit the map');
-    await eventually('the map is back', async () => (await shift()) === 0);
+    await eventually('the map is back', async () => (await shift()) === 0, PATIENCE_MS);
     t.notOk((await scene.call('GET', '')).edited);
   });
 
@@ -148,7 +149,7 @@ inBrowser(t, {}, (scenario) => {
     const spot = (await visit.survey(field))(34, 30);
     const goal = visit.page.locator('.stage .goal');
     // A browser that stalls may take a touch for a long press.
-    await eventually('a touch counts as a tap', () => visit.touch([spot]).then(() => goal.count()), 120_000);
+    await eventually('a touch counts as a tap', () => visit.touch([spot]).then(() => goal.count()), PATIENCE_MS);
     t.match(await visit.asked('/route'), { to: { x: 34, y: 30 } });
   });
 

@@ -9,7 +9,7 @@ const FAILED_REQUEST = /^Failed to load resource: .*?(\d{3}|ERR_\w+)/;
 const SCREENSHOT_STYLE = 'sha256-YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA=';
 
 /** For a loaded machine. Nothing waits this long unless it fails. */
-const PATIENCE_MS = 120_000;
+export const PATIENCE_MS = 120_000;
 
 /** The playground in a tab, with a method for each thing that a user does there. */
 export class Visit {

@@ -7,6 +7,7 @@ import { freePort } from '../support/free-port.js';
 import { needs } from '../support/needs.js';
 import { DESKTOP, FIREFOX, findProgram, inBrowser, startService } from './browser.js';
 import { ACROSS, isDark, OPEN, pictureOf, terrainsAt, YARD } from './playground-maps.js';
+import { PATIENCE_MS } from './playground-visit.js';
 import { newFolder, passes } from './running.js';
 
 const CADDY = findProgram('caddy');
@@ -91,7 +92,7 @@ async function startBehindCaddy(t) {
   const caddy = spawn(CADDY, ['run', '--adapter', 'caddyfile', '--config', config], { env, stdio: 'ignore' });
   t.teardown(() => caddy.kill('SIGKILL'));
   const url = `http://127.0.0.1:${port}`;
-  await eventually('the proxy answers', () => passes(`${url}/healthz`), 120_000);
+  await eventually('the proxy answers', () => passes(`${url}/healthz`), PATIENCE_MS);
   return { ...service, url };
 }
 
