@@ -12,7 +12,6 @@ inBrowser(t, {}, (scenario) => {
     await scene.call('PUT', '', picture);
     await scene.call('PUT', '/zones/door.1', doorOver(0, 0));
     const visit = await scene.open(ACROSS, deafen);
-    visit.expectFailures(412);
     await visit.cost(8);
 
     await scene.call('PUT', '/zones/door.1', doorOver(8, 6));
@@ -140,7 +139,7 @@ inBrowser(t, {}, (scenario) => {
   scenario.onDesktop('a write whose answer is lost is made once', async (t, scene) => {
     await scene.call('PUT', '', YARD.text);
     const visit = await scene.open(ACROSS);
-    visit.expectFailures('ERR_CONNECTION_RESET', 412);
+    visit.expectFailures('ERR_CONNECTION_RESET');
     const loseAnswer = (route) => route.fetch().then(() => route.abort('connectionreset'));
     await visit.intercept('PATCH', `**/${scene.id}`, loseAnswer, 1);
     await visit.choose('Door');
