@@ -333,6 +333,14 @@ t.test('where the rules disagree, a warning offers the others', async (t) => {
   t.has((await followed(file))[0], { picture: '.##/#..', warned: [] });
 });
 
+t.test('a trigger among objects that are named as obstacles is warned of', async (t) => {
+  const box = (name, x, y) => `<object name="${name}" x="${x}" y="${y}" width="10" height="10"/>`;
+  const withThird = (name) => tmx(objects(box('Obstacle', 0, 0) + box('obstacle', 10, 0) + box(name, 20, 10)));
+  t.has(await read(withThird('exit')), { picture: '##./..#', warned: ['AMBIGUOUS_COLLISIONS'] });
+  t.has((await followed(withThird('exit')))[0], { picture: '##./...', warned: [] });
+  t.same((await read(withThird('wall'))).warned, []);
+});
+
 t.test("a class property counts, and an object's own false wins over its tile's true", async (t) => {
   const inClass = `<tileset firstgid="1" name="t" tilewidth="10" tileheight="10"><tile id="1"><properties>
     <property name="physics" type="class">${property('solid', true)}</property></properties></tile></tileset>`;

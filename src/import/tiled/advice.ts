@@ -52,7 +52,12 @@ export class Advice {
 
   /** `blocked` has 1 for each wall that the `chosen` rules found. */
   warnings(chosen: readonly BlockRule[], blocked: Uint8Array): Warning[] {
-    return [...this.disagreement(chosen[0], blocked), ...this.unusedProperties(chosen, blocked)];
+    const [first] = chosen;
+    return [
+      ...this.disagreement(first, blocked),
+      ...this.strayObjects(first, blocked),
+      ...this.unusedProperties(chosen, blocked),
+    ];
   }
 
   /** For a map that has no rule, or whose rule leaves no wall or no floor. */
@@ -82,9 +87,29 @@ export class Advice {
     ]);
   }
 
+  private get hasAskedRule(): boolean {
+    const { options } = this.subject;
+    return options.collisions !== undefined || RULE_OPTIONS.some((name) => options[name] !== undefined);
+  }
+
+  /** A layer of objects that are named as obstacles may also hold the spawns and triggers. */
+  private *strayObjects({ layers = [] }: BlockRule, blocked: Uint8Array): Generator<Warning> {
+    if (this.hasAskedRule) return;
+    const blocking = new Set(layers);
+    const objects = this.subject.map.objects.filter(({ layer }) => blocking.has(layer));
+    const names = objects.map(({ marks }) => marks.find((one) => one.has('name'))?.get('name') ?? '');
+    const obstacles = names.filter(soundsLikeCollision);
+    const strays = new Set(names.filter((name) => name !== '' && !soundsLikeCollision(name)));
+    if (strays.size === 0 || 2 * obstacles.length <= names.length) return;
+    const terms = [...new Set(obstacles)].slice(0, MOST_NAMED).map((name): Term => ['name', name]);
+    const suggestions = this.tried([byTerms(terms)], blocked);
+    const message = `All objects on ${describe({ name: 'layer', layers })} block, though some are named ${quoteAll(strays)}.`;
+    if (suggestions.length > 0) yield { code: 'AMBIGUOUS_COLLISIONS', message, suggestions };
+  }
+
   private *disagreement(chosen: BlockRule, blocked: Uint8Array): Generator<Warning> {
-    const { rulebook, options, wallsBy } = this.subject;
-    if (options.collisions || RULE_OPTIONS.some((name) => options[name] !== undefined)) return;
+    const { rulebook, wallsBy } = this.subject;
+    if (this.hasAskedRule) return;
     const claimed = new Set(rulebook.conventions.flatMap(({ layers = [] }) => layers));
     // Beside a layer that is made for collisions, one named for walls holds only their looks.
     const isLooks = ({ path }: Layer): boolean => Boolean(chosen.layers?.length) && /wall/i.test(path.join());

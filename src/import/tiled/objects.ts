@@ -29,7 +29,7 @@ interface Template {
 export function objectsOf(layers: readonly Layer[], library: Library): MapObject[] {
   const templates = new Map<Part, Template>();
   const objectOf = (part: Part, layer: Layer): MapObject => {
-    const marks = marksOf(propertiesOf(part), classOf(part));
+    const marks = marksOfObject(part);
     const gid = gidOf(part);
     const own = { part, layer, marks: [marks], placed: gid === undefined ? undefined : library.tileOf(gid) };
     const path = part.text('template');
@@ -54,9 +54,18 @@ function templateIn(file: Part, library: Library): Template {
   const gid = gidOf(part);
   return {
     part,
-    marks: marksOf(propertiesOf(part), classOf(part)),
+    marks: marksOfObject(part),
     placed: gid === undefined ? undefined : placedTile(gid, library.tilesetOfTemplate(file)),
   };
+}
+
+/** Games pick out objects by their names too, so that counts as a property `name`. */
+function marksOfObject(object: Part): Marks {
+  const name = object.text('name');
+  return marksOf(
+    new Map([...(name === '' ? [] : [['name', name] as const]), ...propertiesOf(object)]),
+    classOf(object),
+  );
 }
 
 /** Some exporters write a flipped id as a signed integer. */
