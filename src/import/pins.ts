@@ -7,6 +7,8 @@ import { suggest } from './suggestions.js';
 
 /** Of the map's width. */
 const MOST_MISS = 0.01;
+/** The pins may make a world unit this many times longer or shorter than a metre without a warning. */
+const MOST_RESCALING = 2;
 
 /** Fits a map to the pins of option `geo`, whose points are in the units of the ruler. */
 export function pinned(pairs: readonly PointPair[], ruler: Ruler, yAxis: YAxis): { geo: Geo; misfits: Warning[] } {
@@ -22,7 +24,7 @@ export function pinned(pairs: readonly PointPair[], ruler: Ruler, yAxis: YAxis):
   const { geo, misses } = fit;
   const tolerance = MOST_MISS * ruler.lattice.width;
   const worst = misses.reduce((most, miss, index) => (miss > misses[most] ? index : most), 0);
-  if (misses[worst] <= tolerance) return { geo, misfits: [] };
+  if (misses[worst] <= tolerance) return { geo, misfits: doubtsOfScale(geo, ruler) };
 
   const swapped = pairs.map(([point, { x, y }]): PointPair => [point, { x: y, y: x }]);
   const others = pairs.filter((_, index) => index !== worst);
@@ -40,6 +42,16 @@ export function pinned(pairs: readonly PointPair[], ruler: Ruler, yAxis: YAxis):
     .filter(([, some]) => fits(some))
     .map(([label, some]) => suggest(label, { geo: some.map(spell) }));
   return { geo, misfits: [{ code: 'POOR_GEO_FIT', message, suggestions }] };
+}
+
+/** Any two pins fit, also with a slip in them. What shows it then is a scale that is not the map's own. */
+function doubtsOfScale({ metersPerCell }: Geo, { units, scale }: Ruler): Warning[] {
+  const meters = metersPerCell / scale;
+  if (units === 'cells' || Math.max(meters, 1 / meters) <= MOST_RESCALING) return [];
+  const message =
+    `By the pins, one world unit is ${Number(meters.toPrecision(3))} m. If the world is meant to be in metres, ` +
+    "check that each pin is x,y,lon,lat, with x and y in world units and not in cells or the file's own units.";
+  return [{ code: 'DOUBTFUL_UNITS', message }];
 }
 
 function spell([point, lonLat]: PointPair): string {

@@ -24,6 +24,9 @@ export function unknownPlace(field: string, name: string, places: readonly Place
   const members = groupOf(places, name);
   if (members.length > 0)
     return invalid(`${subject}, which is a group of places. Name one of them: ${firstFew(members)}.`);
+  const labelled = namesOf(placesLabelled(places, name));
+  if (labelled.length > 0 && !labelled.some((own) => plain(own) === plain(name)))
+    return invalid(`${subject}, which is a label. Give the name of its place: ${firstFew(labelled)}.`);
   const cure =
     places.length === 0
       ? 'There are no places; a point is written {"x":3,"y":4}'
@@ -31,11 +34,17 @@ export function unknownPlace(field: string, name: string, places: readonly Place
   return invalid(`${subject}, which is no place. ${cure}.`);
 }
 
-/** The likeliest first: the name or label in other letters, a slip, a name that holds it, and its neighbours in order. */
+/** Whatever the letter case, the spaces and the dots. */
+export function placesLabelled(places: readonly Place[], label: string): Place[] {
+  const wanted = plain(label);
+  return wanted === '' ? [] : places.filter((place) => plain(place.label) === wanted);
+}
+
+/** The likeliest first: the name in other letters, a slip, a name that holds it, and its neighbours in order. */
 function namesNear(name: string, places: readonly Place[]): string[] {
   const wanted = plain(name);
   const holding = places.filter((place) => plain(place.name).includes(wanted) || plain(place.label).includes(wanted));
-  const same = holding.filter((place) => plain(place.name) === wanted || plain(place.label) === wanted);
+  const same = holding.filter((place) => plain(place.name) === wanted);
   const at = indexOfName(places, name);
   const round = (count: number): string[] => namesOf(places.slice(Math.max(at - count, 0), at + count));
   const slip = nearMiss(name, round(mostToCompareWith(name)));

@@ -6,7 +6,7 @@ import type { Stop } from '../contract/sites.js';
 import { byName, groupOf, named, type Place } from '../grid/features.js';
 import type { Point } from '../grid/point.js';
 import { positionOf } from '../questions/position.js';
-import { firstFew, unknownPlace } from '../questions/unknown-names.js';
+import { firstFew, placesLabelled, unknownPlace } from '../questions/unknown-names.js';
 import type { End } from './floor.js';
 import { ensurePointOrPlace } from './site-rules.js';
 import type { Visitor } from './visitor.js';
@@ -49,8 +49,11 @@ function onlyPlace(visitor: Visitor, place: string, field: string): Stop {
 }
 
 function noSuchPlace({ building, meter }: Visitor, name: string, field: string): Error {
-  meter.spend(building.maps.reduce((sum, { places }) => sum + 2 * places.length, 0));
+  meter.spend(building.maps.reduce((sum, { places }) => sum + 5 * places.length, 0));
   const known = new Map<string, Place>();
   for (const { places } of building.maps) for (const place of places) known.set(place.name, place);
+  // Maps number their places alike, so of those with one name, the one that has this for its label is kept.
+  for (const { places } of building.maps)
+    for (const place of placesLabelled(places, name)) known.set(place.name, place);
   return unknownPlace(field, name, [...known.values()].sort(byName), meter);
 }

@@ -106,6 +106,9 @@ t.test('option geo pins a map, and tells of pins that disagree', async (t) => {
   const map = await read(grid, query(...good));
   t.same([map.geo.metersPerCell.toFixed(1), map.warned], ['13.9', []]);
   t.equal((await read(grid, `cellSize=2&${query(...good)}`)).geo.metersPerCell.toFixed(1), '27.9', 'in world units');
+  const [stretched] = (await read(grid, `cellSize=2&${query(...good)}`)).warnings;
+  t.match(stretched, { code: 'DOUBTFUL_UNITS', message: /one world unit is 13.9 m/ });
+  t.same((await read(grid, `cellSize=14&${query('0,0,10,60', '56,0,10.001,60')}`)).warned, [], 'in metres');
   for (const pins of [
     [...good, '2,1,10.0006,59.999875'],
     good.map((pin) => pin.replace(/([^,]+),([^,]+)$/, '$2,$1')),

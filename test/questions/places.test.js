@@ -134,7 +134,7 @@ t.test('an unknown name is refused with the likeliest ones first', async (t) => 
     ['dock.3', /`to` names "dock.3", which is no place. The nearest names are dock.1, dock.2/],
     ['HALL', /are hall/],
     ['pilar', /are pillar/],
-    ['pier two', /are dock.2/],
+    ['pier two', /is a label. Give the name of its place: dock.2\./],
     ['side', /are dockside/],
     ['', /names "", which is no place/],
   ])

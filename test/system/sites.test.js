@@ -245,8 +245,10 @@ t.test('a site that makes no sense is refused, and the last stays', async (t) =>
 t.test('a question that makes no sense is refused', async (t) => {
   const { maps, post, route } = await hotel('strict');
   await call('PUT', `${maps[0]}/profiles/cart`, { moves: 8 });
+  await call('PUT', `${maps[0]}/places/lift`, { at: at(7, 0), label: 'Лифт' });
   for (const [fields, detail] of [
     [{ to: 'baz' }, /`to` names "baz".*bar/],
+    [{ to: 'лифт' }, /is a label. Give the name of its place: lift/],
     [{ to: 'lift' }, /several maps: strict.1, strict.2, strict.3/],
     [{ to: { map: maps[1], place: 'bar' } }, /On map "strict.2": `to` names "bar"/],
     [{ to: at(1, 0) }, /"to.map" is missing/],

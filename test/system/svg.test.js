@@ -35,6 +35,16 @@ t.test('the world is the view box, texts and named shapes are places, and text i
   );
 });
 
+t.test('a text that repeats the name of the room round it is no second place', async (t) => {
+  const body = `<text x="1" y="1">Toilet</text><rect inkscape:label="Toilet" width="3" height="3" fill="#eee"/>
+    <text x="6" y="1">Toilet</text>`;
+  t.match((await read(svg(body), 'cellSize=1')).places, {
+    length: 2,
+    0: { name: 'Toilet', shape: { type: 'polygon' } },
+    1: { name: 'Toilet.2', at: { x: 6, y: 1 } },
+  });
+});
+
 t.test('text is in the encoding that the file declares', async (t) => {
   const file = `<?xml version="1.0" encoding="iso-8859-1"?>${svg('<circle r="1"/><text>Café</text>')}`;
   t.equal((await read(Buffer.from(file, 'latin1'), 'cellSize=1')).places[0].label, 'Café');

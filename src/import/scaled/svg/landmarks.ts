@@ -1,4 +1,5 @@
 import { XmlText } from '@rgrove/parse-xml';
+import { Box } from '../../box.js';
 import { largestOf } from '../../polygons.js';
 import type { Landmark } from '../../reader.js';
 import { childrenOf } from '../../xml.js';
@@ -15,6 +16,9 @@ const UNNAMED =
 /** Classes that only carry a style have numbers in them: `st0`, `cls-1`. */
 const CLASS = /^[a-z][-a-z_]*$/i;
 
+/** A text is compared with so many of the shapes that have its words for their name. */
+const MOST_NAMESAKES = 1000;
+
 /** The name that a person gave an element. */
 export function nameOf({ node: { source } }: Figure): string | undefined {
   const { 'inkscape:label': label, 'data-name': dataName, 'serif:id': serifId, id } = source.attributes;
@@ -26,8 +30,21 @@ export function nameOf({ node: { source } }: Figure): string | undefined {
   return [label, dataName, serifId, spelt].find((name) => name?.trim() && !UNNAMED.test(name));
 }
 
+/** The landmarks of a scene. A text that only repeats the name of the shape that it lies in is not one more. */
+export function landmarksOf(scene: Figure): Landmark[] {
+  const all = [...landmarksIn(scene)];
+  const boxes = new Map<string, Box[]>();
+  for (const { name, className, outline } of all) {
+    if (outline === undefined || className !== undefined) continue;
+    const namesakes = boxes.get(name) ?? [];
+    if (namesakes.length < MOST_NAMESAKES) namesakes.push(Box.round(outline));
+    boxes.set(name, namesakes);
+  }
+  return all.filter(({ name, at }) => !(at && boxes.get(name)?.some((box) => box.holds(at))));
+}
+
 /** The texts, and the closed shapes that have a name or a title. A group lends its own to its only shape. */
-export function* landmarksIn(figure: Figure, lender?: Figure): Generator<Landmark> {
+function* landmarksIn(figure: Figure, lender?: Figure): Generator<Landmark> {
   const { node, children, geometry, viewport, matrix } = figure;
   if (isHidden(figure)) return;
   const namer = (nameOf(figure) ?? titleOf(figure)) === undefined ? lender : figure;

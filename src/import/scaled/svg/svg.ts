@@ -7,7 +7,7 @@ import { withJointCure } from '../joint-cure.js';
 import { Sheet } from '../sheet.js';
 import { SvgDocument } from './document.js';
 import { draw } from './draw.js';
-import { landmarksIn } from './landmarks.js';
+import { landmarksOf } from './landmarks.js';
 import { doubtsOfLayers, withLayers } from './layers.js';
 import { Markup } from './markup.js';
 import { extentOf } from './page.js';
@@ -45,7 +45,7 @@ export const reader: Reader = {
       ...picture,
       ...sheet.frame,
       warnings: [...withJointCure([...joinable, ...sheet.warnings]), ...ofColors, ...skippedWarnings(document)],
-      landmarks: sheet.place(landmarksIn(scene)),
+      landmarks: sheet.place(landmarksOf(scene)),
       suggestFor: (symptom) => [
         ...(ofPaint[0]?.suggestions ?? []),
         ...sheet.suggestFor(symptom),
