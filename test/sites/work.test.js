@@ -20,9 +20,9 @@ function tower(floors, lift = [0, 0]) {
   const askers = floors.map((floor, at) => new Asker(floor, `m${at}`, cache));
   const [maps, ids] = [askers.map(({ map }) => map), askers.map(({ map }) => map.id)];
   const site = cacheSite(cache, siteOf(ids, { lift: connector(ids.map((id) => on(id, ...lift))) }));
-  const route = (request, meter = UNMETERED) =>
-    askSite(buildingOf(site, maps), 'route', request, { meter, limits: STANDARD_LIMITS, cache });
-  return { cache, askers, route };
+  const ask = (kind, request, meter = UNMETERED) =>
+    askSite(buildingOf(site, maps), kind, request, { meter, limits: STANDARD_LIMITS, cache });
+  return { cache, askers, ask, route: (request, meter) => ask('route', request, meter) };
 }
 
 t.test('names that are looked for on every map are paid for, and leave no long key in the cache', async (t) => {
@@ -66,13 +66,15 @@ t.test('leaps over the steps of a slanting wall change no cost, be the lift in t
   const starts = listOf(134, (at) => on('m0', (3 * at) % 20, Math.floor((3 * at) / 20)));
   for (const lift of [
     [17, 4],
-    [13, 7],
+    [14, 7],
   ]) {
-    const { askers, route } = tower(
+    const { askers, ask, route } = tower(
       listOf(2, () => drawnMap(rows, { moves: 8 })),
       lift,
     );
-    const costs = () => starts.map((from) => route({ from, to: on('m1', 3, 17) }).cost?.toFixed(9));
+    // A route would not show it, as its walks are found anew once its rides are chosen.
+    const costFrom = (from) => ask('matrix', { sources: [from], targets: [on('m1', 3, 17)] }).costs[0][0];
+    const costs = () => starts.map((from) => costFrom(from)?.toFixed(9));
     const searched = costs();
     for (const asker of askers) asker.index([{}], { effortForLeaps: 0 });
     t.equal(route({ from: starts.at(-1), to: on('m1', 3, 17) }).algorithm, 'index');
