@@ -11,6 +11,7 @@ import { createClient } from 'pathbake/client';
 const [baseUrl = 'http://localhost:8080', jobCount = '1000'] = process.argv.slice(2);
 const JOBS = Number(jobCount);
 const ROBOTS = 30;
+const RETRIES = 5;
 
 // Metres and seconds.
 const BODIES = [
@@ -155,7 +156,10 @@ class Shift {
   /** A robot whose shelf is in the closed aisle gets `goal_blocked`, and only makes way for others until the next plan. */
   async plan() {
     const agents = this.fleet.map(({ agent }) => agent);
-    const plan = await call('POST', '/plan', { agents, robust: true, effortMs: 0 });
+    const ask = (seed) => call('POST', '/plan', { agents, robust: true, effortMs: 0, seed });
+    let plan = await ask(0);
+    // The fleet is halted, so it is safe to ask again. Another seed searches another way.
+    for (let seed = 1; plan.status === 'limit_reached' && seed <= RETRIES; seed++) plan = await ask(seed);
     if (plan.status !== 'found') throw new Error(`${plan.status}: ${plan.message}`);
     for (const [at, robot] of this.fleet.entries()) robot.follow(plan.agents[at].path);
     this.plans++;

@@ -16,3 +16,12 @@ export function distanceBetween(from: Point, to: Point): number {
 export function pointBetween(from: Point, to: Point, share: number): Point {
   return { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
 }
+
+export function distanceToSegment(point: Point, from: Point, to: Point): number {
+  const across = to.x - from.x;
+  const down = to.y - from.y;
+  const x = point.x - from.x;
+  const y = point.y - from.y;
+  const share = Math.min(Math.max((x * across + y * down) / (across * across + down * down || 1), 0), 1);
+  return Math.sqrt((x - share * across) ** 2 + (y - share * down) ** 2);
+}

@@ -71,6 +71,6 @@ export interface FleetPlanner {
   /** The least time that a body takes alone from each source to each target, a row for each source, or `Infinity`. */
   travelTimes(body: Body, sources: readonly Spot[], targets: readonly Spot[]): Float64Array;
   plan(problem: Problem, effort: Effort): Plan | 'no_plan' | 'limit_reached';
-  /** What is wrong with a plan, if anything. It shares no code with the search. */
+  /** What is wrong with a plan, if anything. It is worked out apart from the search. */
   faultIn(plan: Plan, problem: Problem): string | undefined;
 }

@@ -1,5 +1,5 @@
 import type { Meter } from '../base/meter.js';
-import { distanceBetween, type Point, TOUCH } from '../grid/point.js';
+import { distanceBetween, type Point } from '../grid/point.js';
 
 interface Footprint {
   readonly point: Point;
@@ -15,8 +15,10 @@ export class Footprints {
   private readonly buckets = new Map<number, Footprint[]>();
   private readonly side: number;
 
+  /** Bodies that overlap by no more than `noise` only touch. */
   constructor(
     greatestRadius: number,
+    private readonly noise: number,
     private readonly meter: Meter,
   ) {
     this.side = Math.max(2 * greatestRadius, 1);
@@ -29,6 +31,13 @@ export class Footprints {
     this.buckets.set(key, bucket);
   }
 
+  /** Adds a body, unless it would overlap another. Then it gives that one's owner. */
+  claim(point: Point, radius: number, owner: string): string | undefined {
+    const other = this.ownerAt(point, radius);
+    if (other === undefined) this.add(point, radius, owner);
+    return other;
+  }
+
   /** The owner of one that a body would overlap there. */
   ownerAt(point: Point, radius: number): string | undefined {
     const key = this.keyOf(point);
@@ -37,7 +46,7 @@ export class Footprints {
         const bucket = this.buckets.get(key + down * BUCKETS_A_ROW + across);
         if (bucket === undefined) continue;
         this.meter.spend(bucket.length / 8);
-        const under = bucket.find((other) => distanceBetween(point, other.point) < radius + other.radius - TOUCH);
+        const under = bucket.find((other) => distanceBetween(point, other.point) < radius + other.radius - this.noise);
         if (under) return under.owner;
       }
     }

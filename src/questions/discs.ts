@@ -5,16 +5,23 @@ import type { LiveMap } from '../grid/live-map.js';
 import { TOUCH } from '../grid/point.js';
 import { Ground } from '../movement/ground.js';
 import { rulesFor, traitsOf } from '../movement/rules.js';
+import { DiscEndsPlanner } from '../planners/disc-ends-planner.js';
+import { GraphLinePlanner } from '../planners/line-planners.js';
 import { DiscPlanner, type Premises } from '../plans/discs/disc-planner.js';
 import { Floor } from '../plans/discs/floor.js';
 import type { ExactLines } from '../plans/discs/navigator.js';
 import { Roadmap } from '../plans/discs/roadmap.js';
 import { Aisles } from '../search/aisles.js';
-import type { Fleet } from './plan-fleet.js';
 import { type AskContext, Traveller } from './traveller.js';
 import { ensureSuits, withProfile } from './traveller-fields.js';
 
-export function discFleet(map: LiveMap, request: TravellerRequest, context: AskContext): Fleet {
+interface DiscFleet {
+  readonly planner: DiscPlanner;
+  /** Who places the points of an agent with this radius, in the request's units. */
+  travellerOf(radius: number): Traveller;
+}
+
+export function discFleet(map: LiveMap, request: TravellerRequest, context: AskContext): DiscFleet {
   const premises = new DiscPremises(map, request, context);
   return { planner: new DiscPlanner(premises, context.meter), travellerOf: (radius) => premises.admit(radius) };
 }
@@ -37,7 +44,7 @@ class DiscPremises implements Premises {
   private readonly listed = { cells: 0 };
 
   constructor(
-    readonly size: LiveMap,
+    readonly map: LiveMap,
     private readonly request: TravellerRequest,
     private readonly context: AskContext,
   ) {}
@@ -64,8 +71,18 @@ class DiscPremises implements Premises {
     return new Roadmap(floor, fineness, traveller.avoided ? undefined : keeper(cache, key, ground.map.id));
   }
 
+  /** Never by an index: its choice among equal lines would make a plan depend on whether one is ready. */
   exactLinesOf(radius: number): ExactLines {
-    return (from, to, meter) => this.kindOf(radius).traveller.visibilityGraph().route(from, to, meter)?.points;
+    return (from, to, meter) => {
+      const graph = this.kindOf(radius).traveller.visibilityGraph();
+      const lines = new GraphLinePlanner(
+        () => graph,
+        undefined,
+        () => meter,
+        meter,
+      );
+      return (radius > 0 ? new DiscEndsPlanner(lines, graph.bends, graph.rate, meter) : lines).route(from, to)?.points;
+    };
   }
 
   private kindOf(radius: number): Kind {
@@ -87,7 +104,7 @@ class DiscPremises implements Premises {
   }
 
   private addKind(radius: number): Traveller {
-    const { size: map, request, context } = this;
+    const { map, request, context } = this;
     const { meter, cache } = context;
     const { units = map.units, avoid } = request;
     ensureSuits(map, { ...request, radius });

@@ -9,13 +9,6 @@ import { bounded, lookUp, onPlane } from './position.js';
 import { type AskContext, Traveller } from './traveller.js';
 import { withProfile } from './traveller-fields.js';
 
-/** What plans for one kind of agent. */
-export interface Fleet {
-  readonly planner: FleetPlanner;
-  /** Who places the points of an agent with this radius, in the request's units. */
-  travellerOf(radius: number): Traveller;
-}
-
 /** One agent of a request. */
 export interface Member {
   readonly asked: AgentRequest;
@@ -36,6 +29,9 @@ export interface Roster {
 
 /** On the centres of cells, two of these overlap just when they share one. */
 const STEPPER: Body = { radius: 0.25, speed: 1 };
+
+/** In cells. Much farther off, rounding would hide where a reserved disc crosses the map. */
+const FARTHEST_RESERVED = 1e12;
 
 /** Who takes part in a plan. Refuses the fields that their kind has no meaning for. */
 export function rosterOf(map: LiveMap, request: PlanRequest, context: AskContext): Roster {
@@ -85,8 +81,10 @@ function discRoster(map: LiveMap, request: PlanRequest, common: number | undefin
     ensureValid(traveller, path, `reserved[${index}].path`);
     return {
       radius: radiusOf(`reserved[${index}]`, radius) / ruler.scale,
-      path: path.map((point) => {
+      path: path.map((point, at) => {
         const { x, y } = onPlane(ruler, point);
+        if (Math.abs(x) + Math.abs(y) > FARTHEST_RESERVED)
+          throw invalid(`\`reserved[${index}].path[${at}]\` is too far from the map. Check its units.`);
         return { x, y, t: point.t };
       }),
     };

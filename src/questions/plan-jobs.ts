@@ -2,8 +2,8 @@ import { ensureWithin } from '../base/limits.js';
 import { invalid } from '../base/refusal.js';
 import type { Where } from '../contract/geometry.js';
 import type { AgentPlan, PlanAnswer, StopRequest } from '../contract/questions/plans.js';
-import type { Point } from '../grid/point.js';
-import { assign } from '../plans/assignment.js';
+import { type Point, TOUCH } from '../grid/point.js';
+import { assign, type Pair } from '../plans/assignment.js';
 import type { Agent, Reservation, Spot } from '../plans/fleet.js';
 import { Footprints } from '../plans/footprints.js';
 import { obstacleAt } from './obstacle.js';
@@ -28,14 +28,27 @@ export interface Job {
 
 export type Failure = Pick<PlanAnswer, 'status' | 'message' | 'agent'>;
 
+/** What the request's `goals` are to one agent that may be given one. */
+interface Offer {
+  readonly job: Job;
+  readonly positions: readonly Position[];
+  /** Its lone time with each, or `Infinity` where it cannot end. */
+  readonly times: Float64Array;
+  /** Those that are left if, of any that are too near each other for two such agents, only the first counts. */
+  readonly spaced: ReadonlySet<number>;
+}
+
 /** Positions the points of a request's agents, finds what keeps any from its job, and shares out goals. */
 export class Dispatcher {
   readonly jobs: readonly Job[];
   /** Where the reserved paths end, and the goals that have been given. */
   private readonly ends: Footprints;
+  private readonly greatestRadius: number;
 
   constructor(private readonly roster: Roster) {
     this.jobs = roster.members.map((member) => this.jobOf(member));
+    const bodies = [...roster.members.map(({ body }) => body), ...roster.reserved];
+    this.greatestRadius = bodies.reduce((greatest, { radius }) => Math.max(greatest, radius), 0);
     this.ends = this.footprintsOfReserved(({ path }) => path[path.length - 1]);
   }
 
@@ -49,10 +62,9 @@ export class Dispatcher {
         return { status, agent, message: `In \`${field}\`: ${messageFor(status, traveller, from)}` };
       }
       const { point } = spotOf(traveller, from);
-      const other = starts.ownerAt(point, body.radius);
+      const other = starts.claim(point, body.radius, field);
       if (other)
         return { status: 'start_taken', agent, message: `\`${field}\` overlaps \`${other}\` where it starts.` };
-      starts.add(point, body.radius, field);
     }
     return undefined;
   }
@@ -86,13 +98,14 @@ export class Dispatcher {
     return { member, from, via, to, loneTime: 0 };
   }
 
+  private newFootprints(greatestRadius = this.greatestRadius): Footprints {
+    const { ruler, meter } = this.roster.traveller;
+    return new Footprints(greatestRadius, TOUCH + ruler.noise, meter);
+  }
+
   private footprintsOfReserved(pointOf: (reservation: Reservation) => Point): Footprints {
-    const { members, reserved, traveller } = this.roster;
-    const bodies = [...members.map(({ body }) => body), ...reserved];
-    const footprints = new Footprints(
-      bodies.reduce((greatest, { radius }) => Math.max(greatest, radius), 0),
-      traveller.meter,
-    );
+    const { reserved } = this.roster;
+    const footprints = this.newFootprints();
     for (const [index, one] of reserved.entries()) footprints.add(pointOf(one), one.radius, `reserved[${index}]`);
     return footprints;
   }
@@ -124,47 +137,50 @@ export class Dispatcher {
   private claimGoal({ member: { traveller, body, field }, to }: Job): Job['trouble'] {
     if (to === undefined) return undefined;
     const { point } = spotOf(traveller, to);
-    const other = this.ends.ownerAt(point, body.radius);
-    if (other) return { status: 'goal_taken', message: `The goal overlaps where \`${other}\` ends.` };
-    this.ends.add(point, body.radius, field);
-    return undefined;
+    const other = this.ends.claim(point, body.radius, field);
+    return other ? { status: 'goal_taken', message: `The goal overlaps where \`${other}\` ends.` } : undefined;
   }
 
   private shareOut(goals: readonly Where[], takers: readonly Job[]): void {
-    const { planner, traveller: any } = this.roster;
-    ensureWithin(any.limits, 'matrixEntries', takers.length * goals.length, 'pairs of an agent and one of `goals`');
-    const offers = new Map<Job, { times: Float64Array; positions: readonly Position[] }>();
-    for (const alike of bySize(takers)) {
-      const { traveller, body } = alike[0].member;
-      const positions = positionsOf(traveller, goals, 'goals');
-      const free = this.freeAmong(positions, alike[0].member);
-      const sources = alike.map(({ from, via }) => spotOf(traveller, via.at(-1) ?? from));
-      const targets = free.map((goal) => spotOf(traveller, positions[goal]));
-      const table = planner.travelTimes(body, sources, targets);
-      for (const [row, job] of alike.entries()) {
-        const times = new Float64Array(goals.length).fill(Infinity);
-        for (const [column, goal] of free.entries()) times[goal] = job.loneTime + table[row * free.length + column];
-        offers.set(job, { times, positions });
-      }
-    }
-    const rows = [...offers];
-    for (const [row, goal] of assign(rows.map(([, { times }]) => times))) {
-      const [job, { positions }] = rows[row];
-      Object.assign(job, { goal, to: positions[goal] });
-    }
+    const { limits, meter } = this.roster.traveller;
+    ensureWithin(limits, 'matrixEntries', takers.length * goals.length, 'pairs of an agent and one of `goals`');
+    const offers = [...bySize(takers)].flatMap((alike) => this.offersTo(alike, goals));
+    const pairsBy = (timesOf: (offer: Offer) => Float64Array): Pair[] => assign(offers.map(timesOf), meter);
+    const best = pairsBy(({ times }) => times);
+    // The best choice among goals that shut each other out is too hard to find, so then some are left out.
+    const pairs = this.overlap(best, offers)
+      ? pairsBy(({ times, spaced }) => times.map((time, goal) => (spaced.has(goal) ? time : Infinity)))
+      : best;
+    for (const [row, goal] of pairs) Object.assign(offers[row].job, { goal, to: offers[row].positions[goal] });
     for (const job of takers) this.check(job);
   }
 
-  /** The goals where a body can end. Of those that are too near each other for two such bodies, only the first. */
-  private freeAmong(goals: readonly Position[], { traveller, body: { radius } }: Member): number[] {
-    const earlier = new Footprints(radius, traveller.meter);
+  /** For jobs whose agents have one radius and one speed. */
+  private offersTo(alike: readonly Job[], goals: readonly Where[]): Offer[] {
+    const { traveller, body } = alike[0].member;
+    const positions = positionsOf(traveller, goals, 'goals');
+    const spotAt = (goal: number): Spot => spotOf(traveller, positions[goal]);
     traveller.meter.spend(4 * goals.length);
-    return [...goals.keys()].filter((goal) => {
-      if (goals[goal].fault) return false;
-      const { point } = spotOf(traveller, goals[goal]);
-      if (this.ends.ownerAt(point, radius) ?? earlier.ownerAt(point, radius)) return false;
-      earlier.add(point, radius, 'goals');
-      return true;
+    const free = [...goals.keys()].filter(
+      (goal) => !positions[goal].fault && !this.ends.ownerAt(spotAt(goal).point, body.radius),
+    );
+    const earlier = this.newFootprints(body.radius);
+    const spaced = new Set(free.filter((goal) => !earlier.claim(spotAt(goal).point, body.radius, 'goals')));
+    const sources = alike.map(({ from, via }) => spotOf(traveller, via.at(-1) ?? from));
+    const table = this.roster.planner.travelTimes(body, sources, free.map(spotAt));
+    return alike.map((job, row) => {
+      const times = new Float64Array(goals.length).fill(Infinity);
+      for (const [column, goal] of free.entries()) times[goal] = job.loneTime + table[row * free.length + column];
+      return { job, positions, times, spaced };
+    });
+  }
+
+  /** Whether any two agents would overlap on the goals that they are paired with. */
+  private overlap(pairs: readonly Pair[], offers: readonly Offer[]): boolean {
+    const ends = this.newFootprints();
+    return pairs.some(([row, goal]) => {
+      const { traveller, body, field } = offers[row].job.member;
+      return ends.claim(spotOf(traveller, offers[row].positions[goal]).point, body.radius, field);
     });
   }
 }

@@ -1,5 +1,6 @@
 import { ensureWithin } from '../base/limits.js';
 import type { AgentPlan, PlanAnswer, PlanRequest, TimedPoint } from '../contract/questions/plans.js';
+import type { Units } from '../grid/frame.js';
 import type { LiveMap } from '../grid/live-map.js';
 import type { Plan, Waypoint } from '../plans/fleet.js';
 import { TimeLimit } from '../plans/time-limit.js';
@@ -12,10 +13,9 @@ import type { AskContext } from './traveller.js';
 
 const STANDARD_EFFORT_MS = 200;
 
-/** The shares of the time left at which the search ends, and at which all ends. The rest is for sending the answer. */
+/** The share of the time left at which the search ends. The rest is for checking the plan and sending it. */
 const SEARCH_SHARE = 0.8;
-const WORK_SHARE = 0.9;
-/** Nor is any of this used: a busy machine may keep a thread waiting as long. */
+/** Kept back beside that, unless it is most of the time: a busy machine may keep a thread waiting as long. */
 const SPARE_MS = 20;
 /** To check a step of a path and write it out. */
 const MS_FOR_A_STEP = 0.002;
@@ -25,27 +25,35 @@ const FAILURES = {
   limit_reached: 'No plan was found in time, though one may exist. Ask for fewer agents, or allow more time.',
 };
 
+type Found = Omit<PlanAnswer, 'units' | 'revision'>;
+
 export function plan(map: LiveMap, request: PlanRequest, context: AskContext): PlanAnswer {
   const { limits, deadline = Date.now() + Math.min(limits.queryMs, request.timeoutMs ?? Infinity) } = context;
   ensureWithin(limits, 'agents', request.agents.length + (request.reserved?.length ?? 0), 'agents and reserved paths');
-  // No plan is for the event loop.
+  // The meter of the event loop throws at this, and so every plan goes to a thread.
   context.meter.spend(Number.MAX_SAFE_INTEGER);
 
   const startedAt = performance.now();
-  const ms = deadline - Date.now() - SPARE_MS;
+  const ms = deadline - Date.now();
+  const searchEnd = startedAt + SEARCH_SHARE * Math.max(ms - SPARE_MS, ms / 2);
   const meter = new TimeLimit(context.meter);
-  const outcome = meter.until(startedAt + WORK_SHARE * ms, () =>
-    solve(rosterOf(map, request, { ...context, meter }), request, startedAt + SEARCH_SHARE * ms),
-  ) ?? { status: 'limit_reached', message: FAILURES.limit_reached };
-  const nothing = { status: outcome.status, cost: null, lowerBound: null, makespan: null, optimal: false };
-  return { ...nothing, units: request.units ?? map.units, revision: map.revision, agents: [], ...outcome };
+  const outcome = meter.until(startedAt + ms, () =>
+    solve(rosterOf(map, request, { ...context, meter }), request, searchEnd),
+  );
+  return outcome ? answerOf(map, request.units, outcome) : outOfTime(map, request.units);
 }
 
-function solve(
-  roster: Roster,
-  request: PlanRequest,
-  deadline: number,
-): Failure | Omit<PlanAnswer, 'units' | 'revision'> {
+/** The answer when the deadline has come without a plan. */
+export function outOfTime(map: LiveMap, units: Units | undefined): PlanAnswer {
+  return answerOf(map, units, { status: 'limit_reached', message: FAILURES.limit_reached });
+}
+
+function answerOf(map: LiveMap, units: Units | undefined, outcome: Failure | Found): PlanAnswer {
+  const nothing = { status: outcome.status, cost: null, lowerBound: null, makespan: null, optimal: false };
+  return { ...nothing, units: units ?? map.units, revision: map.revision, agents: [], ...outcome };
+}
+
+function solve(roster: Roster, request: PlanRequest, deadline: number): Failure | Found {
   const { planner, reserved, traveller, takesSteps } = roster;
   const goals = listOf(traveller.map.places, request.goals ?? [], 'goals', traveller.meter);
   for (const [index, goal] of goals.entries()) lookUp(traveller, goal, () => `goals[${index}]`);
@@ -72,16 +80,13 @@ function solve(
   return present(found, jobs, lowerBound);
 }
 
-function present(
-  { paths, optimal }: Plan,
-  jobs: readonly Job[],
-  lowerBound: number,
-): Omit<PlanAnswer, 'units' | 'revision'> {
+function present({ paths, optimal }: Plan, jobs: readonly Job[], lowerBound: number): Found {
   const agents = jobs.map((job, agent) => agentPlan(job, paths[agent]));
   const cost = sumOf(agents, ({ arrival }) => arrival ?? 0);
   return {
     status: 'found',
     cost,
+    // A disc's lone line is only nearly the shortest, and a path round others may happen to beat it.
     lowerBound: Math.min(lowerBound, cost),
     makespan: paths.reduce((last, path) => Math.max(last, endOf(path)), 0),
     optimal,
@@ -106,7 +111,7 @@ function agentPlan(job: Job, path: readonly Waypoint[]): AgentPlan {
 /** A disc's start, stops and goal are given back as the caller's own numbers. */
 function inOwnUnits({ member: { traveller }, from, via, to }: Job, path: readonly Waypoint[]): TimedPoint[] {
   const { ruler, isAnyAngle } = traveller;
-  if (ruler.units === 'cells' && !ruler.lattice.isHex) return path as TimedPoint[];
+  if (!isAnyAngle && ruler.units === 'cells' && !ruler.lattice.isHex) return path as TimedPoint[];
   const given = isAnyAngle ? [from, ...via, to ?? from] : [];
   const spots = given.map((each) => spotOf(traveller, each).point);
   return path.map((waypoint) => {

@@ -105,10 +105,10 @@ export abstract class Answerer<Subject extends object, Questions extends Questio
 
   protected receive(subject: Subject, reply: Reply, kind: string, startedAt: number): Answer<Uint8Array> {
     const { repository, indexer } = this.parts;
-    for (const [at, map] of this.mapsOf(subject).entries()) {
-      const { report, misses } = reply.lessons[at];
-      adoptReport(map, report, repository.cache);
-      for (const miss of misses) indexer.missed(map, miss);
+    const maps = this.mapsOf(subject);
+    for (const [at, { report, misses }] of reply.lessons.entries()) {
+      adoptReport(maps[at], report, repository.cache);
+      for (const miss of misses) indexer.missed(maps[at], miss);
     }
     this.record(kind, reply.algorithm, startedAt);
     return { revision: this.revisionOf(subject), body: reply.body };

@@ -40,7 +40,7 @@ export interface Lessons {
 export interface Reply {
   readonly body: Uint8Array;
   readonly algorithm: string;
-  /** One for each parcel. */
+  /** One for each parcel, or none if no thread has answered. */
   readonly lessons: readonly Lessons[];
 }
 

@@ -11,6 +11,9 @@ import { survey } from '#src/movement/survey.js';
 import { ask } from '#src/questions/ask.js';
 import { patched } from '#src/workers/map-tasks.js';
 
+/** Limits under which no machine is so slow that a test's plan would be cut off. */
+export const PATIENT = { queryMs: 150_000 };
+
 /** Asks questions of a map and changes it as the service does, but builds an index only when told to. */
 export class Asker {
   /** The travellers that would have gained from an index. */

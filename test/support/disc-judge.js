@@ -12,8 +12,6 @@ import {
 } from './oracle-geometry.js';
 
 const SLACK = 1e-6;
-/** Limits under which no machine is so slow that a test's plan would be cut off. */
-export const PATIENT = { queryMs: 150_000 };
 
 export function positionAt(path, t) {
   const next = path.findIndex((point) => point.t > t);

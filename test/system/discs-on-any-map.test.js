@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import t from 'tap';
 import { doneWithin, UNMETERED } from '#src/base/meter.js';
-import { Asker } from '../support/asking.js';
-import { judgeDiscs, PATIENT, positionAt, runLate } from '../support/disc-judge.js';
+import { Asker, PATIENT } from '../support/asking.js';
+import { judgeDiscs, positionAt, runLate } from '../support/disc-judge.js';
 import { drawnMap } from '../support/drawn-map.js';
 import { LineOracle } from '../support/line-oracle.js';
 import { distance } from '../support/oracle-geometry.js';

@@ -38,7 +38,7 @@ async function startWithSamples(t) {
   const cwd = t.testdir();
   cpSync(SAMPLES, join(cwd, 'maps'), { recursive: true });
   cpSync(baked, join(cwd, 'data'), { recursive: true });
-  const app = await startApp(t, { PATHBAKE_DATA: join(cwd, 'data') });
+  const app = await startApp(t, { PATHBAKE_DATA: join(cwd, 'data'), PATHBAKE_QUERY_TIMEOUT_MS: '300000' });
   const statuses = [];
   app.server.on('request', (_request, response) => response.on('close', () => statuses.push(response.statusCode)));
   return { url: await app.listen({ host: '127.0.0.1', port: 0 }), cwd, statuses };
@@ -89,7 +89,8 @@ t.test('the order of the dispatch recipe holds a robot back until the others hav
   const { url, cwd } = await startWithSamples(t);
   const [plan, order] = blocksOf('docs/fleets.md', 'sh').filter(({ code }) => code.includes('plan.json'));
   const shell = async (code) => (await run('bash', ['-ec', atPortOf(url, code)], { cwd })).stdout;
-  await shell(plan.code);
+  // Which plan comes after the first depends on the speed of the machine.
+  await shell(plan.code.replace('"robust":true', '"robust":true,"effortMs":0'));
   const { path } = JSON.parse(await shell('cat plan.json')).agents[0];
   const held = path.findIndex(({ after }) => after);
   t.ok(held > 0, 'the robot has to wait for another');

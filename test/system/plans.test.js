@@ -35,6 +35,22 @@ t.test('plans, in a service with one thread and little search memory', async (t)
     await untilBusy(0);
   });
 
+  t.test('a plan that is out of time is a 200, even if no thread was free for it', async (t) => {
+    const hangUp = new AbortController();
+    const options = { method: 'POST', body: JSON.stringify(HOPELESS), signal: hangUp.signal };
+    const holder = fetch(`${url}/v1/maps/depot/plan`, options);
+    await untilBusy(1);
+    const body = { status: 'limit_reached', cost: null, revision: 1, agents: [] };
+    // The second is too large to be read on the event loop.
+    for (const [agents, units] of [[CROWD], [Array(300).fill(CROWD[0]), 'world']]) {
+      const reply = await call('POST', 'depot/plan', { agents, units, timeoutMs: 20 });
+      t.match(reply, { status: 200, body: { ...body, units: units ?? 'cells' } });
+    }
+    hangUp.abort();
+    await t.rejects(holder);
+    await untilBusy(0);
+  });
+
   t.test('a fleet that needs more search memory is refused, and gives back what it took', async (t) => {
     await call('PUT', 'plain', field(500));
     const reply = await call('POST', 'plain/plan', { agents: across(500, 0, 499) });

@@ -95,7 +95,7 @@ export const PlanRequestSchema = Strict(
   {
     title: 'PlanRequest',
     description:
-      '`goals` are shared out among the agents without `to`, so that their lone travel times add up to the least.',
+      '`goals` are shared out among the agents without `to`, so that their lone travel times add up to the least. If two would then overlap, a goal that is too near an earlier one is left out.',
     examples: [
       {
         agents: [

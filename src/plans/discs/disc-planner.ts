@@ -4,7 +4,7 @@ import { distanceBetween } from '../../grid/point.js';
 import { exceeds } from '../../search/budget.js';
 import { type Dice, diceOf, shuffle } from '../dice.js';
 import type { Agent, Body, Effort, FleetPlanner, Plan, Problem, Reservation, Spot } from '../fleet.js';
-import { TimeLimit } from '../time-limit.js';
+import { Work } from '../work.js';
 import { girthOf } from './floor.js';
 import { improve } from './improve.js';
 import type { Path } from './moves.js';
@@ -23,13 +23,14 @@ const FINENESSES = [0, 0, 0, 1, 0, 1, 2];
 const LONE_FINENESSES = [0, 1, 2];
 /** In a crowd, to take turns is many times the work of trying another order, so it waits until so many have failed. */
 const ORDERS_BEFORE_TURNS = 3;
-/** In a robust plan, as a multiple of the time in which the median agent drives its radius. */
+/** The headway of a robust plan, as a multiple of the time in which the median agent drives its radius. */
 const HEADWAY = 1.5;
+/** A time too short to matter, as a share of that in which the quickest agent drives its radius. */
 const INSTANT = 1e-6;
 
 /** The map, as discs of each radius find it. */
 export interface Premises extends Rulebook {
-  readonly size: GridSize;
+  readonly map: GridSize;
   roadmapOf(radius: number, fineness: number): Roadmap;
   exactLinesOf(radius: number): ExactLines;
 }
@@ -37,13 +38,13 @@ export interface Premises extends Rulebook {
 /** Plans for discs of any sizes and speeds, in continuous time. */
 export class DiscPlanner implements FleetPlanner {
   private readonly navigators = new Map<string, Navigator>();
-  private readonly meter: TimeLimit;
+  private readonly meter: Work;
 
   constructor(
     private readonly premises: Premises,
     meter: Meter,
   ) {
-    this.meter = new TimeLimit(meter);
+    this.meter = new Work(meter, 0);
   }
 
   travelTimes({ radius, speed }: Body, sources: readonly Spot[], targets: readonly Spot[]): Float64Array {
@@ -57,8 +58,9 @@ export class DiscPlanner implements FleetPlanner {
     const { meter } = this;
     const { agents, reserved, robust } = problem;
     const rules = this.rulesFor(problem);
-    meter.spend(agents.length * reserved.length);
-    if (agents.some((agent) => reserved.some((other) => cannotEscape(agent, other, rules.noise)))) return 'no_plan';
+    const isRunOver = (agent: Agent): boolean =>
+      reserved.some((other) => cannotEscape(agent, other, rules.noise, meter));
+    if (agents.some(isRunOver)) return 'no_plan';
     const dice = diceOf(seed);
     const schedule = meter.until(deadline, () => this.firstSchedule(problem, rules, dice));
     if (schedule === undefined) return 'limit_reached';
@@ -114,7 +116,7 @@ export class DiscPlanner implements FleetPlanner {
   }
 
   private rulesFor({ agents, robust }: Problem): TrafficRules {
-    const { size, noise } = this.premises;
+    const { map: size, noise } = this.premises;
     const times = agents.map((agent) => girthOf(agent) / agent.speed).sort((one, other) => one - other);
     const instant = INSTANT * times[0];
     const largestRadius = agents.reduce((largest, { radius }) => Math.max(largest, radius), 0);
@@ -134,9 +136,12 @@ function cannotEscape(
   { from: { point }, radius, speed }: Agent,
   { path, radius: own }: Reservation,
   noise: number,
+  meter: Meter,
 ): boolean {
   const reach = radius + own - 2 * noise;
+  meter.spend(1 / 4);
   for (let at = 1; at < path.length && path[at - 1].t * speed < reach; at++) {
+    meter.spend(1);
     const [from, to] = [path[at - 1], path[at]];
     const length = distanceBetween(from, to);
     const pace = length / (to.t - from.t);

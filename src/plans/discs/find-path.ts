@@ -2,7 +2,7 @@ import type { Waypoint } from '../fleet.js';
 import type { Path } from './moves.js';
 import { SafeIntervalSearch, type Visit } from './safe-intervals.js';
 import { farthest } from './taut-line.js';
-import { firstFree, type Traffic } from './traffic.js';
+import type { Traffic } from './traffic.js';
 import { type Trip, waitUntil } from './trip.js';
 
 /** A path for a trip that meets none of the traffic, and after which the robot can stay for ever. */
@@ -31,7 +31,7 @@ function followWithShortcuts(path: Waypoint[], visits: readonly Visit[], trip: T
     const { point, safeUntil } = visits[at];
     const now = path[path.length - 1].t;
     const departureTo = ({ point: to, safeFrom }: Visit, time: number): number =>
-      firstFree(trip.conflictsOn(point, to, now, traffic), Math.max(now, safeFrom - time));
+      traffic.firstFree(trip.conflictsOn(point, to, now, traffic), Math.max(now, safeFrom - time));
     let departure: number | undefined;
     const isShortcut = (to: number): boolean => {
       const { arrival, safeUntil: closes } = visits[to];

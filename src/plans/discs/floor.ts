@@ -9,7 +9,7 @@ import type { Aisles } from '../../search/aisles.js';
 /** A line that is in a cell for less than this only passes its corner. */
 const SLIVER = 1e-8;
 
-export interface FloorParts {
+interface FloorParts {
   /** What each cell costs, before any radius closes it. */
   readonly surface: Surface;
   readonly walls: WallBits;

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Meter } from '../../base/meter.js';
 import { distanceBetween, type Point, pointBetween } from '../../grid/point.js';
+import type { Work } from '../work.js';
 import { Course, FIRST_POINT } from './course.js';
 import type { Floor } from './floor.js';
 import type { Roadmap } from './roadmap.js';
@@ -9,6 +10,7 @@ import { costOfLine, tautLine } from './taut-line.js';
 /** For the courses of one size of disc. Those that do not fit are searched again. */
 const BYTES_FOR_COURSES = 2 ** 27;
 const BYTES_A_TILE = 24;
+const BYTES_A_WAY = 256;
 /** A larger matrix makes do with the roadmap's costs, which are a few percent too high. */
 const MOST_TAUT_ENTRIES = 1024;
 
@@ -30,11 +32,12 @@ export class Navigator {
 
   private readonly ways = new Map<string, Way>();
   private readonly courses: LRUCache<readonly Point[], Course>;
+  private bytesTaken = 0;
 
   constructor(
     readonly roadmap: Roadmap,
     private readonly exactLine: ExactLines,
-    private readonly meter: Meter,
+    private readonly meter: Work,
   ) {
     this.floor = roadmap.floor;
     this.courses = new LRUCache({
@@ -44,14 +47,19 @@ export class Navigator {
     });
   }
 
-  get bytes(): number {
-    return this.roadmap.bytes + this.courses.calculatedSize;
+  /** Brings its share of the plan's memory up to date, and reports the total with the bytes that a search has beside. */
+  reserve(searchBytes = 0): void {
+    const bytes = this.roadmap.bytes + this.courses.calculatedSize + BYTES_A_WAY * this.ways.size;
+    this.meter.take(bytes - this.bytesTaken);
+    this.bytesTaken = bytes;
+    this.meter.borrow(searchBytes);
   }
 
   wayBetween(from: Point, to: Point): Way {
     const key = `${from.x} ${from.y} ${to.x} ${to.y}`;
     const way = this.ways.get(key) ?? this.findWay(from, to);
     this.ways.set(key, way);
+    this.reserve();
     return way;
   }
 
@@ -71,6 +79,7 @@ export class Navigator {
         matrix[row * targets.length + column] = rough < Infinity ? rough : this.wayBetween(from, to).cost;
       }
     }
+    this.reserve();
     return matrix;
   }
 

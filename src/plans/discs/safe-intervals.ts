@@ -2,7 +2,7 @@ import type { Point } from '../../grid/point.js';
 import { MinHeap } from '../../indexes/graph/min-heap.js';
 import { type Course, FIRST_POINT } from './course.js';
 import { EDGE } from './roadmap.js';
-import { firstFree, type Traffic } from './traffic.js';
+import type { Traffic } from './traffic.js';
 import type { Trip } from './trip.js';
 
 /** How much more the time still to go counts than the time spent. Above 1, a delay does not flood the map. */
@@ -98,7 +98,7 @@ export class SafeIntervalSearch {
     const { meter, robot } = this.trip;
     const edges = this.courseOf(leg).edgesOf(node);
     meter.spend(edges.length / EDGE);
-    meter.reserve(BYTES_AN_OFFER * this.visits.length + robot.navigator.bytes + this.traffic.moves.bytes);
+    robot.navigator.reserve(BYTES_AN_OFFER * this.visits.length + this.traffic.moves.bytes);
     for (let edge = 0; edge < edges.length; edge += EDGE) {
       const time = edges[edge + 1] / robot.speed;
       if (time === Infinity) continue;
@@ -129,7 +129,7 @@ export class SafeIntervalSearch {
     const { safe, arrivals } = timetable;
     for (let at = 0; at < safe.length; at += 2) {
       if (safe[at + 1] < arrival + time) continue;
-      const departure = firstFree(conflicts, Math.max(arrival, safe[at] - time));
+      const departure = this.traffic.firstFree(conflicts, Math.max(arrival, safe[at] - time));
       if (departure > safeUntil || departure === Infinity) return;
       if (departure + time <= safe[at + 1] && departure + time + this.leastGain < arrivals[at / 2])
         this.arrive(leg, node, at, departure + time, visit);

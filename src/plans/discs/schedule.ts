@@ -23,7 +23,7 @@ export class Schedule {
     const grid = new MoveGrid(rules.size, rules.largestRadius, meter);
     for (const { path, radius } of reserved)
       grid.add(movesOf([{ ...path[0], t: 0 }, ...path], radius, NOBODY).filter(({ end }) => end > 0));
-    this.traffic = new Traffic(rules, grid);
+    this.traffic = new Traffic(rules, grid, meter);
     this.fixedTraffic = this.traffic.only(() => false);
     this.paths = trips.map(() => undefined);
     this.moves = trips.map(() => []);

@@ -1,15 +1,6 @@
-import type { Point } from '../../grid/point.js';
+import { distanceToSegment, type Point } from '../../grid/point.js';
 
-export function distanceToSegment(point: Point, from: Point, to: Point): number {
-  const across = to.x - from.x;
-  const down = to.y - from.y;
-  const x = point.x - from.x;
-  const y = point.y - from.y;
-  const share = Math.min(Math.max((x * across + y * down) / (across * across + down * down || 1), 0), 1);
-  return Math.sqrt((x - share * across) ** 2 + (y - share * down) ** 2);
-}
-
-export interface Segment {
+interface Segment {
   readonly from: Point;
   readonly to: Point;
 }

@@ -1,3 +1,4 @@
+import { CELLS_PER_UNIT, type Meter } from '../../base/meter.js';
 import type { GridSize } from '../../grid/lattice.js';
 import type { Point } from '../../grid/point.js';
 import { canMeet, type Motion, Span } from './encounter.js';
@@ -26,12 +27,13 @@ export class Traffic {
   constructor(
     readonly rules: TrafficRules,
     readonly moves: MoveGrid,
+    private readonly meter: Meter,
     private readonly heeds?: (move: Move) => boolean,
   ) {}
 
   /** The same traffic, but of the agents' moves only those that pass a test. Reserved paths always count. */
   only(heeds: (move: Move) => boolean): Traffic {
-    return new Traffic(this.rules, this.moves, (move) => move.owner === NOBODY || heeds(move));
+    return new Traffic(this.rules, this.moves, this.meter, (move) => move.owner === NOBODY || heeds(move));
   }
 
   /** Lists the intervals of departures, after `since`, that bring a motion into conflict if it begins `delay` later. */
@@ -54,7 +56,7 @@ export class Traffic {
     const conflicts: number[] = [];
     this.addConflicts({ from: point, to: point, speedX: 0, speedY: 0, duration: 0 }, radius, 0, 0, conflicts);
     const safe: number[] = [];
-    for (let start = firstFree(conflicts, 0); start < Infinity; ) {
+    for (let start = this.firstFree(conflicts, 0); start < Infinity; ) {
       let end = Infinity;
       let reopens = Infinity;
       for (let at = 0; at < conflicts.length; at += 2) {
@@ -63,9 +65,24 @@ export class Traffic {
         reopens = conflicts[at + 1];
       }
       safe.push(start, end);
-      start = firstFree(conflicts, reopens);
+      start = this.firstFree(conflicts, reopens);
     }
     return safe;
+  }
+
+  /** The first time from this one on that lies inside none of some intervals. */
+  firstFree(intervals: readonly number[], time: number): number {
+    let free = time;
+    for (let hasMoved = true; hasMoved; ) {
+      this.meter.spend(intervals.length / CELLS_PER_UNIT);
+      hasMoved = false;
+      for (let at = 0; at < intervals.length; at += 2) {
+        if (intervals[at] >= free || intervals[at + 1] <= free) continue;
+        free = intervals[at + 1];
+        hasMoved = true;
+      }
+    }
+    return free;
   }
 
   /** Those with whom a path, and standing at its end, is in conflict. */
@@ -95,18 +112,4 @@ export class Traffic {
     const moves = this.moves.near(from, to, since - this.rules.headway);
     return this.heeds ? moves.filter(this.heeds) : moves;
   }
-}
-
-/** The first time from this one on that lies inside none of some intervals. */
-export function firstFree(intervals: readonly number[], time: number): number {
-  let free = time;
-  for (let hasMoved = true; hasMoved; ) {
-    hasMoved = false;
-    for (let at = 0; at < intervals.length; at += 2) {
-      if (intervals[at] >= free || intervals[at + 1] <= free) continue;
-      free = intervals[at + 1];
-      hasMoved = true;
-    }
-  }
-  return free;
 }

@@ -1,9 +1,8 @@
-import type { Point } from '../../grid/point.js';
+import { distanceToSegment, type Point } from '../../grid/point.js';
 import { findPath } from './find-path.js';
 import type { Path } from './moves.js';
 import { planByPriority } from './priorities.js';
 import type { Schedule } from './schedule.js';
-import { distanceToSegment } from './segments.js';
 import { type Errand, Trip } from './trip.js';
 
 /** How many may be pushed aside in a chain, and how many moves each agent adds to what is tried before giving up. */

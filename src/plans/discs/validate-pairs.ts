@@ -80,7 +80,11 @@ function earlyDepartureIn(paths: readonly Path[]): string | undefined {
 function awaitedOn(path: Path): Map<number, [at: number, point: number][]> {
   const awaited = new Map<number, [number, number][]>();
   for (const [at, { after = [] }] of path.entries()) {
-    for (const { agent, point } of after) awaited.set(agent, [...(awaited.get(agent) ?? []), [at, point]]);
+    for (const { agent, point } of after) {
+      const waits = awaited.get(agent) ?? [];
+      waits.push([at, point]);
+      awaited.set(agent, waits);
+    }
   }
   return awaited;
 }

@@ -1,4 +1,5 @@
-// Judges a plan of discs by the contract alone. It shares no code with the search, not even its geometry.
+// Judges a plan of discs by the contract alone. It has its own geometry for discs that meet, and holds lines against the
+// walls as the `check` question does, so that a fault in the search is not repeated here.
 
 import type { Meter } from '../../base/meter.js';
 import { NO_CELL } from '../../grid/lattice.js';

@@ -1,5 +1,5 @@
+import type { Work } from '../work.js';
 import type { Edges, StepGraph } from './graph.js';
-import type { Work } from './work.js';
 
 /** More steps than any way has. Sums of a few stay small integers. */
 export const FAR = 2 ** 28;

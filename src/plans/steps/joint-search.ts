@@ -13,6 +13,8 @@ const SETTLED = -1;
 const TIE_BREAK = 2 ** -32;
 
 const BYTES_IN_THE_HEAP = 24;
+/** Where cells have many links, one state has too many joint steps to go through without a look at the meter. */
+const TRIES_TO_A_SPEND = 256;
 
 /**
  * A* over every joint step of a few agents, which finds the least cost or proves that there is no plan. A state's key
@@ -56,6 +58,7 @@ export class JointSearch {
     for (const end = this.tries + tries; this.tries < end; ) {
       if (open.size === 0) return 'no_plan';
       if (states.bytes + BYTES_IN_THE_HEAP * open.size > bytesForStates) break;
+      work.borrow(BYTES_IN_THE_HEAP * open.size);
       this.fromNumber = open.pop();
       this.from = states.at(this.fromNumber);
       if (this.from[this.expandedNote]++ > 0) continue;
@@ -64,9 +67,8 @@ export class JointSearch {
         return paths.map((path, agent) => itineraries[agent].trimmed(path));
       }
       key[2 * count] = Math.min(this.from[2 * count] + 1, this.reserved.horizon + 1);
-      const before = this.tries;
       this.branch(0, this.from[this.costNote], 0);
-      work.spend(1 + (this.tries - before) / 2);
+      work.spend(1);
     }
     return undefined;
   }
@@ -115,7 +117,7 @@ export class JointSearch {
     const { cells } = graph;
     const here = from[agent];
     const step = from[2 * this.count] + 1;
-    this.tries++;
+    if (++this.tries % TRIES_TO_A_SPEND === 0) this.task.work.spend(TRIES_TO_A_SPEND / 2);
     const one = graph.hasDiagonals ? graph.besideDiagonal(cells[here], cells[vertex]) : NONE;
     const two = one === NONE ? NONE : graph.besideDiagonal(cells[vertex], cells[here]);
     for (let other = 0; other < agent; other++) {

@@ -6,6 +6,7 @@ import type { Task } from './task.js';
 
 /** A search that comes back to a state starts afresh once in so many times, to get out of a hopeless corner. */
 const RETURNS_TO_A_RESTART = 1000;
+const BYTES_ON_THE_STACK = 8;
 
 /**
  * A complete search over the states of the whole fleet (Okumura, "LaCAM: Search-Based Algorithm for Quick Multi-Agent
@@ -62,7 +63,8 @@ export class Lacam {
     const stack = [0];
     while (stack.length > 0) {
       work.spend(2 + count);
-      if (states.bytes + 8 * stack.length > bytesForStates) return undefined;
+      if (states.bytes + BYTES_ON_THE_STACK * stack.length > bytesForStates) return undefined;
+      work.borrow(BYTES_ON_THE_STACK * stack.length);
       const number = stack[stack.length - 1];
       const state = states.at(number);
       if (state[this.depthNote] > count) {
@@ -120,7 +122,7 @@ export class Lacam {
     return isPossible && pibt.finish(order);
   }
 
-  /** Those on their way keep their order, ahead of those that are there: so the longest kept from it come first. */
+  /** Agents on their way keep their order, ahead of those that have arrived, so the longest on its way chooses first. */
   private adopt(state: Int32Array, parent: Int32Array, parentNumber: number): void {
     const { count, seniority } = this;
     const order = parent.subarray(this.key.length);

@@ -48,7 +48,7 @@ export class Sipp {
   /** No path can end before this step, since until then others cross the goal. */
   private soonest = 0;
   private loneSteps = 0;
-  /** 0 for no end of it. */
+  /** As in `Terms`, or 0 when the search is exact. */
   private patience = 0;
   private chance = 0;
 

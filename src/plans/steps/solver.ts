@@ -53,7 +53,7 @@ export class Solver {
     return { paths: work.until(deadline, () => this.withIdleAtRest(paths)) ?? paths, optimal };
   }
 
-  /** It has the reserved paths, and never any other. */
+  /** A schedule of the reserved paths alone, in which an agent finds the path that it would take without the others. */
   private get lone(): Schedule {
     this.empty ??= new Schedule(this.task, this.reserved);
     return this.empty;

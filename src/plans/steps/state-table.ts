@@ -1,5 +1,5 @@
+import type { Work } from '../work.js';
 import { NONE } from './graph.js';
-import type { Work } from './work.js';
 
 const FIRST_BUCKETS = 64;
 const INTS_A_CHUNK = 2 ** 16;

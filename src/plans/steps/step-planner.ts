@@ -3,6 +3,7 @@ import type { Meter } from '../../base/meter.js';
 import type { Point } from '../../grid/point.js';
 import { diceOf } from '../dice.js';
 import type { Agent, Body, Dependency, Effort, FleetPlanner, Plan, Problem, Spot, Waypoint } from '../fleet.js';
+import { Work } from '../work.js';
 import { type DistanceContext, Distances, FAR } from './distances.js';
 import type { StepGraph } from './graph.js';
 import { Itinerary, type Path } from './itinerary.js';
@@ -10,7 +11,6 @@ import { forEachDependency } from './robust.js';
 import { Solver } from './solver.js';
 import type { Task } from './task.js';
 import { StepValidator } from './validator.js';
-import { Work } from './work.js';
 
 /** A search over the states of the whole fleet keeps to this share of the search memory, so that others can run. */
 const SHARE_FOR_STATES = 1 / 4;
@@ -24,7 +24,7 @@ export class StepPlanner implements FleetPlanner {
 
   constructor(
     private readonly graph: StepGraph,
-    private readonly meter: Meter,
+    meter: Meter,
     private readonly limits: Limits,
   ) {
     this.work = new Work(meter, graph.bytes);
@@ -61,7 +61,9 @@ export class StepPlanner implements FleetPlanner {
   }
 
   faultIn({ paths }: Plan, problem: Problem): string | undefined {
-    return new StepValidator(this.graph.surface, problem, paths, this.meter).fault();
+    const { graph, work } = this;
+    work.take(StepValidator.bytesFor(graph.surface, paths));
+    return new StepValidator(graph.surface, problem, paths, work).fault();
   }
 
   private itineraryOf({ from, stops, goal }: Agent): Itinerary {

@@ -1,8 +1,8 @@
 import type { Limits } from '../../base/limits.js';
 import type { Dice } from '../dice.js';
+import type { Work } from '../work.js';
 import type { StepGraph } from './graph.js';
 import type { Itinerary } from './itinerary.js';
-import type { Work } from './work.js';
 
 /** What every search for steps is given. */
 export interface Task {

@@ -1,8 +1,9 @@
+import { CELLS_PER_UNIT } from '../../base/meter.js';
 import type { Reservation } from '../fleet.js';
+import type { Work } from '../work.js';
 import { NONE, type StepGraph } from './graph.js';
 import type { Path } from './itinerary.js';
 import type { Task } from './task.js';
-import type { Work } from './work.js';
 
 /** Later than any step. */
 export const FOREVER = 2 ** 30;
@@ -14,11 +15,12 @@ const WHOSE = 2;
 export const MARK = 3;
 export const STAY = 4;
 
-// The stays on a vertex lie between two sentinels. The one before them keeps these in place of its own.
+// The stays on a vertex lie between two sentinels. The one before them has no use for two of its numbers, so they hold
+// how many numbers the list has room for, and how many it uses.
 const ROOM = FIRST;
 const USED = MARK;
 
-/** Whose a stay is where reserved paths overlap. Each other reserved path has a number below it. */
+/** The owner of a stay in which reserved paths overlap. A stay of one reserved path has that path's number, below this. */
 const SEVERAL = -2;
 
 /** Who is on each vertex when: a list of stays in order of time, all in one array. It starts with the reserved paths. */
@@ -33,6 +35,7 @@ export class Timetable {
   private readonly work: Work;
   private readonly lists: Int32Array;
   private end = 0;
+  /** Whether a reserved path is ever on a cell that is no vertex, and so has stays that are not listed. */
   private hasStrays = false;
 
   constructor(
@@ -194,6 +197,8 @@ export class Timetable {
       this.delete(vertex, stay);
     }
     this.insert(vertex, from, to, who);
+    // All the vertex's other stays may have had to move up.
+    this.work.spend(this.stays[this.lists[vertex] - STAY + USED] / CELLS_PER_UNIT);
   }
 
   private insert(vertex: number, first: number, last: number, whose: number): void {

@@ -28,6 +28,10 @@ export class StepValidator {
     this.before = new Int32Array(surface.lattice.size);
   }
 
+  static bytesFor({ lattice }: Surface, paths: Plan['paths']): number {
+    return Int32Array.BYTES_PER_ELEMENT * paths.reduce((sum, { length }) => sum + length, 2 * lattice.size);
+  }
+
   fault(): string | undefined {
     const { agents, robust } = this.problem;
     if (this.paths.length !== agents.length) return 'not every agent has a path';

@@ -1,6 +1,5 @@
 import type { Meter } from '../../base/meter.js';
-import { type Point, TOUCH } from '../../grid/point.js';
-import { distanceToSegment } from '../../plans/discs/segments.js';
+import { distanceToSegment, type Point, TOUCH } from '../../grid/point.js';
 
 /** In cells. A line that strays no farther from a straight one does so because walls are made of cells. */
 const GRID_NOISE = 1;

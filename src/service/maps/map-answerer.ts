@@ -1,12 +1,15 @@
 import { unlessAborted } from '../../base/deadline.js';
+import { Refusal } from '../../base/refusal.js';
 import type { ImageRequest } from '../../contract/image-view.js';
 import { QUESTIONS, type QuestionKind, type QuestionRequests } from '../../contract/questions.js';
+import type { Units } from '../../grid/frame.js';
 import { answerJson } from '../../questions/answer-json.js';
 import { type AskContext, ask } from '../../questions/ask.js';
+import { outOfTime } from '../../questions/plan.js';
 import type { Miss } from '../../questions/traveller.js';
 import { ensureRevision } from '../../workers/ensure-revision.js';
 import { pack } from '../../workers/parcel.js';
-import { algorithmOf, type Reply } from '../../workers/question-tasks.js';
+import { algorithmOf, NO_ALGORITHM, type Reply } from '../../workers/question-tasks.js';
 import { type Answer, Answerer, type HangUp, type Timing } from '../answerer.js';
 import type { Revision } from './outline.js';
 
@@ -70,6 +73,16 @@ export class MapAnswerer extends Answerer<Revision, typeof QUESTIONS> {
     { signal, deadline }: Timing,
   ): Promise<Reply> {
     const { repository, pool } = this.parts;
-    return pool.run('answer', { parcel: pack(map, repository.cache), kind, body, deadline }, signal);
+    const reply = pool.run('answer', { parcel: pack(map, repository.cache), kind, body, deadline }, signal);
+    return kind === 'plan' ? reply.catch((error) => replyToLatePlan(error, map, body)) : reply;
   }
+}
+
+/** A plan that is out of time is no error, even if its thread was too busy to say so itself. */
+function replyToLatePlan(error: unknown, map: Revision, body: Uint8Array): Reply {
+  if (!(error instanceof Refusal && error.code === 'DEADLINE_EXCEEDED')) throw error;
+  // The body may be too large to parse here, and nothing else in a valid one reads like this.
+  const text = Buffer.from(body.buffer, body.byteOffset, body.length).toString('latin1');
+  const units = /"units"\s*:\s*"(cells|world|geo)"/.exec(text)?.[1] as Units | undefined;
+  return { body: Buffer.from(answerJson('plan', outOfTime(map, units))), algorithm: NO_ALGORITHM, lessons: [] };
 }

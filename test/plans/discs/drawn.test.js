@@ -1,7 +1,7 @@
 import t from 'tap';
-import { Asker } from '../../support/asking.js';
+import { Asker, PATIENT } from '../../support/asking.js';
 import { at, rect } from '../../support/calls.js';
-import { judgeDiscs, PATIENT, positionAt, runLate } from '../../support/disc-judge.js';
+import { judgeDiscs, positionAt, runLate } from '../../support/disc-judge.js';
 import { draw, drawnMap } from '../../support/drawn-map.js';
 
 const MUD = { '~': { name: 'mud', cost: 4 }, '=': { name: 'road', cost: 0.5 } };
@@ -103,6 +103,36 @@ t.test('a stop is held for its dwell, and others wait or go round', async (t) =>
 t.test('goals are shared out by time, not by distance', async (t) => {
   const agents = [{ from: at(0, 0), speed: 10 }, { from: at(6, 2) }];
   t.match(plan(open(12, 3), { radius: 0.4, agents, goals: [at(4, 2), at(11, 0)] }).agents, [{ goal: 1 }, { goal: 0 }]);
+});
+
+t.test('of goals that overlap, one disc gets the nearest, and two get ones that are apart', async (t) => {
+  const goals = [at(6.5, 0), at(6, 0), at(11, 2)];
+  const agents = [{ from: at(0, 0) }, { from: at(0, 2) }];
+  t.match(plan(open(12, 3), { radius: 0.4, agents: [agents[0]], goals }), { cost: 6, agents: [{ goal: 1 }] });
+  t.match(plan(open(12, 3), { radius: 0.4, agents, goals }), { cost: 17.5, agents: [{ goal: 0 }, { goal: 2 }] });
+});
+
+t.test("a path begins and ends on the caller's own numbers, however near a centre they are", async (t) => {
+  const { agents } = plan(open(6, 1), { radius: 0.4, agents: [trip(1 + 1e-12, 0, 4 - 1e-12, 0)] });
+  t.same(
+    agents[0].path.map(({ x }) => x),
+    [1 + 1e-12, 4 - 1e-12],
+  );
+});
+
+t.test('far from the origin, discs that touch do not overlap by rounding', async (t) => {
+  const frame = { cellSize: 0.05, origin: at(448_251, 5_411_932), yaw: 0, yAxis: 'down' };
+  const agents = [0, 1, 2, 3, 4].map((row) => ({ from: at(448_251.2, 5_411_932.1234567 + 0.2 * row) }));
+  t.equal(plan(open(8, 24), { radius: 0.1, agents }, { frame, units: 'world' }).status, 'found');
+});
+
+t.test('far from the origin, a disc that touches a corner gets away, on a map too large for its roadmap', async (t) => {
+  const room = ['.......', '.......', '...#...', '...#...', '####...', '.......', '.......'];
+  const rows = Array.from({ length: 780 }, (_, y) => (room[y] ?? '').padEnd(780, '#'));
+  const frame = { cellSize: 0.03, origin: at(448_251.3, 5_411_932.7), yaw: 0, yAxis: 'down' };
+  const agents = [trip(448_251.4319197925, 5_411_932.7536621345, 448_251.345, 5_411_932.88)];
+  const asker = new Asker(drawnMap(rows, { frame, units: 'world' }));
+  t.match(asker.ask('plan', { radius: 0.0135, agents }, PATIENT).agents, [{ status: 'found' }]);
 });
 
 t.test('a new job waits for a reserved disc, even one that set out earlier', async (t) => {
@@ -216,6 +246,7 @@ t.test('what makes no sense for discs is refused', async (t) => {
   const refusals = [
     [{ agents: [...agents, trip(2, 1, 0, 1)] }, /agents\[1\]\.radius/],
     [{ agents, reserved: [{ path: [{ x: 0, y: 2, t: 0 }] }] }, /reserved\[0\]\.radius/],
+    [{ agents, reserved: [{ radius: 1, path: [{ x: 1e100, y: 2, t: 0 }] }] }, /path\[0\]` is too far/],
     [{ agents, moves: 'any' }, /"any"/],
     [{ agents, size: 2 }, /`size`/],
     [{ agents, terrain: { lava: { cost: 2 } } }, /"lava"/],

@@ -1,11 +1,9 @@
 import t from 'tap';
-import { Asker } from '../../support/asking.js';
+import { Asker, PATIENT } from '../../support/asking.js';
 import { at, rect } from '../../support/calls.js';
 import { draw, drawnMap } from '../../support/drawn-map.js';
 import { StepJudge } from '../../support/step-judge.js';
 
-/** No machine is so slow that these plans would be cut off. */
-const PATIENT = { queryMs: 25_000 };
 const BAY = ['.....', '##.##'];
 const CROSSING = ['#.#', '...', '#.#'];
 
@@ -175,10 +173,11 @@ t.test('more effort than there is time gives the best plan so far', async (t) =>
     now += units === Number.MAX_SAFE_INTEGER ? 0 : units / 10;
   };
   performance.now = () => now;
-  const best = ask(open(8, 6), { ...request, effortMs: 1e9 }, {}, { ...PATIENT, meter: { spend, reserve() {} } });
-  Reflect.deleteProperty(performance, 'now');
+  t.teardown(() => Reflect.deleteProperty(performance, 'now'));
+  const queryMs = 25_000;
+  const best = ask(open(8, 6), { ...request, effortMs: 1e9 }, {}, { queryMs, meter: { spend, reserve() {} } });
   new StepJudge({ rows: open(8, 6) }, request).check(best);
-  t.ok(best.cost < first.cost && now < PATIENT.queryMs);
+  t.ok(best.cost < first.cost && now < queryMs);
 });
 
 t.test('a search without end gives `limit_reached`, and keeps within its memory', async (t) => {

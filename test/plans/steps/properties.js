@@ -1,13 +1,11 @@
+// Too slow for the quick tests: test/system/thorough.test.js runs these.
 import assert from 'node:assert/strict';
 import t from 'tap';
-import { Asker } from '../../support/asking.js';
+import { Asker, PATIENT } from '../../support/asking.js';
 import { drawnMap } from '../../support/drawn-map.js';
 import { Oracle } from '../../support/oracle.js';
 import { RandomWorld, seeds } from '../../support/random-world.js';
 import { StepJudge } from '../../support/step-judge.js';
-
-/** No machine is so slow that these plans would be cut off. */
-const PATIENT = { queryMs: 25_000 };
 
 /** A random world, and random fleets for it. */
 class RandomFleets extends RandomWorld {

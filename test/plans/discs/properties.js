@@ -1,7 +1,8 @@
+// Too slow for the quick tests: test/system/thorough.test.js runs these.
 import t from 'tap';
-import { Asker } from '../../support/asking.js';
+import { Asker, PATIENT } from '../../support/asking.js';
 import { rect } from '../../support/calls.js';
-import { judgeDiscs, PATIENT, runLate } from '../../support/disc-judge.js';
+import { judgeDiscs, runLate } from '../../support/disc-judge.js';
 import { drawnMap } from '../../support/drawn-map.js';
 import { LineOracle } from '../../support/line-oracle.js';
 import { distance } from '../../support/oracle-geometry.js';

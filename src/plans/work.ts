@@ -1,5 +1,5 @@
-import type { Meter } from '../../base/meter.js';
-import { TimeLimit } from '../time-limit.js';
+import type { Meter } from '../base/meter.js';
+import { TimeLimit } from './time-limit.js';
 
 /** The meter of one plan. Its parts take memory bit by bit, so it keeps their total. */
 export class Work extends TimeLimit {
@@ -13,6 +13,11 @@ export class Work extends TimeLimit {
   take(bytes: number): void {
     this.bytes += bytes;
     this.reserve(this.bytes);
+  }
+
+  /** Reports bytes that are needed for the moment, on top of all that has been taken. */
+  borrow(bytes: number): void {
+    this.reserve(this.bytes + bytes);
   }
 
   release(bytes: number): void {
