@@ -16,6 +16,8 @@ export interface Member {
   readonly field: string;
   readonly traveller: Traveller;
   readonly body: Body;
+  /** Of a disc, in the request's units. */
+  readonly radius?: number;
 }
 
 export interface Roster {
@@ -73,7 +75,13 @@ function discRoster(map: LiveMap, request: PlanRequest, common: number | undefin
   const members = request.agents.map((asked, index) => {
     const traveller = travellerOf(radii[index]);
     const speed = (asked.speed ?? request.speed ?? 1) / traveller.ruler.scale;
-    return { asked, field: `agents[${index}]`, traveller, body: { radius: traveller.radius, speed } };
+    return {
+      asked,
+      field: `agents[${index}]`,
+      traveller,
+      body: { radius: traveller.radius, speed },
+      radius: radii[index],
+    };
   });
   const traveller = travellerOf(radii[0] ?? common);
   const { ruler } = traveller;

@@ -96,7 +96,8 @@ function present({ paths, optimal }: Plan, jobs: readonly Job[], lowerBound: num
 
 function agentPlan(job: Job, path: readonly Waypoint[]): AgentPlan {
   const { member, from, via, to, goal, trouble } = job;
-  const { name } = member.asked;
+  const { radius, asked } = member;
+  const { name } = asked;
   return {
     status: to ? 'found' : 'idle',
     ...trouble,
@@ -104,6 +105,7 @@ function agentPlan(job: Job, path: readonly Waypoint[]): AgentPlan {
     ...(goal !== undefined && { goal }),
     ...snappedEnds(from, to, via),
     arrival: hasGoal(job) ? endOf(path) : null,
+    ...(radius !== undefined && { radius }),
     path: inOwnUnits(job, path),
   };
 }

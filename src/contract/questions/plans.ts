@@ -61,15 +61,36 @@ const TimedPointSchema = Strict(
   { title: 'TimedPoint' },
 );
 
+const AgentPlanSchema = Type.Object(
+  {
+    status: Choice(['found', 'idle', 'goal_outside', 'goal_blocked', 'unreachable', 'goal_taken'], {
+      title: 'AgentStatus',
+      description: 'An agent with trouble at its goal or a stop is planned as idle.',
+    }),
+    message: Type.Optional(Type.String({ description: 'What the trouble is, for people to read.' })),
+    name: Type.Optional(Type.String()),
+    goal: Type.Optional(Type.Integer({ description: 'Which of `goals` it was given.' })),
+    snapped: OUTCOME_FIELDS.snapped,
+    arrival: Nullable(Type.Number({ description: 'When it reaches its goal for the last time.' })),
+    radius: Type.Optional(Type.Number({ description: 'Of a disc, so that this can be sent back in `reserved`.' })),
+    path: Type.Array(TimedPointSchema, { description: 'From `t` 0. It stays at the last point for ever.' }),
+  },
+  { title: 'AgentPlan' },
+);
+
 const ReservedSchema = Strict(
   {
+    ...Type.Partial(Type.Omit(AgentPlanSchema, ['path', 'radius'])).properties,
     path: Type.Array(TimedPointSchema, {
       minItems: 1,
       description: 'It stands at the first point before that, and at the last for ever. `after` is ignored.',
     }),
     radius: Type.Optional(Described(RadiusSchema, { description: "Among discs; the request's by default." })),
   },
-  { title: 'ReservedPath' },
+  {
+    title: 'ReservedPath',
+    description: "One of an answer's `agents` will do as it came. Only `path` and `radius` are read.",
+  },
 );
 
 export const PlanRequestSchema = Strict(
@@ -105,22 +126,6 @@ export const PlanRequestSchema = Strict(
       },
     ],
   },
-);
-
-const AgentPlanSchema = Type.Object(
-  {
-    status: Choice(['found', 'idle', 'goal_outside', 'goal_blocked', 'unreachable', 'goal_taken'], {
-      title: 'AgentStatus',
-      description: 'An agent with trouble at its goal or a stop is planned as idle.',
-    }),
-    message: Type.Optional(Type.String({ description: 'What the trouble is, for people to read.' })),
-    name: Type.Optional(Type.String()),
-    goal: Type.Optional(Type.Integer({ description: 'Which of `goals` it was given.' })),
-    snapped: OUTCOME_FIELDS.snapped,
-    arrival: Nullable(Type.Number({ description: 'When it reaches its goal for the last time.' })),
-    path: Type.Array(TimedPointSchema, { description: 'From `t` 0. It stays at the last point for ever.' }),
-  },
-  { title: 'AgentPlan' },
 );
 
 export const PlanAnswerSchema = Type.Object(

@@ -1,4 +1,6 @@
 import t from 'tap';
+import { PlanRequestSchema } from '#src/contract/questions/plans.js';
+import { readBody } from '#src/contract/validate.js';
 import { Asker, PATIENT } from '../../support/asking.js';
 import { at, rect } from '../../support/calls.js';
 import { judgeDiscs, positionAt, runLate } from '../../support/disc-judge.js';
@@ -133,6 +135,13 @@ t.test('far from the origin, a disc that touches a corner gets away, on a map to
   const agents = [trip(448_251.4319197925, 5_411_932.7536621345, 448_251.345, 5_411_932.88)];
   const asker = new Asker(drawnMap(rows, { frame, units: 'world' }));
   t.match(asker.ask('plan', { radius: 0.0135, agents }, PATIENT).agents, [{ status: 'found' }]);
+});
+
+t.test("an answer's agents can be reserved as they came, and keep their own radius", async (t) => {
+  const { agents: reserved } = plan(open(9, 7), { radius: 2, agents: [trip(4, 2, 4, 3, { name: 'forklift' })] });
+  t.equal(reserved[0].radius, 2);
+  const request = { radius: 0.2, agents: [trip(0, 3, 8, 3)], reserved };
+  t.ok(plan(open(9, 7), readBody(PlanRequestSchema, Buffer.from(JSON.stringify(request)))).cost > 9);
 });
 
 t.test('a new job waits for a reserved disc, even one that set out earlier', async (t) => {
