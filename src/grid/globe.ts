@@ -1,11 +1,9 @@
 import geographiclib from 'geographiclib-geodesic';
 import type { YAxis } from './frame.js';
 import { type GridSize, HEX_PITCH, Lattice } from './lattice.js';
-import { distanceBetween, type Point } from './point.js';
+import { DEGREE, distanceBetween, type Point } from './point.js';
 
 const { WGS84 } = geographiclib.Geodesic;
-
-const DEGREE = Math.PI / 180;
 
 /** Degrees are rounded to this many parts, so that 10 is not sent as 9.999999999999998. */
 const PARTS_OF_A_DEGREE = 1e12;

@@ -6,6 +6,9 @@ export interface Point {
 /** Lengths, in cells, that differ by no more than this are the same length. */
 export const TOUCH = 1e-9;
 
+/** In radians. */
+export const DEGREE = Math.PI / 180;
+
 export function distanceBetween(from: Point, to: Point): number {
   const across = to.x - from.x;
   const down = to.y - from.y;

@@ -1,9 +1,7 @@
 import type { Meter } from '../../base/meter.js';
-import { distanceBetween, type Point, pointBetween } from '../../grid/point.js';
+import { DEGREE, distanceBetween, type Point, pointBetween } from '../../grid/point.js';
 import type { Surface } from '../../movement/surface.js';
 import type { Knot } from './taut.js';
-
-export const DEGREE = Math.PI / 180;
 
 /** A smaller change of heading is not worth a word. */
 export const LEAST_TURN = 20 * DEGREE;

@@ -1,11 +1,10 @@
 import type { Direction } from '../../contract/questions/directions.js';
 import type { LinkUse } from '../../contract/questions/routes.js';
 import type { Units } from '../../grid/frame.js';
-import { distanceBetween, type Point, TOUCH } from '../../grid/point.js';
+import { DEGREE, distanceBetween, type Point, TOUCH } from '../../grid/point.js';
 import { onPlane, type Position } from '../position.js';
 import { type Line, lengthOf } from '../routes/line.js';
 import type { Traveller } from '../traveller.js';
-import { DEGREE } from './bends.js';
 import { Landmarks } from './landmarks.js';
 import { type Turn, TurnFinder } from './turns.js';
 import { arrivalText, type Manoeuvre, rideText, startText, turnText } from './wording.js';

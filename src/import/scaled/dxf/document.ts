@@ -1,14 +1,14 @@
 import type { Limits } from '../../../base/limits.js';
 import { unreadable } from '../../../base/refusal.js';
 import { quote } from '../../../contract/quote.js';
-import type { Point } from '../../../grid/point.js';
+import { DEGREE, type Point } from '../../../grid/point.js';
 import { ensureFewParts } from '../../footprint.js';
 import { plain } from '../../names.js';
 import type { Upload } from '../../reader.js';
 import { IDENTITY, type Matrix, product, rotation, scaling, translation } from '../matrix.js';
 import { type Caption, captionOf, spelt } from './captions.js';
 import type { Path } from './curves.js';
-import { DEGREE, pathsOf, planeOf } from './entities.js';
+import { pathsOf, planeOf } from './entities.js';
 import { type DxfRecord, recordsOf } from './records.js';
 
 const DEEPEST_BLOCK = 32;

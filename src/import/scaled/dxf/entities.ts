@@ -1,10 +1,8 @@
-import type { Point } from '../../../grid/point.js';
+import { DEGREE, type Point } from '../../../grid/point.js';
 import { closed, stripAlong } from '../../polygons.js';
 import { IDENTITY, type Matrix } from '../matrix.js';
 import { type Arc, bulging, circularArc, type Path, splineThrough, sweepBetween } from './curves.js';
 import type { DxfRecord } from './records.js';
-
-export const DEGREE = Math.PI / 180;
 
 const HIGHEST_DEGREE = 11;
 /** A flatter bulge has its centre too far off to be worked out. */
