@@ -2,6 +2,7 @@ import { batch, computed, signal } from '@preact/signals';
 import type { Corners, Moves, RouteRequest, Terrain } from '../api/types.js';
 import { geometry, map, perMap } from './open-map.js';
 import { topic } from './topic.js';
+import { isInMetres } from './words.js';
 
 export type Body = 'point' | 'disc' | 'block';
 
@@ -10,6 +11,9 @@ const SNAP_SHARE = 0.05;
 
 /** How much dearer it is right beside a wall, for a traveller that keeps away. */
 const KEEP_AWAY_COST = 8;
+
+/** Of a person, or of a small robot. On a map that is not to scale, a disc starts with the radius of one cell. */
+const USUAL_RADIUS_METRES = 0.3;
 
 // `undefined` leaves the map's own default, and keeps the field out of the request.
 export const moves = perMap<Moves | undefined>(undefined);
@@ -26,9 +30,11 @@ export const terrainCosts = perMap<ReadonlyMap<string, number | null>>(new Map()
 export const snaps = signal(true);
 export const smooths = perMap(false);
 
-export const radius = computed(() =>
-  body.value === 'disc' ? (chosenRadius.value ?? geometry.value?.lengthOf(1)) : undefined,
+const usualRadius = computed(() =>
+  map.value && isInMetres(map.value) ? USUAL_RADIUS_METRES : geometry.value?.lengthOf(1),
 );
+
+export const radius = computed(() => (body.value === 'disc' ? (chosenRadius.value ?? usualRadius.value) : undefined));
 
 export function chooseRadius(length: number): void {
   chosenRadius.value = length;

@@ -32,10 +32,13 @@ export function listed(
   return new Intl.ListFormat('en-GB', { type }).format(parts.filter((part) => typeof part === 'string'));
 }
 
+export function isInMetres({ units, source }: MapDescription): boolean {
+  return units !== 'cells' && FORMATS_IN_METRES.includes(source.format);
+}
+
 /** A length in a map's own units. */
-export function lengthOn({ units, source }: MapDescription, length: number): string {
-  if (units === 'cells') return count(length, 'cell');
-  return FORMATS_IN_METRES.includes(source.format) ? `${amount(length)} m` : count(length, 'unit');
+export function lengthOn(map: MapDescription, length: number): string {
+  return isInMetres(map) ? `${amount(length)} m` : count(length, map.units === 'cells' ? 'cell' : 'unit');
 }
 
 /** The words of a text as a name that the service takes, if there are any. */
