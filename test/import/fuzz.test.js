@@ -11,7 +11,7 @@ import { importMap } from '#src/import/import-map.js';
 import { PictureRules } from '#src/import/picture/picture.js';
 import { Sheet } from '#src/import/scaled/sheet.js';
 import { SvgDocument } from '#src/import/scaled/svg/document.js';
-import { landmarksIn } from '#src/import/scaled/svg/landmarks.js';
+import { landmarksOf } from '#src/import/scaled/svg/landmarks.js';
 import { doubtsOfLayers } from '#src/import/scaled/svg/layers.js';
 import { Markup } from '#src/import/scaled/svg/markup.js';
 import { extentOf } from '#src/import/scaled/svg/page.js';
@@ -238,7 +238,7 @@ function outcomeOfSvg([file]) {
     const upload = { file, options: { cellSize: 0.01 }, limits: LIMITS };
     const scene = sceneOf(new SvgDocument(upload));
     const { text, walls } = new Markup(scene, new Sheet(extentOf(scene), upload), new PictureRules(upload));
-    Array.from(landmarksIn(scene));
+    landmarksOf(scene);
     Array.from(doubtsOfLayers(scene, walls));
     parseXml(text);
     return /href="[^#]|url\([^#]/.test(text) ? `it names a file: ${text}` : 'map';
