@@ -17,7 +17,11 @@ function supplyOf() {
   const stored = [];
   const pool = {};
   const supply = new IndexSupply({
-    store: { holdIndex: async (_head, { slot, note }) => stored.push({ slot, note }) },
+    store: {
+      holdIndex: async (_head, { slot, note }) => stored.push({ slot, note }),
+      heldIndex: async () => undefined,
+      findIndex: async () => undefined,
+    },
     repository: { cache, maps: { last: () => map } },
     pool,
     metrics: { indexBuilds: { observe() {} } },
@@ -30,7 +34,7 @@ function supplyOf() {
     return supply.build(map, wantedFor(radius), new AbortController().signal);
   };
   const known = (radius) => supply.known(map, wantedFor(radius));
-  return { build, known, stored, held: () => allIndexesOf(cache, 'map').size };
+  return { supply, map, pool, build, known, stored, held: () => allIndexesOf(cache, 'map').size };
 }
 
 t.test('that no index fits is stored, and that a build broke is not, so that it is tried again', async (t) => {
@@ -65,4 +69,17 @@ t.test('an earned index that finds no room does not cost the map its own', async
   await build(ofSize(4 * MB));
   t.match(await build(ofSize(11 * MB), 1), { state: 'none', reason: 'PATHBAKE_CACHE_MB' });
   t.match(known(), { state: 'ready', bytes: 4 * MB });
+});
+
+t.test('an edited copy makes do with the graph of its original, unless its own index is waited for', async (t) => {
+  const { supply, map, pool } = supplyOf();
+  pool.run = ofSize(100);
+  await supply.buildGraph(map, wantedIndex(map, {}, OWN_SLOT), new AbortController().signal);
+  const find = (fields, isExact) => supply.find({ ...map, ...fields }, wantedIndex(map, {}, OWN_SLOT), isExact);
+  const edits = Float64Array.of(50, 51, 2);
+  t.same(await find({ isCopy: true, edits }, false), { state: 'ready', bytes: 100 });
+  t.same(
+    await Promise.all([find({ isCopy: true, edits }, true), find({ isCopy: true }, false), find({ edits }, false)]),
+    [undefined, undefined, undefined],
+  );
 });

@@ -65,7 +65,11 @@ export class IndexSupply {
       const other = await store.findIndex(key);
       if (other && (await store.holdIndex(map.head, { slot: wanted.slot, key }))) return this.take(map, wanted, other);
     }
-    return undefined;
+    // A busy original has only a graph, in the cache. Each of its copies would otherwise build labels of its own.
+    const inherited = indexesOf(this.parts.repository.cache, map.id, wanted.family).get(wanted.slot);
+    return !exact && inherited && map.isCopy && map.edits.length > 0
+      ? ready(inherited.buffer.byteLength, inherited.note)
+      : undefined;
   }
 
   /** The quick part of a build, which lets questions do without A* while the rest is done. */
