@@ -7,9 +7,9 @@ const SYMBOLS = {
   w: { name: 'river', cost: null },
 };
 
-/** `npm test` tries a quarter of a property's runs, and the system tests all. `RUNS` in the environment tries more. */
+/** `npm test` tries an eighth of a property's runs, and the system tests all. `RUNS` in the environment tries more. */
 export function runsOf(all) {
-  return Number(process.env.RUNS ?? (process.env.THOROUGH ? all : Math.ceil(all / 4)));
+  return Number(process.env.RUNS ?? (process.env.THOROUGH ? all : Math.ceil(all / 8)));
 }
 
 /** The seeds that a property is tried with. `SEED` in the environment tries others. */

@@ -19,6 +19,7 @@ await call('PUT', 'field', field(1001));
 const many = (count, item) => Array(count).fill(item);
 const named = (count, item) => Object.fromEntries(many(count, item).map((each, n) => [`n${n}`, each]));
 const route = (fields) => call('POST', 'yard/route', { ...ACROSS_YARD, ...fields });
+const putSite = (site) => call('PUT', '/v1/sites/big', site);
 const baked = async () => decodeBaked((await call('GET', 'yard/baked')).bytes, STANDARD_LIMITS);
 
 function pngClaiming(width, height) {
@@ -53,6 +54,11 @@ const PASSING = {
   pairs: [() => call('POST', 'yard/routes', { pairs: many(10_001, ACROSS_YARD) })],
   matrixEntries: [() => call('POST', 'yard/matrix', { sources: many(100_000, at(0, 0)) })],
   via: [() => route({ via: many(501, at(0, 0)), viaOrder: 'best' })],
+  agents: [() => call('POST', 'yard/plan', { agents: many(10_001, ACROSS_YARD) })],
+  siteMaps: [() => putSite({ maps: Object.keys(named(1001, {})) })],
+  siteStops: [
+    () => putSite({ maps: ['yard'], connectors: { lift: { stops: many(10_001, { map: 'yard', ...at(0, 0) }) } } }),
+  ],
   shapes: [
     () => route({ avoid: many(1001, rect(3, 0)) }),
     () => call('PATCH', 'yard', { edits: many(1001, { shape: rect(0, 0), terrain: 'wall' }) }),

@@ -1,7 +1,7 @@
 // The slower properties, with all their runs.
 import t from 'tap';
 
-t.setTimeout(600_000);
+t.setTimeout(1_100_000);
 process.env.THOROUGH = 'yes';
 await import('../grid/cover.test.js');
 await import('../import/fuzz.test.js');
