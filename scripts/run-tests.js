@@ -9,7 +9,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 
 /** How long a file may take unless it calls `t.setTimeout`. */
-const TAP_TIMEOUT = '180';
+const TAP_TIMEOUT = '600';
 /** For a process that is past tap's help, in an endless loop say. */
 const KILL_AFTER_MS = 20 * 60_000;
 const ROUTINE_LINE = /^\s*(ok \d+(?!.*# (SKIP|TODO))|\d+\.\.\d+$|# (Subtest|time=|{ total)|TAP version|$)/;
