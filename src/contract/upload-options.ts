@@ -66,7 +66,7 @@ export const UploadOptionsSchema = Type.Partial(
     }),
     property: Type.String({
       description:
-        'Tiled and GeoJSON: the property that is true on the tiles, objects, layers or polygons that block, or `NAME:VALUE`, or several with commas.',
+        'Tiled and GeoJSON: the property that is true on the tiles, objects, layers or polygons that block, or `NAME:VALUE`, or several with commas. LDtk: the enum tags of the tiles that block.',
     }),
     collisions: Choice(['all'], { description: 'Tiled: whatever any of the rules for collisions finds blocks.' }),
     overhang: Type.Number({

@@ -33,6 +33,35 @@ t.test('of several layers, one must be named for collisions or by an option', as
   t.same(await pictures(unclear), ['.s./...', '.../.s.']);
 });
 
+/** Adds layers of tiles, as `{ layerName: ids }`, from a tileset that tags 1 Wall, 2 Door and 3 Furniture. */
+function withTiles(file, layers) {
+  const project = JSON.parse(file);
+  const enumTags = ['Wall', 'Door', 'Furniture'].map((enumValueId, at) => ({ enumValueId, tileIds: [at + 1] }));
+  project.defs.tilesets = [{ uid: 7, enumTags: [...enumTags, { enumValueId: 'Solid', tileIds: [] }] }];
+  for (const [__identifier, ids] of Object.entries(layers)) {
+    const gridTiles = ids.map((id, at) => ({ t: id, px: [16 * (at % 3), 16 * (Math.floor(at / 3) % 2)] }));
+    const sizes = { __cWid: 3, __cHei: 2, __gridSize: 16 };
+    project.levels[0].layerInstances.push({ __identifier, __type: 'Tiles', __tilesetDefUid: 7, ...sizes, gridTiles });
+  }
+  return JSON.stringify(project);
+}
+
+t.test('tagged tiles block by option property, also under other tiles', async (t) => {
+  const file = withTiles(ldtk({ Start: {} }), { House: [1, 2, 1, 0, 0, 0, 0], Things: [0, 0, 0, 0, 3, 1] });
+  await refuses(t, read(file), 'UNREADABLE_MAP', /no IntGrid layer/);
+  t.same((await pictures(file)).slice(0, 2), ['#.#/..#', '#.#/.##']);
+  t.has(await read(file, 'property=wall,DOOR'), { picture: '###/..#', warned: [] });
+  t.equal((await read(file, 'property=Wall&layer=Things')).picture, '.../..#');
+  await refuses(t, read(file, 'property=Solid'), 'INVALID_REQUEST', /"solid".*"Wall".*"Door".*"Furniture"/);
+});
+
+t.test('tiles tagged as walls are warned of where the IntGrid layer has floor', async (t) => {
+  const tagged = (ids) => withTiles(ldtk({ Start: { Ground: STONE } }), { House: ids });
+  t.has(await read(tagged([0, 1, 2])), { picture: '.s./...', warned: [] });
+  t.has(await read(tagged([1, 1])), { picture: '.s./...', warned: ['AMBIGUOUS_COLLISIONS'] });
+  t.same(await pictures(tagged([1, 1])), ['##./...']);
+});
+
 t.test('a level may be a file of its own', async (t) => {
   const project = JSON.parse(ldtk({ Start: { Ground: STONE } }));
   const level = JSON.stringify(project.levels[0]);

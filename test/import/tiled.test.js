@@ -46,6 +46,11 @@ t.test('every layer encoding gives the same map', async (t) => {
     t.has(await read(file), { picture: '..#/...', source: { format: 'tiled', rule: 'layer' }, units: 'cells' });
 });
 
+t.test('a layer that marks the way is offered as floor, with the tiles under it', async (t) => {
+  const file = tmx(layer('Level', '1,2,1,1,3,1') + layer('Waypoints', `0,9,0,0,${FLIPPED + 9},0`));
+  t.has((await followed(file))[0], { picture: '#.#/#.#' });
+});
+
 t.test('what blocks: the first rule that applies', async (t) => {
   const ground = layer('ground', '1,2,3,4,5,1');
   const trees = layer('trees', '0,0,0,0,0,1');

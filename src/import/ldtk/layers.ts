@@ -21,6 +21,8 @@ export interface Layer {
   readonly gridSize: number;
   /** In pixels. */
   readonly offset: Point;
+  /** The ids of the tiles that count, where not all do. */
+  readonly onlyTiles?: ReadonlySet<unknown>;
   readonly part: Part;
 }
 
@@ -65,7 +67,7 @@ export function chooseLayers(layers: readonly Layer[], asked: readonly string[] 
 
 /** Row by row: a cell's IntGrid value or the id of its topmost tile, or else `EMPTY`. */
 export function valuesOf(layer: Layer): Int32Array {
-  const { part, width, height, gridSize } = layer;
+  const { part, width, height, gridSize, onlyTiles } = layer;
   if (layer.isIntGrid && part.has('intGridCsv')) return fromCsv(layer);
   if (layer.isIntGrid && !part.has('intGrid')) throw part.wrong('intGridCsv', 'a list');
   const values = new Int32Array(width * height).fill(EMPTY);
@@ -75,9 +77,11 @@ export function valuesOf(layer: Layer): Int32Array {
     return values;
   }
   for (const tile of ['autoLayerTiles', 'gridTiles'].flatMap((list) => part.list(list, `${part.label}, tile`))) {
+    const id = tile.whole('t', 0, 0);
+    if (onlyTiles?.has(id) === false) continue;
     // A rule may draw its tiles some pixels off their cells.
     const [x, y] = ['0', '1'].map((axis) => Math.round(tile.child('px').number(axis) / gridSize));
-    if (x >= 0 && y >= 0 && x < width && y < height) values[y * width + x] = tile.whole('t', 0, 0);
+    if (x >= 0 && y >= 0 && x < width && y < height) values[y * width + x] = id;
   }
   return values;
 }
@@ -91,8 +95,8 @@ function fromCsv({ part, width, height }: Layer): Int32Array {
 }
 
 /** The values that the project defines for a layer, each with its identifier, which may be empty. */
-export function identifiersOf({ name }: Layer, definitions: Part): Map<number, string> {
+export function identifiersOf({ name, isIntGrid }: Layer, definitions: Part): Map<number, string> {
   const definition = definitions.list('layers', 'layer').find((layer) => layer.text('identifier') === name);
-  const values = definition?.list('intGridValues', 'IntGrid value') ?? [];
+  const values = (isIntGrid && definition?.list('intGridValues', 'IntGrid value')) || [];
   return new Map(values.map((value, index) => [value.whole('value', 0, index + 1), value.text('identifier')]));
 }

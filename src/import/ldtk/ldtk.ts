@@ -17,12 +17,15 @@ import { type Layer, layersOf } from './layers.js';
 import type { BlockingValue } from './legend.js';
 import { type LevelGrid, readGrid } from './level-grid.js';
 import { type Level, openLevel, openProject, type Project, referencesOf } from './project.js';
+import { tagNamesOf } from './tags.js';
 
 /** Not `ground` or `grass`, which are what a platformer's hero stands on. */
 const FLOOR_NAME = /floor|(?<!(un|non|not)_?)(walk|passable)|path|road|bridge|carpet|ladder|stair|^(empty|air|open)$/i;
 
+const OBSTACLE_NAME = /^(furniture|water|lava|tree|rock|fence)s?$/i;
+
 /** Another reading, by the options that it changes. One that is undefined is left out. */
-type Proposal = readonly [label: string, changes: Pick<UploadOptions, 'level' | 'layer' | 'walkable'>];
+type Proposal = readonly [label: string, changes: Pick<UploadOptions, 'level' | 'layer' | 'property' | 'walkable'>];
 
 interface OpenLevel {
   readonly part: Part;
@@ -31,7 +34,7 @@ interface OpenLevel {
 
 export const reader: Reader = {
   subject: 'an LDtk project',
-  options: ['level', 'layer', 'walkable', 'terrain'],
+  options: ['level', 'layer', 'property', 'walkable', 'terrain'],
   takesCompanions: true,
   read: (upload) => new ProjectReader(upload).read(),
 };
@@ -59,13 +62,14 @@ class ProjectReader {
       warnings: [
         ...this.floorWarnings(grid),
         ...this.layerWarnings(grid),
+        ...this.tagWarnings(grid),
         ...offsetWarnings(base, options),
         ...this.levelWarnings(),
       ],
       landmarks: entitiesOf(this.open(this.levelBy(options)).part, base),
       used: [...levels, ...pictures].flatMap((path) => findCompanion(companions, path) ?? []),
       suggestFor: (symptom) => {
-        if (symptom === 'NO_WALLS') return this.tried(this.otherLayers(grid.layers));
+        if (symptom === 'NO_WALLS') return this.tried([...this.byTags(), ...this.otherLayers(grid.layers)]);
         if (symptom !== 'NO_WALKABLE_CELLS') return [];
         return this.tried([...blocking.map((value) => this.asFloor([value])), ...this.otherLayers(grid.layers)]);
       },
@@ -80,7 +84,7 @@ class ProjectReader {
       return this.gridBy(this.upload.options);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      const cures = this.tried(this.otherLayers([]));
+      const cures = this.tried([...this.byTags(), ...this.otherLayers([])]);
       throw error.suggesting(...(cures.length > 0 ? cures : this.tried(this.otherLevels())));
     }
   }
@@ -133,7 +137,7 @@ class ProjectReader {
   private *layerWarnings(grid: LevelGrid): Generator<Warning> {
     const { layers } = grid;
     const { options } = this.upload;
-    if (options.layer) return;
+    if (options.layer || options.property) return;
     const left = this.layersBy(options).filter((layer) => !layers.includes(layer) && looksBlocking(layer, layers));
     if (left.length === 0) return;
     const wider = trial(() => this.gridBy({ ...options, layer: [...layers, ...left].map(({ name }) => name) }));
@@ -142,6 +146,18 @@ class ProjectReader {
       code: 'AMBIGUOUS_COLLISIONS',
       message: `What blocks was taken from layer ${namesOf(layers)}, and not from ${namesOf(left)}.`,
       suggestions: this.tried([byLayers([...layers, ...left]), byLayers(left)]),
+    };
+  }
+
+  private *tagWarnings(grid: LevelGrid): Generator<Warning> {
+    const { options } = this.upload;
+    const [proposal] = options.layer || options.property ? [] : this.byTags();
+    const tagged = proposal && trial(() => this.gridBy({ ...options, ...proposal[1] }));
+    if (!tagged || !blocksBeyond(tagged, grid)) return;
+    yield {
+      code: 'AMBIGUOUS_COLLISIONS',
+      message: `What blocks was taken from layer ${namesOf(grid.layers)}, and tiles tagged ${quote(proposal[1].property)} lie on its floor.`,
+      suggestions: this.tried([proposal]),
     };
   }
 
@@ -158,6 +174,16 @@ class ProjectReader {
   private asFloor(values: readonly BlockingValue[]): Proposal {
     const walkable = [this.upload.options.walkable ?? [], values.map(spell)].flat().join(',');
     return [`Value ${quoteAll(values.map(spell))} is floor`, { walkable }];
+  }
+
+  /** The tags that sound like collisions, alone and with those of things that stand in the way. */
+  private byTags(): Proposal[] {
+    const tags = trial(() => tagNamesOf(this.layersBy(this.upload.options), this.project.definitions)) ?? [];
+    const walls = tags.filter(soundsLikeCollision);
+    const things = tags.filter((tag) => soundsLikeCollision(tag) || OBSTACLE_NAME.test(tag));
+    return [walls, things.length > walls.length ? things : []]
+      .filter(({ length }) => length > 0)
+      .map((names) => [`Only tiles tagged ${quoteAll(names)} block`, { layer: undefined, property: names.join() }]);
   }
 
   /** The likeliest first: by their names, and then those of values. */
@@ -192,6 +218,12 @@ function floorCount({ rows, terrains }: LevelGrid): number {
   return rows.reduce((count, code) => count + Number(terrains[code - 1].cost !== null), 0);
 }
 
+/** Grids of different sizes count as different. */
+function blocksBeyond(one: LevelGrid, other: LevelGrid): boolean {
+  const blocks = ({ rows, terrains }: LevelGrid, cell: number): boolean => terrains[rows[cell] - 1].cost === null;
+  return one.rows.length !== other.rows.length || one.rows.some((_, cell) => blocks(one, cell) && !blocks(other, cell));
+}
+
 /** A layer of tiles named Wall_tops only dresses the walls, unless the layer that was read is not named for them. */
 function looksBlocking({ name, isIntGrid }: Layer, read: readonly Layer[]): boolean {
   if (isIntGrid) return soundsLikeCollision(name);
@@ -215,7 +247,7 @@ function* offsetWarnings({ name, offset, gridSize, width, height }: Layer, optio
 }
 
 function byLayers(layers: readonly Layer[]): Proposal {
-  return [`Layer ${namesOf(layers)} blocks`, { layer: layers.map(({ name }) => name) }];
+  return [`Layer ${namesOf(layers)} blocks`, { layer: layers.map(({ name }) => name), property: undefined }];
 }
 
 function spell({ value, identifier }: BlockingValue): string {

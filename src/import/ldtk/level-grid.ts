@@ -5,6 +5,7 @@ import type { UploadOptions } from '../options.js';
 import type { Part } from '../part.js';
 import { chooseLayers, EMPTY, type Layer, valuesOf } from './layers.js';
 import { type BlockingValue, Legend } from './legend.js';
+import { taggedLayers } from './tags.js';
 
 export interface LevelGrid {
   readonly layers: readonly Layer[];
@@ -18,7 +19,9 @@ export interface LevelGrid {
 
 /** Lays the chosen layers one over another. What blocks stays; otherwise the topmost terrain shows. */
 export function readGrid(all: readonly Layer[], definitions: Part, options: UploadOptions, limits: Limits): LevelGrid {
-  const layers = chooseLayers(all, options.layer);
+  const { layer: asked, property } = options;
+  const chosen = property && !asked ? all : chooseLayers(all, asked);
+  const layers = property ? taggedLayers(chosen, definitions, property) : chosen;
   const base = layers.reduce((finest, layer) => (layer.gridSize < finest.gridSize ? layer : finest));
   const cells = layers.reduce((sum, { width, height }) => sum + Math.max(width * height, base.width * base.height), 0);
   ensureWithin(limits, 'cells', cells, 'cells in the layers');

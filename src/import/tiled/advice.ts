@@ -16,9 +16,12 @@ import {
   type Term,
 } from './block-rule.js';
 import type { Layer } from './layers.js';
-import { idsOn, marksWith, type TiledMap } from './tiled-map.js';
+import { idsAlong, idsOn, marksWith, type TiledMap } from './tiled-map.js';
 
 const MOST_NAMED = 20;
+
+/** More would make too long an address. */
+const MOST_WAY_TILES = 200;
 
 /** Properties that say where one can go, and so block where they are false. */
 const FLOOR_PROPERTY = /^(is|can)?.?(walk|pass|travers)(able)?$/;
@@ -28,6 +31,9 @@ const KIND_PROPERTY = /^(class|type|kind|tag|terrain)$/;
 
 /** Layers that are drawn behind or over the player. */
 const SCENERY = /back|bg|parallax|sky|cloud|shad|light|deco|above|over|fringe|foreground/i;
+
+/** Layers that mark where one goes. */
+const WAY = /^(walk(able|ways?)?|paths?|way.?points?|nav(igation|mesh)?)$/i;
 
 type RuleOptions = Pick<UploadOptions, (typeof RULE_OPTIONS)[number] | 'collisions'>;
 
@@ -76,6 +82,7 @@ export class Advice {
       ...(rulebook.conventions.length > 0 ? [["The map's own collisions block", {}] as const] : []),
       ...singly(this.placedTerms(isSuspect)),
       ...layered(likely),
+      ...this.byWays(),
       ...layered(upper.slice(0, MOST_NAMED)),
       ...singly(this.placedTerms(([, value]) => value === 'true')),
     ];
@@ -171,6 +178,16 @@ export class Advice {
         'A cell is open or blocked as a whole, and never on one side only.',
       suggestions: this.tried([[`Whatever has ${namesOf(terms)} blocks too`, together]], blocked),
     };
+  }
+
+  private byWays(): Proposal[] {
+    const { map } = this.subject;
+    const way = map.tileLayers.find(({ layer }) => WAY.test(layer.path.at(-1) ?? ''));
+    const ids = way ? idsAlong(map, way) : [];
+    if (!way || ids.length > MOST_WAY_TILES) return [];
+    return [
+      [`Only the kinds of tile along layer ${quoteAll(pathsOf([way.layer]))} are floor`, { walkable: ids.join() }],
+    ];
   }
 
   private suspectLayers(): Layer[] {

@@ -93,6 +93,21 @@ export function idsOn(tileLayers: readonly TileLayer[]): number[] {
   return [...tallies].sort(([, one], [, other]) => other.count - one.count).map(([id]) => id);
 }
 
+/** The ids of a layer's tiles, and of those that other layers have in the same cells. */
+export function idsAlong({ area, tileLayers }: TiledMap, tileLayer: TileLayer): number[] {
+  const isCovered = new Uint8Array(area.width * area.height);
+  eachTile(tileLayer, Number, (_, x, y) => {
+    isCovered[y * area.width + x] = 1;
+  });
+  const ids = new Set<number>();
+  for (const each of tileLayers) {
+    eachTile(each, Number, (gid, x, y) => {
+      if (isCovered[y * area.width + x] && ids.size < MOST_REMEMBERED) ids.add(gid & ID_MASK);
+    });
+  }
+  return [...ids].sort((one, other) => one - other);
+}
+
 /** The marks of the layers, of the objects and their tiles, and of these tiles. */
 export function marksWith({ layers, objects }: TiledMap, tiles: readonly ({ marks: Marks } | undefined)[]): Marks[] {
   return [
