@@ -28,3 +28,11 @@ export function distanceToSegment(point: Point, from: Point, to: Point): number 
   const share = Math.min(Math.max((x * across + y * down) / (across * across + down * down || 1), 0), 1);
   return Math.sqrt((x - share * across) ** 2 + (y - share * down) ** 2);
 }
+
+/** Positive for a ring that turns from x towards y. It is taken about the first point, so a far origin costs no digits. */
+export function signedArea(ring: readonly Point[]): number {
+  const [first] = ring;
+  const cross = (from: Point, to: Point): number =>
+    (from.x - first.x) * (to.y - first.y) - (to.x - first.x) * (from.y - first.y);
+  return ring.slice(1).reduce((sum, to, index) => sum + cross(ring[index], to), 0) / 2;
+}

@@ -1,14 +1,7 @@
-import { distanceBetween, type Point } from '../grid/point.js';
+import { distanceBetween, type Point, signedArea } from '../grid/point.js';
 
 /** An outer ring and then its holes, each wound either way. */
 export type Area = readonly (readonly Point[])[];
-
-export function signedArea(ring: readonly Point[]): number {
-  return ring.reduce((sum, to, index) => {
-    const from = ring.at(index - 1) as Point;
-    return sum + ((from.x - to.x) * (from.y + to.y)) / 2;
-  }, 0);
-}
 
 /** The rectangle that a segment sweeps as it moves half of `width` to either side. */
 export function stripAlong(from: Point, to: Point, width: number): Point[] {

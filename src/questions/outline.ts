@@ -1,3 +1,4 @@
+import { signedArea } from '../grid/point.js';
 import { type Corner, Outliner } from '../search/contours.js';
 import type { Traveller } from './traveller.js';
 
@@ -30,14 +31,7 @@ function coordinatesOf({ ruler, units }: Traveller, corner: Corner): number[] {
 /** GeoJSON wants the outer ring first and counterclockwise, and the holes clockwise. */
 function asPolygon(rings: readonly Ring[]): Ring[] {
   return rings
-    .map((ring) => ({ ring, area: signedArea(ring) }))
+    .map((ring) => ({ ring, area: signedArea(ring.map(([x, y]) => ({ x, y }))) }))
     .sort((one, other) => Math.abs(other.area) - Math.abs(one.area))
     .map(({ ring, area }, index) => (area > 0 === (index === 0) ? ring : ring.reverse()));
-}
-
-function signedArea(ring: Ring): number {
-  const [[left, top]] = ring;
-  const cross = ([x, y]: number[], [nextX, nextY]: number[]): number =>
-    (x - left) * (nextY - top) - (nextX - left) * (y - top);
-  return ring.slice(1).reduce((sum, position, index) => sum + cross(ring[index], position), 0) / 2;
 }

@@ -1,8 +1,8 @@
 import { type Limits, overLimit } from '../../base/limits.js';
 import { CELLS_PER_UNIT } from '../../base/meter.js';
-import { distanceBetween, type Point } from '../../grid/point.js';
+import { distanceBetween, type Point, signedArea } from '../../grid/point.js';
 import { OPEN, WALL } from '../../grid/terrain.js';
-import { type Area, signedArea } from '../polygons.js';
+import type { Area } from '../polygons.js';
 import { type Sheet, SLACK } from './sheet.js';
 
 /** How many times over a drawing's lines may cross the cells of the largest map. */
