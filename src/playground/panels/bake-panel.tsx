@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { plainly } from '../api/service.js';
 import type { MapDescription } from '../api/types.js';
-import { rebake } from '../model/bake.js';
 import { changesBetween } from '../model/options.js';
 import { chosenOpacity, gridOpacity, sourcePicture } from '../model/pictures.js';
+import { rebake } from '../model/rebake.js';
 import { amount, count } from '../model/words.js';
 import { NumberField, Slider } from './controls.js';
 import { OptionsField, Suggestions, submitted } from './forms.js';

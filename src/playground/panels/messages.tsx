@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { baking, consultation } from '../model/bake.js';
 import { isCutOff } from '../model/live.js';
 import { dismiss, type Notice, notices } from '../model/notice.js';
 import { map } from '../model/open-map.js';
+import { baking, consultation } from '../model/upload.js';
 import { count } from '../model/words.js';
 import { isSaved, isSaving } from '../model/writes.js';
 import { IconButton } from './controls.js';

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { downloadCopy } from '../api/downloads.js';
 import type { MapDescription } from '../api/types.js';
-import { type Consultation, consultation, lacksFiles } from '../model/bake.js';
+import { lacksFiles } from '../model/bake.js';
 import { attempt } from '../model/notice.js';
+import { type Consultation, consultation } from '../model/upload.js';
 import { count, listed } from '../model/words.js';
 import { Dialog } from './dialog.js';
 import { FilePicker } from './file-inputs.js';
