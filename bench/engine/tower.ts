@@ -7,6 +7,7 @@ import { cacheMap } from '#src/grid/cached-maps.js';
 import type { GridMap } from '#src/grid/grid-map.js';
 import { applied, liveMapOf } from '#src/grid/live-map.js';
 import type { Point } from '#src/grid/point.js';
+import { squareMap } from '#src/grid/square-map.js';
 import { holdIndexes } from '#src/indexes/cached-indexes.js';
 import { findRegions, regionOf } from '#src/movement/regions.js';
 import { survey } from '#src/movement/survey.js';
@@ -18,7 +19,6 @@ import { type Building, buildingOf, cacheSite, Site } from '#src/sites/site.js';
 import { patched, type SurveyedMap } from '#src/workers/map-tasks.js';
 import { surfaceOf } from '../maps/bench-map.js';
 import { anyUsableCell, diceOf, doorAt, pointOf } from '../maps/changes.js';
-import { squareMap } from '../maps/generated.js';
 import { median } from '../service/timing.js';
 import { build } from './trial.js';
 

@@ -1,10 +1,8 @@
-import { PLAIN_FRAME } from '#src/grid/frame.js';
-import { type GridMap, withBorder } from '#src/grid/grid-map.js';
+import type { GridMap } from '#src/grid/grid-map.js';
 import { Lattice } from '#src/grid/lattice.js';
-import { BASIC_TERRAINS, OPEN, WALL } from '#src/grid/terrain.js';
+import { squareMap } from '#src/grid/square-map.js';
+import { OPEN } from '#src/grid/terrain.js';
 import { chance, hills } from './noise.js';
-
-type WallRule = (x: number, y: number) => boolean;
 
 /** Ragged islands of rock, as in a strategy game. `scale` is their size in cells. */
 export function caves(side: number, scale: number): GridMap {
@@ -53,27 +51,4 @@ export function withTerrain(map: GridMap): GridMap {
 
 export function asHexes(map: GridMap): GridMap {
   return { ...map, kind: 'hex-odd-r', moves: 6 };
-}
-
-export function squareMap(side: number, isWall: WallRule): GridMap {
-  const size = { width: side, height: side, kind: 'square' } as const;
-  const cells = new Uint8Array(side * side).map((_, cell) =>
-    isWall(cell % side, Math.floor(cell / side)) ? WALL : OPEN,
-  );
-  return {
-    ...size,
-    codes: withBorder(size, cells),
-    terrains: BASIC_TERRAINS,
-    frame: PLAIN_FRAME,
-    moves: 8,
-    corners: 'avoid',
-    units: 'cells',
-    source: { format: 'generated', rule: 'symbols' },
-    warnings: [],
-    edited: false,
-    zones: [],
-    links: [],
-    places: [],
-    profiles: [],
-  };
 }

@@ -5,7 +5,7 @@ import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MIB } from '#src/base/limits.js';
 import type { Point } from '#src/grid/point.js';
-import { squareMap } from '../maps/generated.js';
+import { squareMap } from '#src/grid/square-map.js';
 import type { Section } from '../section.js';
 import { type Server, withPathbake } from './server.js';
 import { pictureOf } from './subjects.js';

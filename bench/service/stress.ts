@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MIB } from '#src/base/limits.js';
+import { squareMap } from '#src/grid/square-map.js';
 import type { BenchMap } from '../maps/bench-map.js';
-import { caves, squareMap } from '../maps/generated.js';
+import { caves } from '../maps/generated.js';
 import type { Section } from '../section.js';
 import { Connection, keepBusy, requestOf } from './connection.js';
 import { type Server, withPathbake } from './server.js';

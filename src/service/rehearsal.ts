@@ -5,10 +5,9 @@ import { UNMETERED } from '../base/meter.js';
 import { QUESTIONS } from '../contract/questions.js';
 import { readBody } from '../contract/validate.js';
 import { cacheMap } from '../grid/cached-maps.js';
-import { PLAIN_FRAME } from '../grid/frame.js';
-import { type GridMap, withBorder } from '../grid/grid-map.js';
+import type { GridMap } from '../grid/grid-map.js';
 import { liveMapOf } from '../grid/live-map.js';
-import { BASIC_TERRAINS, OPEN, WALL } from '../grid/terrain.js';
+import { squareMap } from '../grid/square-map.js';
 import { buildIndex } from '../indexes/build-index.js';
 import { type BuiltIndex, holdIndexes } from '../indexes/cached-indexes.js';
 import { Ground } from '../movement/ground.js';
@@ -44,23 +43,6 @@ export function rehearse(): void {
 }
 
 function hallOfPillars(): GridMap {
-  const size = { width: SIDE, height: SIDE, kind: 'square' } as const;
   const isPillar = (along: number): boolean => along % 13 > 8;
-  const cells = new Uint8Array(SIDE ** 2).map((_, at) => (isPillar(at % SIDE) && isPillar(at / SIDE) ? WALL : OPEN));
-  return {
-    ...size,
-    codes: withBorder(size, cells),
-    terrains: BASIC_TERRAINS,
-    frame: PLAIN_FRAME,
-    moves: 8,
-    corners: 'avoid',
-    units: 'cells',
-    source: { format: 'text', rule: 'symbols' },
-    warnings: [],
-    edited: false,
-    zones: [],
-    links: [],
-    places: [],
-    profiles: [],
-  };
+  return squareMap(SIDE, (x, y) => isPillar(x) && isPillar(y));
 }
