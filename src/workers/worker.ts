@@ -40,6 +40,10 @@ export default async function perform({ name, input, token, limits, cacheBytes }
     if (error instanceof Refusal) return { refusal: error.toData() };
     throw error;
   } finally {
-    if (meter.tookRoom) collectGarbage();
+    if (meter.tookRoom) {
+      collectGarbage();
+      // The result is copied to the main thread, and is garbage here only after that.
+      setImmediate(collectGarbage);
+    }
   }
 }
