@@ -52,7 +52,8 @@ const CROWDINGS: readonly Crowding[] = [
 export const door: Section = {
   name: 'door',
   title: 'A door on the route has just closed',
-  method: '200 times, a door of up to 17 cells closes across a route. The change and the next answer are timed.',
+  method:
+    '200 times, a door of up to 17 cells closes across a route. The change and the next answer are timed. As many doors before them warm up the compiler and the graph.',
   async run({ maps, progress }) {
     const rows: Row[] = [];
     const ratios = maps.map(({ name, map: grid, pairs: scenario }) => {
@@ -68,7 +69,11 @@ export const door: Section = {
         const route = scout.route(...cellsOf(open, pair.value)) as CellRoute;
         return { zones: { door: doorAt(open, anyCellOf(open, route, dice)) } };
       };
-      const stint = runStint(map, { ...DOORS, pairs: { next: () => pair }, changeAt });
+      const schedule = { ...DOORS, pairs: { next: () => pair }, changeAt };
+      runStint(map, { ...schedule, searches: 1 });
+      const stint = runStint(map, schedule);
+      // In a perfect maze, a door leaves no route to time.
+      if (stint.foundShare === 0) return undefined;
       rows.push({ Map: name, ...columnsOf(stint) });
       return stint.astar / stint.microseconds;
     });
