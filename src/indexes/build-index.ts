@@ -18,8 +18,6 @@ const LEAST_BUDGET = 8_000_000;
 const MOST_ENTRIES = 5_000_000;
 /** In the meter's units. */
 const WORK_PER_CELL = 100;
-/** What any map may take, however small: a minute or two. */
-const LEAST_ALLOWANCE = 8e8;
 
 /** What the choice of methods goes by. Tests change it, to try on small maps what only large ones need. */
 export interface Thresholds {
@@ -28,9 +26,16 @@ export interface Thresholds {
   readonly effortForLeaps: number;
   /** How much of the budget the views of an index of lines may take. */
   readonly shareForViews: number;
+  /** The work that any map may take, however small. The standard is a minute or two. */
+  readonly leastAllowance: number;
 }
 
-const STANDARD: Thresholds = { largestCore: LARGEST_CORE, effortForLeaps: 3.75, shareForViews: 2 / 3 };
+const STANDARD: Thresholds = {
+  largestCore: LARGEST_CORE,
+  effortForLeaps: 3.75,
+  shareForViews: 2 / 3,
+  leastAllowance: 8e8,
+};
 
 /** Each link joins far parts of the graph, and with more hops than these its labels would take minutes. */
 const MOST_LABELLED_HOPS = 1024;
@@ -53,14 +58,14 @@ export interface BuildOptions extends Partial<Thresholds> {
 /** docs/engine.md explains an index. */
 export function buildIndex(surface: Surface, options: BuildOptions, outer: Meter): Build {
   const { maxBytes, withLabels = true, lines } = options;
-  const { largestCore, effortForLeaps, shareForViews } = { ...STANDARD, ...options };
+  const { largestCore, effortForLeaps, shareForViews, leastAllowance } = { ...STANDARD, ...options };
   const { width, height } = surface.lattice;
   const budget = Math.min(maxBytes, Math.max(BYTES_PER_CELL * width * height, LEAST_BUDGET));
   const tooLarge =
     budget < maxBytes
       ? `it would take over ${BYTES_PER_CELL} bytes a cell`
       : `it would take over the ${maxBytes} bytes of PATHBAKE_MAX_INDEX_MB`;
-  const work = Math.max(WORK_PER_CELL * width * height, LEAST_ALLOWANCE);
+  const work = Math.max(WORK_PER_CELL * width * height, leastAllowance);
   // Counting work and not time keeps builds repeatable.
   const meter = limitedTo(work, outer, new Hopeless(TOO_INTRICATE));
   const axes = new Axes(surface.lattice, surface.moves);

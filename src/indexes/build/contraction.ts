@@ -1,4 +1,4 @@
-import type { Meter } from '../../base/meter.js';
+import { Gauge, type Meter } from '../../base/meter.js';
 import { bearingPair, farBearing, nearBearing, ROUNDING } from '../graph/arcs.js';
 import { MinHeap } from '../graph/min-heap.js';
 import { NO_NODE } from '../graph/node-costs.js';
@@ -10,6 +10,10 @@ import type { TautGraph } from './taut-graph.js';
 
 /** About what contracting away an arc takes on an intricate map, by which a hopeless one is refused at once. */
 const WORK_PER_ARC = 160;
+
+/** Later nodes take more work than earlier ones. So once this share of the allowance is gone, the pace tells the end. */
+const SHARE_BEFORE_JUDGING = 1 / 8;
+const NODES_A_STRETCH = 512;
 
 /** How many nodes a search for a way round may settle. More leaves fewer shortcuts, but takes longer. */
 const WITNESS_SETTLES = 16;
@@ -37,12 +41,14 @@ export class Contraction {
   /** The shortcuts that the node last weighed would need: an arc into it and an arc out of it for each. */
   private readonly shortcuts: number[] = [];
   private shortcutCount = 0;
+  private readonly meter: Gauge;
 
   constructor(
     private readonly graph: TautGraph,
     private readonly allowance: number,
-    private readonly meter: Meter,
+    meter: Meter,
   ) {
+    this.meter = new Gauge(meter);
     this.coreSize = graph.turns.shapes.length;
     this.isContracted = new Uint8Array(this.coreSize);
     this.levels = new Uint16Array(this.coreSize);
@@ -52,8 +58,18 @@ export class Contraction {
   }
 
   shrinkTo(coreSize: number): void {
+    const { meter, allowance } = this;
+    giveUpIf(this.graph.forward.count * (1 - coreSize / this.coreSize) * WORK_PER_ARC > allowance, TOO_INTRICATE);
+    while (this.coreSize > coreSize) {
+      const before = meter.spent;
+      this.contractDownTo(Math.max(this.coreSize - NODES_A_STRETCH, coreSize));
+      const rest = ((meter.spent - before) / NODES_A_STRETCH) * (this.coreSize - coreSize);
+      giveUpIf(before > SHARE_BEFORE_JUDGING * allowance && meter.spent + rest > allowance, TOO_INTRICATE);
+    }
+  }
+
+  private contractDownTo(coreSize: number): void {
     const { queue } = this;
-    giveUpIf(this.graph.forward.count * (1 - coreSize / this.coreSize) * WORK_PER_ARC > this.allowance, TOO_INTRICATE);
     while (this.coreSize > coreSize) {
       const node = queue.pop();
       const importance = this.weigh(node);

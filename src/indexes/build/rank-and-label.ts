@@ -9,6 +9,8 @@ import type { TautGraph } from './taut-graph.js';
 
 /** When the labels would not fit, the next try aims to fill this much of their room. */
 const AIM = 0.9;
+/** Where so many tries have failed, the forecast runs low, and each further try aims lower than the last. */
+const TRUSTING_TRIES = 3;
 
 /** The nodes' new numbers, which put the core first. */
 export interface Numbering {
@@ -32,7 +34,7 @@ export function rankAndLabel(graph: TautGraph, layout: Layout, room: Room, meter
   const lists = [...new Set([graph.forward, graph.backward])];
   const nearby = inZOrder(layout.places);
   contraction.shrinkTo(room.core);
-  for (;;) {
+  for (let tries = 1; ; tries++) {
     const size = contraction.coreSize;
     const numbering = renumber(nearby, graph, contraction);
     const { order, numbers, shapes } = numbering;
@@ -46,7 +48,8 @@ export function rankAndLabel(graph: TautGraph, layout: Layout, room: Room, meter
     const labelled = labelCore({ size, forward, backward, turns, plantTrees: described.plantTrees }, entries, meter);
     if ('labels' in labelled)
       return { ...parts, forwardLabels: labelled.labels[0], backwardLabels: labelled.labels[1] };
-    contraction.shrinkTo(Math.floor((size * AIM * entries) / labelled.entriesNeeded));
+    const aim = AIM ** Math.max(2 * (tries - TRUSTING_TRIES), 1);
+    contraction.shrinkTo(Math.floor((size * aim * entries) / labelled.entriesNeeded));
   }
 }
 
