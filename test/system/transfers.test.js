@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { request } from 'node:http';
+import { Agent, request } from 'node:http';
+import { promisify } from 'node:util';
 import t from 'tap';
 import { eventually } from '../support/eventually.js';
 import { startApp, upload } from '../support/service.js';
@@ -49,28 +50,34 @@ async function listening(t, env) {
   const app = await startApp(t, env);
   await upload(app, 'open', OPEN);
   const url = await app.listen({ host: '127.0.0.1', port: 0 });
-  return (kind, headers) => request(`${url}/v1/maps/open/${kind}`, { method: 'POST', headers }).on('error', () => {});
+  const post = (kind, options) =>
+    request(`${url}/v1/maps/open/${kind}`, { method: 'POST', ...options }).on('error', () => {});
+  return { post, server: app.server };
 }
 
 t.test('large bodies share a budget, and a stalled one gives way', async (t) => {
-  const post = await listening(t, { PATHBAKE_TRANSIT_MB: '1' });
+  const { post, server } = await listening(t, { PATHBAKE_TRANSIT_MB: '1' });
   const body = JSON.stringify({ points: [{ x: 0, y: 0 }] }).padEnd(2 ** 21);
   const statusOf = async (text) => (await once(post('locate').end(text), 'response'))[0].resume().statusCode;
   t.equal(await statusOf(body), 200, 'a lone one may be larger than the budget');
 
-  const stalled = post('locate', { 'content-length': body.length });
+  const stalled = post('locate', { headers: { 'content-length': body.length }, agent: new Agent() });
   const dropped = new Promise((resolve) => stalled.on('close', resolve));
   stalled.write(body.slice(0, -1));
-  await eventually('another large one is refused', async () => (await statusOf(body)) === 503);
+  // A body that overtook it would have the stalled one refused instead.
+  const [socket] = await once(server, 'connection');
+  await eventually('the stalled one has arrived', () => socket.bytesRead >= body.length);
+  t.equal(await statusOf(body), 503, 'another large one is refused');
   t.equal(await statusOf(body.trim()), 200, 'small ones get through');
   await eventually('the stalled one gives way', async () => (await statusOf(body)) === 200);
   await dropped;
 });
 
 t.test('a caller who does not read a large answer is dropped', async (t) => {
-  const post = await listening(t, { PATHBAKE_SEND_TIMEOUT_MS: '100' });
+  const { post, server } = await listening(t, { PATHBAKE_SEND_TIMEOUT_MS: '100' });
   const [reply] = await once(post('reach').end('{"from":{"x":0,"y":0},"maxCost":2000}'), 'response');
   t.equal(reply.statusCode, 200);
-  await new Promise((resolve) => setTimeout(resolve, 1000));
+  const connections = promisify(server.getConnections).bind(server);
+  await eventually('the service has hung up', async () => (await connections()) === 0);
   await t.rejects(reply.toArray(), /aborted/);
 });
