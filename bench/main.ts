@@ -140,7 +140,7 @@ await new Command('npm run bench --')
   .option('--mapf <folder>', 'maps for agents that step, each with its .map.scen, and least-costs.csv', fromCaller)
   .option('--only <sections>', `some of ${SECTION_NAMES.join(', ')}`, withSections)
   .option('--json', 'print JSON in place of Markdown')
-  .option('--save <folder>', 'also write the figures into the pages of the manual, which are in docs')
+  .option('--save <folder>', 'also write the results and the chart into the manual, which is in docs')
   .action(benchmark)
   .parseAsync()
   .catch((error: Error) => {

@@ -1,4 +1,4 @@
-// Keeps the manual's figures: the targets in performance.md, the rows in results.md, and the chart.
+// Keeps the manual's figures: the targets and the rows in results.md, and the chart.
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chartOf } from './chart.js';
@@ -8,7 +8,7 @@ import type { Result } from './section.js';
 const CHARTED_SECTION = 'eight';
 const SUMMARY = /^(\| Section \|.*\n.*\n)((?:\|.*\n)*)/m;
 
-/** Replaces what the pages in a folder say of one section. `order` has the names of all sections. */
+/** Replaces what the results in a folder say of one section. `order` has the names of all sections. */
 export async function record(result: Result, folder: string, order: readonly string[]): Promise<void> {
   const replaced = (parts: string[], fresh: string[]): string => {
     const sectionOf = (part: string): string | undefined => /[\w-]+/.exec(part)?.[0];
@@ -16,21 +16,14 @@ export async function record(result: Result, folder: string, order: readonly str
       name === result.name ? fresh : parts.filter((part) => sectionOf(part) === name);
     return order.flatMap(partsOf).join('');
   };
-  await rewrite(join(folder, 'results.md'), (text) => {
-    const [preface, ...sections] = text.split(/(?=\n## )/);
-    return preface + replaced(sections, [`\n${detailsOf(result)}`]);
-  });
-  await rewrite(join(folder, 'performance.md'), (text) => {
-    const verdicts = linesOf(`${tableOf(verdictsOf(result))}\n`).slice(2);
-    return text.replace(SUMMARY, (_, head: string, rows: string) => head + replaced(linesOf(rows), verdicts));
-  });
+  const page = join(folder, 'results.md');
+  const [preface, ...sections] = (await readFile(page, 'utf8')).split(/(?=\n## )/);
+  const verdicts = linesOf(`${tableOf(verdictsOf(result))}\n`).slice(2);
+  const summary = preface.replace(SUMMARY, (_, head: string, rows: string) => head + replaced(linesOf(rows), verdicts));
+  await writeFile(page, summary + replaced(sections, [`\n${detailsOf(result)}`]));
   if (result.name === CHARTED_SECTION) await writeFile(join(folder, 'speed.svg'), chartOf(result));
 }
 
 function linesOf(text: string): string[] {
   return text.match(/.*\n/g) ?? [];
-}
-
-async function rewrite(path: string, change: (text: string) => string): Promise<void> {
-  await writeFile(path, change(await readFile(path, 'utf8')));
 }

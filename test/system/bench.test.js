@@ -37,8 +37,7 @@ const folder = t.testdir({
   'empty.map.scen': 'version 1\n',
   'lone.map': MAP,
   docs: {
-    'results.md': '# Results\n\n## eight\n\nOld rows\n\n## soak\n\nKept rows\n',
-    'performance.md': `Above\n\n${SUMMARY_HEAD}| eight | Old | ≥1 | 2 |\n| soak | Kept | ≤1 | 1 |\n\nBelow\n`,
+    'results.md': `# Results\n\n${SUMMARY_HEAD}| eight | Old | ≥1 | 2 |\n| soak | Kept | ≤1 | 1 |\n\n## eight\n\nOld rows\n\n## soak\n\nKept rows\n`,
   },
   right: peer(8),
   mistaken: peer(9),
@@ -61,9 +60,7 @@ t.test('it reports each section as JSON, with a peer beside it', async (t) => {
 
 t.test('it saves what it has measured in the manual, and leaves the rest', async (t) => {
   await bench(join(folder, 'ring.map'), '--only', 'four,eight', '--save', join(folder, 'docs'));
-  const [rows, summary, chart] = ['results.md', 'performance.md', 'speed.svg'].map((name) =>
-    readFileSync(join(folder, 'docs', name), 'utf8'),
-  );
+  const [rows, chart] = ['results.md', 'speed.svg'].map((name) => readFileSync(join(folder, 'docs', name), 'utf8'));
   t.same(rows.match(/^#.*|^\| ring|^\w+ rows/gm), [
     '# Results',
     '## eight',
@@ -73,8 +70,9 @@ t.test('it saves what it has measured in the manual, and leaves the rest', async
     '## soak',
     'Kept rows',
   ]);
-  t.same([...new Set(summary.match(/^(\| )?\w+/gm))], ['Above', '| Section', '| eight', '| four', '| soak', 'Below']);
-  t.notMatch(summary, 'Old');
+  const [summary] = rows.split('\n## ');
+  t.same([...new Set(summary.match(/^\| \w+/gm))], ['| Section', '| eight', '| four', '| soak']);
+  t.notMatch(rows, 'Old');
   t.equal(chart.match(/<circle/g).length, 6, 'three runners, in the legend and on one map');
 });
 
