@@ -88,7 +88,8 @@ export class Advice {
 
   private *tagWarnings(grid: LevelGrid): Generator<Warning> {
     const { options } = this.upload;
-    const [proposal] = options.layer || options.property ? [] : this.byTags();
+    if (options.layer || options.property) return;
+    const [proposal] = this.byTags();
     const tagged = proposal && trial(() => this.levels.gridBy({ ...options, ...proposal[1] }));
     if (!tagged || !blocksBeyond(tagged, grid)) return;
     yield {
@@ -152,13 +153,16 @@ export class Advice {
   }
 }
 
-function floorCount({ rows, terrains }: LevelGrid): number {
-  return rows.reduce((count, code) => count + Number(terrains[code - 1].cost !== null), 0);
+function blocks({ rows, terrains }: LevelGrid, cell: number): boolean {
+  return terrains[rows[cell] - 1].cost === null;
+}
+
+function floorCount(grid: LevelGrid): number {
+  return grid.rows.reduce((count, _, cell) => count + Number(!blocks(grid, cell)), 0);
 }
 
 /** Grids of different sizes count as different. */
 function blocksBeyond(one: LevelGrid, other: LevelGrid): boolean {
-  const blocks = ({ rows, terrains }: LevelGrid, cell: number): boolean => terrains[rows[cell] - 1].cost === null;
   return one.rows.length !== other.rows.length || one.rows.some((_, cell) => blocks(one, cell) && !blocks(other, cell));
 }
 

@@ -183,8 +183,9 @@ export class Advice {
   private byWays(): Proposal[] {
     const { map } = this.subject;
     const way = map.tileLayers.find(({ layer }) => WAY.test(layer.path.at(-1) ?? ''));
-    const ids = way ? idsAlong(map, way) : [];
-    if (!way || ids.length > MOST_WAY_TILES) return [];
+    if (way === undefined) return [];
+    const ids = idsAlong(map, way);
+    if (ids.length > MOST_WAY_TILES) return [];
     return [
       [`Only the kinds of tile along layer ${quoteAll(pathsOf([way.layer]))} are floor`, { walkable: ids.join() }],
     ];
