@@ -19,8 +19,6 @@ RUN mkdir /data && chown 1000:1000 /data
 
 # With this host, the service will not start until it is given keys or PATHBAKE_OPEN=true.
 ENV NODE_ENV=production PATHBAKE_HOST=0.0.0.0 PATHBAKE_DATA=/data
-# With a fixed threshold, glibc gives large buffers back to the system. Else it keeps some 64 MiB for each thread.
-ENV MALLOC_MMAP_THRESHOLD_=131072
 # The base image's user `node`, by number so that an orchestrator can tell that it is not root.
 USER 1000:1000
 VOLUME /data

@@ -12,18 +12,17 @@ const MINUTES_A_PERIOD = 10;
 const TURNS_A_MINUTE = 1200;
 const COPIES = 50;
 const DOORS = 20;
-const AS_IN_THE_IMAGE = { MALLOC_MMAP_THRESHOLD_: '131072' };
 
 export const soak: Section = {
   name: 'soak',
   title: 'An hour of edits, doors, copies and deletions',
   method:
     'One map of a running service is changed for the whole hour, and 50 copies come and go. There are up to 20 ' +
-    'changes a second, each with a route after it. The allocator is set as in the Docker image.',
+    'changes a second, each with a route after it.',
   isOnRequest: true,
   run({ maps, scratch, progress }) {
     const data = join(scratch, 'soak');
-    return withPathbake(data, AS_IN_THE_IMAGE, async (server) => {
+    return withPathbake(data, {}, async (server) => {
       const [subject] = mapsNamed(maps, ['Paris_0_512']);
       await server.put('original', subject.map);
       await server.call('PUT', 'world?copyOf=original');

@@ -5,6 +5,7 @@ import type { FastifyInstance } from 'fastify';
 import { invalid } from '../base/refusal.js';
 import { listen } from '../http/listen.js';
 import { SETTINGS, type Settings, settingsFrom } from '../settings/settings.js';
+import { returnFreedBuffers } from './allocator.js';
 
 /** The setting that each flag overrides. */
 const FLAGS = {
@@ -43,6 +44,7 @@ export function serveCommand(): Command {
 }
 
 async function serve(settings: Settings): Promise<void> {
+  await returnFreedBuffers();
   // Loaded late, so that the other commands start without the server.
   const { appFor } = await import('../http/app.js');
   const app = await appFor(settings, { standsAlone: true });

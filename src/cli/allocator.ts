@@ -1,0 +1,19 @@
+/** From glibc's malloc.h. */
+const M_MMAP_THRESHOLD = -3;
+/** What glibc starts with. */
+const THRESHOLD_BYTES = 128 * 1024;
+
+/**
+ * Has large buffers go back to the system when they are freed. Left alone, glibc raises its threshold to the largest
+ * buffer yet freed, and each thread that has built an index then keeps the room that it took. Setting the threshold ends
+ * that (see mallopt(3)). Node has no call for it, and the variable that does the same is read before any script runs.
+ */
+export async function returnFreedBuffers(): Promise<void> {
+  if (process.platform !== 'linux' || process.env.MALLOC_MMAP_THRESHOLD_) return;
+  try {
+    const { load } = await import('koffi');
+    load('libc.so.6').func('int mallopt(int, int)')(M_MMAP_THRESHOLD, THRESHOLD_BYTES);
+  } catch {
+    // Another C library, or optional packages were left out. The service runs as well, if larger.
+  }
+}
