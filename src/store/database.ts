@@ -19,6 +19,8 @@ export interface Database {
   readonly writer: Sql;
   /** Refuses a blob that is known not to fit. */
   ensureRoom(bytes: number): Promise<void>;
+  /** Gives unused space back to the disk, in short steps, until the signal aborts. */
+  shrink(signal: AbortSignal): Promise<void>;
   /** Tells every listener of a write, if and when its transaction commits. */
   announce(transaction: Sql, notice: Notice): Promise<void>;
   /** Misses no write that commits after it has resolved, or says so. */

@@ -3,17 +3,17 @@ export class Repeater {
   private timer: NodeJS.Timeout | undefined;
   private dueAt = Infinity;
   private running: Promise<void> = Promise.resolve();
-  stopped = false;
+  private readonly stopping = new AbortController();
 
   constructor(
     private readonly pauseMs: number,
-    private readonly task: () => Promise<void>,
+    private readonly task: (stopping: AbortSignal) => Promise<void>,
   ) {}
 
   /** Starts the runs, or brings the next one forward. */
   runWithin(ms: number): void {
     const dueAt = performance.now() + ms;
-    if (this.stopped || dueAt >= this.dueAt) return;
+    if (this.stopping.signal.aborted || dueAt >= this.dueAt) return;
     this.dueAt = dueAt;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
@@ -22,15 +22,15 @@ export class Repeater {
   }
 
   async stop(): Promise<void> {
-    this.stopped = true;
+    this.stopping.abort();
     clearTimeout(this.timer);
     await this.running;
   }
 
   private async run(): Promise<void> {
-    if (this.stopped) return;
+    if (this.stopping.signal.aborted) return;
     this.dueAt = Infinity;
-    await this.task();
+    await this.task(this.stopping.signal);
     this.runWithin(this.pauseMs);
   }
 }

@@ -45,7 +45,7 @@ export class SqlStore implements Store {
     private readonly watchers: Watchers,
     private readonly log: StoreLog,
   ) {
-    this.sweeper = new Sweeper(database.writer, log);
+    this.sweeper = new Sweeper(database, log);
     this.sweeper.sweepSoon();
   }
 

@@ -1,4 +1,4 @@
-import { reasonOf, type Sql, type StoreLog } from './database.js';
+import { type Database, reasonOf, type StoreLog } from './database.js';
 import { Repeater } from './repeater.js';
 import { DamagedData } from './store.js';
 
@@ -11,10 +11,10 @@ const CHUNKS_PER_DELETE = 16;
 
 /** Frees the space of dead blobs in the background, in steps so short that other writes pass between them. */
 export class Sweeper {
-  private readonly rounds = new Repeater(ROUND_MS, () => this.sweep().catch((error) => this.report(error)));
+  private readonly rounds = new Repeater(ROUND_MS, (signal) => this.sweep(signal).catch((error) => this.report(error)));
 
   constructor(
-    private readonly db: Sql,
+    private readonly database: Database,
     private readonly log: StoreLog,
   ) {}
 
@@ -26,31 +26,34 @@ export class Sweeper {
     return this.rounds.stop();
   }
 
-  private async sweep(): Promise<void> {
-    await this.db
+  private async sweep(signal: AbortSignal): Promise<void> {
+    const db = this.database.writer;
+    await db
       .updateTable('blobs')
       .set({ state: 'dead' })
       .where('state', '=', 'staged')
       .where('staged_at', '<', new Date(Date.now() - STAGED_LIFE_MS).toISOString())
       .execute();
-    for (const { id } of await this.db.selectFrom('blobs').select('id').where('state', '=', 'dead').execute()) {
-      await this.remove(id).catch((error) => {
+    for (const { id } of await db.selectFrom('blobs').select('id').where('state', '=', 'dead').execute()) {
+      await this.remove(id, signal).catch((error) => {
         // A blob on a torn page cannot be freed, but those after it can.
         if (!(error instanceof DamagedData)) throw error;
         this.report(error);
       });
     }
+    await this.database.shrink(signal);
   }
 
-  private async remove(blobId: string): Promise<void> {
-    const some = this.db.selectFrom('chunks').select('position').where('blob_id', '=', blobId).limit(CHUNKS_PER_DELETE);
-    const chunks = this.db.deleteFrom('chunks').where('blob_id', '=', blobId).where('position', 'in', some);
+  private async remove(blobId: string, signal: AbortSignal): Promise<void> {
+    const db = this.database.writer;
+    const some = db.selectFrom('chunks').select('position').where('blob_id', '=', blobId).limit(CHUNKS_PER_DELETE);
+    const chunks = db.deleteFrom('chunks').where('blob_id', '=', blobId).where('position', 'in', some);
     // Chunks can be left when another replica is sweeping them too. It will then finish the job.
-    const blob = this.db
+    const blob = db
       .deleteFrom('blobs')
       .where('id', '=', blobId)
       .where(({ not, exists }) => not(exists(some)));
-    while (!this.rounds.stopped) {
+    while (!signal.aborted) {
       if ((await chunks.executeTakeFirst()).numDeletedRows < CHUNKS_PER_DELETE) break;
     }
     await blob.execute();

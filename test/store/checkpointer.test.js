@@ -5,7 +5,7 @@ import Libsql from 'libsql';
 import t from 'tap';
 import { CHUNK_BYTES } from '#src/store/blobs.js';
 import { Checkpointer } from '#src/store/sqlite/checkpointer.js';
-import { CHECKPOINT_BYTES } from '#src/store/sqlite/sqlite-database.js';
+import { CHECKPOINT_BYTES } from '#src/store/sqlite/disk-space.js';
 import { gridChange, pattern, sqlitePlace } from './places.js';
 
 t.test('a checkpoint and a write never overlap', async (t) => {

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { CHECKPOINT_BYTES } from '#src/store/sqlite/sqlite-database.js';
+import { CHECKPOINT_BYTES } from '#src/store/sqlite/disk-space.js';
 import { needs } from '../support/needs.js';
 import { gridChange, pattern, sqlitePlace } from './places.js';
 

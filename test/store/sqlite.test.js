@@ -66,6 +66,13 @@ t.test('a backup of an open store is one file that keeps everything', async (t) 
   t.notOk(existsSync(misspelt));
 });
 
+t.test('a store that holds no map can be backed up', async (t) => {
+  const [source, target] = [sqlitePlace(t), sqlitePlace(t)];
+  await source.open();
+  t.has(await backUp(source.options, target.options.dataDir), { maps: 0 });
+  t.same(await (await target.open()).list({ prefix: '', after: '', limit: 1 }), []);
+});
+
 t.test('a backup reports a damaged map and keeps the others', async (t) => {
   const [source, target] = [sqlitePlace(t), sqlitePlace(t)];
   const store = await source.open();

@@ -47,6 +47,9 @@ class Postgres implements Database {
   /** The server's disk cannot be seen from here. It says itself when it is full. */
   async ensureRoom(): Promise<void> {}
 
+  /** That is the job of the server's autovacuum. */
+  async shrink(): Promise<void> {}
+
   async announce(transaction: Sql, notice: Notice): Promise<void> {
     await sql`select pg_notify(${CHANNEL}, ${JSON.stringify(notice)})`.execute(transaction);
   }

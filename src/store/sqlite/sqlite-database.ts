@@ -1,12 +1,11 @@
-import { access, constants, mkdir, statfs } from 'node:fs/promises';
+import { access, constants, mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sql } from 'kysely';
-import { MIB } from '../../base/limits.js';
-import { type Database, type Release, type Sql, unavailable } from '../database.js';
+import type { Database, Release, Sql } from '../database.js';
 import { migrate, type Preparation } from '../migrations.js';
 import { Repeater } from '../repeater.js';
 import type { Notice, Watchers } from '../watchers.js';
+import { CHECKPOINT_BYTES, DiskSpace, PAGE_BYTES } from './disk-space.js';
 import { FileLocks } from './file-locks.js';
 import { ThreadedConnection } from './threaded-connection.js';
 import { sqlOver } from './threaded-dialect.js';
@@ -16,11 +15,6 @@ export const SQLITE_FILE = 'pathbake.db';
 const POLL_MS = 25;
 /** How soon it reads the notices again regardless, in case that failed. */
 const REREAD_MS = 1000;
-
-const PAGE_BYTES = 16_384;
-export const CHECKPOINT_BYTES = 4 * MIB;
-/** Blobs leave this much of the disk for the write-ahead log, without which not even a delete could be written. */
-const RESERVED_BYTES = 2 * CHECKPOINT_BYTES;
 
 export const WAIT_FOR_LOCKS = 'pragma busy_timeout = 10000';
 
@@ -60,6 +54,7 @@ async function openInMemory(): Promise<Database> {
     reader: db,
     writer: db,
     ensureRoom: nothing,
+    shrink: nothing,
     announce: nothing,
     listen: nothing,
     tryLock: async () => nothing,
@@ -75,22 +70,27 @@ class SqliteFile implements Database {
   private readonly reading: ThreadedConnection;
   private readonly writing: ThreadedConnection;
   private readonly locks: FileLocks;
+  private readonly space: DiskSpace;
   private polls: Repeater | undefined;
   private lastNotice = 0;
 
-  constructor(private readonly folder: string) {
+  constructor(folder: string) {
     const path = join(folder, SQLITE_FILE);
     this.reading = new ThreadedConnection({ path });
     this.writing = new ThreadedConnection({ path, checkpointBytes: CHECKPOINT_BYTES });
     this.reader = sqlOver(this.reading);
     this.writer = sqlOver(this.writing);
     this.locks = new FileLocks(join(folder, 'locks'));
+    this.space = new DiskSpace(folder, this.reader, this.writer, this.writing);
   }
 
   async prepare(preparation: Preparation): Promise<void> {
     await this.writing.runScript(SETTINGS);
+    await this.space.makeShrinkable();
     await this.writer.transaction().execute((transaction) => preparation(transaction, 'sqlite'));
     await this.useWriteAheadLog();
+    // After a migration, SQLite refuses a checkpoint as "locked" until the connection has read a table.
+    await this.writing.runScript('select 1 from store_format');
     await this.reading.runScript(SETTINGS);
   }
 
@@ -105,16 +105,12 @@ class SqliteFile implements Database {
     }
   }
 
-  async ensureRoom(bytes: number): Promise<void> {
-    const { bavail, bsize, blocks } = await statfs(this.folder).catch((error) =>
-      Promise.reject(unavailable('down', error)),
-    );
-    const spare = Math.max(0, bavail * bsize - RESERVED_BYTES);
-    // Some network file systems report no size at all.
-    if (bytes <= spare || blocks === 0) return;
-    const { rows } = await sql<{ freelist_count: number }>`pragma freelist_count`.execute(this.reader);
-    const room = spare + rows[0].freelist_count * PAGE_BYTES;
-    if (bytes > room) throw unavailable('full', `${this.folder} has room for ${room} bytes, not ${bytes}`);
+  ensureRoom(bytes: number): Promise<void> {
+    return this.space.ensureRoom(bytes);
+  }
+
+  shrink(signal: AbortSignal): Promise<void> {
+    return this.space.shrink(signal);
   }
 
   async announce(transaction: Sql, notice: Notice): Promise<void> {
