@@ -1,7 +1,9 @@
+import { MIB } from '../base/limits.js';
+
 /** From glibc's malloc.h. */
 const M_MMAP_THRESHOLD = -3;
-/** What glibc starts with. */
-const THRESHOLD_BYTES = 128 * 1024;
+/** A smaller buffer, such as an edit makes, is four times as quick to get from the heap. */
+const THRESHOLD_BYTES = MIB;
 
 /**
  * Has large buffers go back to the system when they are freed. Left alone, glibc raises its threshold to the largest

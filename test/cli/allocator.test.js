@@ -13,8 +13,8 @@ const SCRIPT = `
   filled(16);
   await collect();
   const before = process.memoryUsage.rss();
-  const buffers = Array.from({ length: 100 }, () => filled(1));
-  buffers.splice(0, 99);
+  const buffers = Array.from({ length: 50 }, () => filled(2));
+  buffers.splice(0, 49);
   await collect();
   console.log((process.memoryUsage.rss() - before) / 2 ** 20, buffers.length);`;
 
