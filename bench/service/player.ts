@@ -1,4 +1,5 @@
 import type { RouteAnswer } from '#src/contract/questions/routes.js';
+import type { Point } from '#src/grid/point.js';
 import type { Surface } from '#src/movement/surface.js';
 import { type BenchMap, type Pair, surfaceOf } from '../maps/bench-map.js';
 import { anyUsableCell, anyWallFace, diceOf, doorAt, editAt, pointOf } from '../maps/changes.js';
@@ -20,11 +21,26 @@ export class Player {
     this.pairs = pairs;
   }
 
-  /** Builds or digs 3×3 cells. */
-  edit(id: string): Promise<unknown> {
+  /** Builds or digs 3×3 cells, and gives their centre. */
+  async edit(id: string): Promise<Point> {
     const { surface, dice } = this;
     const [pick, terrain] = dice(2) === 0 ? ([anyUsableCell, 'wall'] as const) : ([anyWallFace, 'open'] as const);
-    return this.server.call('PATCH', id, editAt(pointOf(surface, pick(surface, dice)), terrain));
+    const center = pointOf(surface, pick(surface, dice));
+    await this.server.call('PATCH', id, editAt(center, terrain));
+    return center;
+  }
+
+  /** Makes the cells of an edit as they first were. */
+  undo(id: string, { x, y }: Point): Promise<unknown> {
+    const { surface } = this;
+    const points = [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((across) => ({ x: x + across, y: y + down })));
+    const edits = points
+      .filter((point) => surface.lattice.contains(point.x, point.y))
+      .map((point) => ({
+        shape: { type: 'cells', points: [point] },
+        terrain: surface.isUsable(surface.lattice.cellAt(point.x, point.y)) ? 'open' : 'wall',
+      }));
+    return this.server.call('PATCH', id, { edits });
   }
 
   shutDoor(id: string, name: string, more: object = {}): Promise<unknown> {

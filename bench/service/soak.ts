@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MIB } from '#src/base/limits.js';
+import type { Point } from '#src/grid/point.js';
 import { mapsNamed } from '../maps/gather-maps.js';
 import type { Section } from '../section.js';
 import { Player } from './player.js';
@@ -12,13 +13,16 @@ const MINUTES_A_PERIOD = 10;
 const TURNS_A_MINUTE = 1200;
 const COPIES = 50;
 const DOORS = 20;
+/** About 20 minutes' worth, and enough to be folded. Were none undone, the map would gain corners, and its index bytes. */
+const STANDING_EDITS = 3000;
 
 export const soak: Section = {
   name: 'soak',
   title: 'An hour of edits, doors, copies and deletions',
   method:
     'One map of a running service is changed for the whole hour, and 50 copies come and go. There are up to 20 ' +
-    'changes a second, each with a route after it.',
+    'changes a second, each with a route after it. An edit of that map is undone 3,000 edits later, so from about minute 20 ' +
+    'it keeps changing but grows no more intricate.',
   isOnRequest: true,
   run({ maps, scratch, progress }) {
     const data = join(scratch, 'soak');
@@ -28,11 +32,12 @@ export const soak: Section = {
       await server.call('PUT', 'world?copyOf=original');
       for (let copy = 0; copy < COPIES; copy++) await server.call('PUT', `copy${copy}?copyOf=original`);
       const player = new Player(server, subject);
+      const standing: Point[] = [];
       const rows = [];
       for (let period = 0; period < PERIODS; period++) {
         const [memory, disk]: number[][] = [[], []];
         for (let minute = 0; minute < MINUTES_A_PERIOD; minute++) {
-          await playAMinute(server, player);
+          await playAMinute(server, player, standing);
           memory.push(await server.residentMib());
           disk.push((await bytesIn(data)) / MIB);
           const cached = (await server.metric('pathbake_cache_bytes')) / MIB;
@@ -58,7 +63,7 @@ export const soak: Section = {
 };
 
 /** One map is changed for the whole hour. Each copy lasts for about 1,000 turns, of which a slow machine gets through fewer. */
-async function playAMinute(server: Server, player: Player): Promise<void> {
+async function playAMinute(server: Server, player: Player, standing: Point[]): Promise<void> {
   const [{ dice }, started] = [player, performance.now()];
   for (let turn = 0; performance.now() < started + 60_000; turn++) {
     await sleep(Math.max(started + (turn * 60_000) / TURNS_A_MINUTE - performance.now(), 0));
@@ -67,8 +72,9 @@ async function playAMinute(server: Server, player: Player): Promise<void> {
       await server.call('DELETE', id);
       await server.call('PUT', `${id}?copyOf=${dice(2) === 0 ? 'original' : 'world'}`);
     }
-    if (dice(2) === 0) await player.edit(id);
-    else await player.shutDoor(id, `door${dice(DOORS)}`, dice(2) === 0 ? { expiresInMs: 5000 } : {});
+    if (dice(2) === 1) await player.shutDoor(id, `door${dice(DOORS)}`, dice(2) === 0 ? { expiresInMs: 5000 } : {});
+    else if (id !== 'world') await player.edit(id);
+    else if (standing.push(await player.edit(id)) > STANDING_EDITS) await player.undo(id, standing.shift() as Point);
     await player.ask(id);
   }
 }
