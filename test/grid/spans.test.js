@@ -25,3 +25,14 @@ t.test('spans do what an array of their values does, and have one form for each'
   });
   t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 500 }));
 });
+
+t.test('a few changes are found wherever they lie in long lists', async (t) => {
+  const stripes = Array.from({ length: 2000 }, (_, cell) => (cell % 2 ? 1 : undefined));
+  const changes = fc.array(fc.tuple(fc.nat(stripes.length - 1), fc.constantFrom(undefined, 1, 2)), { maxLength: 3 });
+  const property = fc.property(changes, (some) => {
+    const changed = some.reduce((values, [cell, value]) => values.with(cell, value), stripes);
+    const wanted = spansOf(changed.map((value, cell) => (value === stripes[cell] ? undefined : 1)));
+    return String(differences(spansOf(stripes), spansOf(changed))) === String(wanted);
+  });
+  t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 300 }));
+});
