@@ -8,6 +8,8 @@ import { nearestByCosts, type Planner } from './planner.js';
 
 /** Many times what a small change takes to repair, unless the views from it are thousands of cells long. */
 const FIRST_TURN_UNITS = 16_000;
+/** A repair serves later questions too, whereas a search that does not finish is wasted. */
+const SEARCH_SHARE = 1 / 4;
 
 /** Repairs a subgoal graph for a surface and searches it, unless a search of the cells is quicker than the repair. */
 export class GraphPlanner implements Planner {
@@ -42,7 +44,7 @@ export class GraphPlanner implements Planner {
     graph.aimAt(surface, mapId);
     for (let units = FIRST_TURN_UNITS; !graph.isRepaired; units *= 2) {
       doneWithin(units, meter, (turn) => graph.repair(turn));
-      const found = graph.isRepaired ? undefined : searchWithin(units, meter);
+      const found = graph.isRepaired ? undefined : searchWithin(units * SEARCH_SHARE, meter);
       if (found !== undefined) return found;
     }
     return graphRoute(graph, from, to, meter) ?? 'unreachable';

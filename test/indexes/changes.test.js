@@ -124,6 +124,30 @@ property(
   },
 );
 
+property(
+  'landmarks that many questions have placed mislead none, over mixed ground and links',
+  200,
+  function* (random) {
+    const { rows, ...fields } = patchyWorld(random, 24);
+    const asker = new Asker(drawnMap(rows, fields));
+    const request = { units: 'cells' };
+    for (let step = 0; step < 4; step++) {
+      const change = randomChange(random);
+      asker.change(change);
+      if (step === 0 || change.terrains) asker.index([{}], { withLabels: false });
+      const traveller = travellerOf(asker, request);
+      const judge = new Judge(random.world, traveller.surface.lattice, request);
+      const planner = traveller.planner(new Tally(), true);
+      const cells = [...new Set(usableCells(random, traveller.surface, 30))];
+      for (const from of cells.slice(0, 5)) {
+        for (const [at, cost] of judge.costs(from, cells).entries())
+          yield judge.faultIn(planner.route(from, cells[at]), from, cells[at], cost);
+      }
+    }
+  },
+  [94, 140],
+);
+
 t.test('a short route does not wait for a long repair, and later questions finish it', async (t) => {
   const asker = new Asker(drawnMap(Array(700).fill('.'.repeat(700)))).index([{}], { withLabels: false });
   const pillarAt = (x) => ({ shape: { type: 'rect', from: { x, y: 300 }, to: { x, y: 302 } }, terrain: 'wall' });

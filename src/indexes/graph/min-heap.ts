@@ -51,3 +51,36 @@ export class MinHeap {
     items[hole] = item;
   }
 }
+
+/** A `MinHeap` that keeps its least item at hand, for searches whose next node is often one that they have just reached. */
+export class FrontedHeap {
+  private readonly rest = new MinHeap();
+  private frontKey = Infinity;
+  private frontItem = 0;
+
+  clear(): void {
+    this.rest.size = 0;
+    this.frontKey = Infinity;
+  }
+
+  /** `Infinity` when it is empty. */
+  get leastKey(): number {
+    return this.frontKey < Infinity || this.rest.size === 0 ? this.frontKey : this.rest.leastKey;
+  }
+
+  push(key: number, item: number): void {
+    if (key > this.leastKey) {
+      this.rest.push(key, item);
+      return;
+    }
+    if (this.frontKey < Infinity) this.rest.push(this.frontKey, this.frontItem);
+    this.frontKey = key;
+    this.frontItem = item;
+  }
+
+  pop(): number {
+    if (this.frontKey === Infinity) return this.rest.pop();
+    this.frontKey = Infinity;
+    return this.frontItem;
+  }
+}

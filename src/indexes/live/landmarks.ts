@@ -3,7 +3,7 @@ import type { Surface } from '../../movement/surface.js';
 import { MinHeap } from '../graph/min-heap.js';
 import { NO_NODE } from '../graph/node-costs.js';
 import type { Sight } from '../subgoals/sight.js';
-import { BEARING_BITS, type NodeTable } from './node-table.js';
+import { BEARING_BITS, type NodeTable, tollAt } from './node-table.js';
 
 /** A node's potentials fill a cache line. */
 const COUNT = 8;
@@ -18,7 +18,7 @@ const WORTH_LOWERING = 1 + 4e-15;
 const GREATEST_TRUSTED = 1e6;
 
 /** Walls weaken a landmark, so it is placed anew when searches have taken this many times what that costs. */
-const SEARCHES_PER_PLACING = 4;
+const SEARCHES_PER_PLACING = 12;
 
 const ARCS_PER_UNIT = 16;
 
@@ -27,6 +27,9 @@ const ARCS_PER_UNIT = 16;
  * Theory", 2005). A landmark gives each node a potential, at first its cost from there. The bounds hold for as long as
  * no two neighbours' potentials differ by more than the way between them costs, in its cheaper direction. Walls cannot
  * break that. A shortcut can, and the landmark is then out of use until the lower potentials have spread.
+ *
+ * A move pays for the cell that it enters, so its cheaper direction would miss what each dearer ground adds. The
+ * potentials are therefore of reduced costs: a way's cost, plus the toll of its first node, less that of its last.
  */
 export class Landmarks {
   private potentials = new Float64Array(0);
@@ -63,12 +66,13 @@ export class Landmarks {
     this.outdated = COUNT;
     const { nodes, sight, potentials } = this;
     const cost = surface.costAt(cell);
+    const toll = tollAt(cell, surface);
     const others: number[] = [];
     const weights: number[] = [];
     for (let seen = 0; seen < sight.count; seen++) {
       const other = nodes.numberAt(sight.spots[seen]);
       others.push(other);
-      weights.push(sight.distances[seen] * Math.min(cost, nodes.costs[other]));
+      weights.push(cheaperWay(sight.distances[seen], cost, nodes.costs[other], nodes.tolls[other] - toll));
     }
     if (node !== NO_NODE) {
       this.forEachHop(node, surface, (other, weight) => {
@@ -112,7 +116,7 @@ export class Landmarks {
     lows.fill(Infinity);
     highs.fill(-Infinity);
     for (let at = 0; at < count; at++) {
-      const cost = costs[goals[at]];
+      const cost = costs[goals[at]] + this.nodes.tolls[goals[at]];
       for (let landmark = 0, first = goals[at] * COUNT; landmark < COUNT; landmark++) {
         const potential = potentials[first + landmark];
         if (potential + cost < lows[landmark]) lows[landmark] = potential + cost;
@@ -130,14 +134,15 @@ export class Landmarks {
   /** Raises a node's lower bound on the way to the goal. It is `Infinity` where a landmark reaches only one of them. */
   raise(node: number, bounds: Float64Array): void {
     const { potentials, lows, highs } = this;
-    let bound = bounds[node];
+    const toll = this.nodes.tolls[node];
+    let bound = bounds[node] + toll;
     for (let landmark = 0, first = node * COUNT; landmark < COUNT; landmark++) {
       const before = lows[landmark] - potentials[first + landmark];
       const beyond = potentials[first + landmark] - highs[landmark];
       if (before > bound) bound = before;
       if (beyond > bound) bound = beyond;
     }
-    bounds[node] = bound > FAR / 2 ? Infinity : bound;
+    bounds[node] = bound > FAR / 2 ? Infinity : bound - toll;
   }
 
   /** As far as can be from the other landmarks that reach the asked node, or at that node if none does. */
@@ -170,13 +175,14 @@ export class Landmarks {
       const here = potentials[node * COUNT + landmark];
       if (key > here || nodes.costs[node] === 0) continue;
       nodes.findArcs(node, this.sight, work);
-      const { arcs, costs } = nodes;
+      const { arcs, costs, tolls } = nodes;
       const end = nodes.arcEnds[node];
       work.spend(1 + (end - nodes.arcStarts[node]) / ARCS_PER_UNIT);
       for (let arc = nodes.arcStarts[node]; arc < end; arc++) {
         const head = arcs[arc] >> BEARING_BITS;
         if (potentials[head * COUNT + landmark] <= here) continue;
-        this.lower(landmark, head, here + nodes.distance(node, head) * Math.min(costs[node], costs[head]));
+        const weight = cheaperWay(nodes.distance(node, head), costs[node], costs[head], tolls[head] - tolls[node]);
+        this.lower(landmark, head, here + weight);
       }
       if (nodes.hasHops[node])
         this.forEachHop(node, surface, (other, cost) => this.lower(landmark, other, here + cost));
@@ -191,9 +197,16 @@ export class Landmarks {
 
   private forEachHop(node: number, surface: Surface, visit: (other: number, cost: number) => void): void {
     const { nodes } = this;
+    const { tolls } = nodes;
     const nodeOf = (cell: number): number => nodes.numberAt(nodes.axes.spotOf(cell));
-    for (const { to, cost } of surface.hopsFrom(nodes.cells[node])) visit(nodeOf(to), cost);
-    for (const { from, cost } of surface.hopsInto(nodes.cells[node])) visit(nodeOf(from), cost);
+    for (const { to, cost } of surface.hopsFrom(nodes.cells[node])) {
+      const head = nodeOf(to);
+      visit(head, cost - tolls[head] + tolls[node]);
+    }
+    for (const { from, cost } of surface.hopsInto(nodes.cells[node])) {
+      const tail = nodeOf(from);
+      visit(tail, cost - tolls[node] + tolls[tail]);
+    }
   }
 
   private makeRoom(): void {
@@ -202,4 +215,9 @@ export class Landmarks {
     this.potentials = new Float64Array(this.nodes.room * COUNT).fill(FAR, potentials.length);
     this.potentials.set(potentials);
   }
+}
+
+/** The lesser of the reduced costs there and back. `rise` is how much higher the toll is there. */
+function cheaperWay(distance: number, costHere: number, costThere: number, rise: number): number {
+  return Math.min(distance * costThere - rise, distance * costHere + rise);
 }

@@ -12,7 +12,18 @@ export const BEARING_MASK = 2 ** BEARING_BITS - 1;
 
 const UNKNOWN = -1;
 const MOST_ARCS = 2 ** 25;
-const BYTES_A_NODE = 32;
+const BYTES_A_NODE = 40;
+
+/**
+ * A part of what every way into a cell costs. It is half a straight move's cost, or a cheaper hop's, which leaves most
+ * moves costing the same both ways once it is charged for leaving a cell and not for entering it.
+ */
+export function tollAt(cell: number, surface: Surface): number {
+  const half = surface.costAt(cell) / 2;
+  return surface.hops.all.length === 0
+    ? half
+    : surface.hops.into(cell).reduce((least, { cost }) => Math.min(least, cost), half);
+}
 
 /**
  * The nodes of a subgoal graph that changes, and their arcs. A node's arcs are found when a search first needs them,
@@ -26,6 +37,8 @@ export class NodeTable {
   shapes: Uint8Array;
   /** What it costs to enter each; 0 for one that is no node now. */
   costs: Float64Array;
+  /** See `tollAt`. */
+  tolls: Float64Array;
   /** 1 for the ends of hops. */
   hasHops: Uint8Array;
   /** The bearings along which another node may be in sight. A route that can go on along none is at a dead end. */
@@ -48,6 +61,7 @@ export class NodeTable {
     this.places = new Int16Array(2 * room);
     this.shapes = new Uint8Array(room);
     this.costs = new Float64Array(room);
+    this.tolls = new Float64Array(room);
     this.hasHops = new Uint8Array(room);
     this.exits = new Uint16Array(room);
     this.arcStarts = new Int32Array(room);
@@ -81,6 +95,7 @@ export class NodeTable {
     const node = this.numberAt(spot);
     this.shapes[node] = shape;
     this.costs[node] = surface.costAt(cell);
+    this.tolls[node] = tollAt(cell, surface);
     this.hasHops[node] = +surface.hops.endAt(cell);
     this.forgetArcs(node, ALL_BEARINGS);
     return node;
@@ -130,6 +145,7 @@ export class NodeTable {
       this.places = doubled(this.places);
       this.shapes = doubled(this.shapes);
       this.costs = doubled(this.costs);
+      this.tolls = doubled(this.tolls);
       this.hasHops = doubled(this.hasHops);
       this.exits = doubled(this.exits);
       this.arcStarts = doubled(this.arcStarts);

@@ -1,7 +1,7 @@
 import type { Meter } from '../../base/meter.js';
 import type { CellRoute } from '../../movement/cell-route.js';
 import { ROUNDING } from '../graph/arcs.js';
-import { MinHeap } from '../graph/min-heap.js';
+import { FrontedHeap } from '../graph/min-heap.js';
 import { NO_NODE, NodeCosts } from '../graph/node-costs.js';
 import { Scratch } from '../query/scratch.js';
 import { Trail } from '../query/trail.js';
@@ -27,7 +27,7 @@ const scratch = new Scratch(2 * NodeCosts.BYTES_PER_NODE + 16, (room) => ({
   onwards: new Uint16Array(room),
   /** The bearings along which the goal is in sight. */
   goalBearings: new Uint16Array(room),
-  queue: new MinHeap(),
+  queue: new FrontedHeap(),
 }));
 
 /** The cheapest route between usable cells of the surface that the graph was last repaired for. */
@@ -83,7 +83,7 @@ class RouteSearch implements Meter {
     for (let at = 0; at < goals.count; at++) goalBearings[goals.reached[at]] = 0;
     goals.clear();
     reached.clear();
-    queue.size = 0;
+    queue.clear();
     const { nodes, costs, backs } = graph.legsOf(goal, meter);
     for (let leg = 0; leg < nodes.length; leg++) {
       goals.lower(nodes[leg], costs[leg]);
@@ -104,7 +104,7 @@ class RouteSearch implements Meter {
       this.offer(node, NO_NODE, start.onwards[leg]);
     }
     let arcs = 0;
-    while (queue.size > 0 && queue.leastKey < this.bestCost) {
+    while (queue.leastKey < this.bestCost) {
       const node = queue.pop();
       if (onwards[node] !== 0) arcs += ARCS_PER_UNIT + this.expand(node);
       if (arcs < ARCS_PER_UNIT * UNITS_BETWEEN_REPORTS) continue;
@@ -144,11 +144,13 @@ class RouteSearch implements Meter {
     const soFars = reached.costs;
     const first = nodes.arcStarts[node];
     const end = nodes.arcEnds[node];
-    const onward = onwards[node];
+    const onward = onwards[node] & exits[node];
     const soFar = soFars[node];
     onwards[node] = 0;
     for (let arc = first; arc < end; arc++) {
       const bearing = arcs[arc] & BEARING_MASK;
+      // Arcs are in the order of their bearings.
+      if (onward >> bearing === 0) break;
       if (((onward >> bearing) & 1) === 0) continue;
       const head = arcs[arc] >> BEARING_BITS;
       const next = taut[shapes[head] * BEARINGS + axes.reverse(bearing)];
