@@ -1,18 +1,9 @@
 import type { Static, TSchema } from '@sinclair/typebox';
-import { Ajv, type ValidateFunction } from 'ajv';
 import { invalid } from '../base/refusal.js';
+import { validatorOf } from './compile.js';
 import { decimal } from './decimal.js';
 import { explain, type Part } from './explain.js';
 
-const ajv = new Ajv({
-  discriminator: true,
-  verbose: true,
-  strict: false,
-  strictNumbers: true,
-  meta: false,
-  validateSchema: false,
-});
-const compiled = new WeakMap<TSchema, ValidateFunction>();
 const utf8 = new TextDecoder();
 
 /** A JSON body that fits its schema exactly, less its null optional fields. */
@@ -31,11 +22,7 @@ export function readUrlValues<Schema extends TSchema>(schema: Schema, values: un
 }
 
 function check<Schema extends TSchema>(schema: Schema, value: unknown, part: Part): Static<Schema> {
-  let validate = compiled.get(schema);
-  if (validate === undefined) {
-    validate = ajv.compile(schema);
-    compiled.set(schema, validate);
-  }
+  const validate = validatorOf(schema);
   if (validate(value)) return value;
   throw invalid(explain(validate.errors ?? [], part));
 }
