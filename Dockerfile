@@ -6,7 +6,7 @@ COPY . .
 # npm also installs the binaries for musl, which this image cannot use.
 RUN npm run build \
   && npm prune --omit=dev --ignore-scripts --no-audit --no-fund \
-  && rm -rf node_modules/@*/*musl*
+  && rm -rf node_modules/@*/*musl* node_modules/@koromix/*/musl*
 
 FROM node:24-bookworm-slim
 WORKDIR /app

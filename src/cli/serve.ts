@@ -44,10 +44,11 @@ export function serveCommand(): Command {
 }
 
 async function serve(settings: Settings): Promise<void> {
-  await returnFreedBuffers();
+  const allocatorFault = await returnFreedBuffers();
   // Loaded late, so that the other commands start without the server.
   const { appFor } = await import('../http/app.js');
   const app = await appFor(settings, { standsAlone: true });
+  if (allocatorFault) app.log.info({ reason: allocatorFault }, 'could not tell glibc to give freed memory back');
   const { host, port, limits } = settings;
   try {
     await listen(app, host, port);

@@ -27,4 +27,5 @@ t.test('freed buffers go back to the system', needs(HAS_GLIBC, 'glibc'), async (
   t.ok(keptMib('left') > 80, 'as they otherwise do not');
   t.ok(keptMib('set') < 20);
   t.ok(keptMib('set', { MALLOC_MMAP_THRESHOLD_: `${2 ** 22}` }) > 80, 'unless the operator has set a threshold');
+  t.ok(keptMib('set', { GLIBC_TUNABLES: `glibc.malloc.mmap_threshold=${2 ** 22}` }) > 80, 'in either way');
 });

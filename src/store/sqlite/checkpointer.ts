@@ -10,7 +10,6 @@ import Libsql from 'libsql';
  */
 export class Checkpointer {
   private doorkeeper: Libsql.Database | undefined;
-  private isAskedFor = false;
 
   /** `limitBytes` is also the connections' `journal_size_limit`, so a longer file is a log that is still that long. */
   constructor(
@@ -18,16 +17,10 @@ export class Checkpointer {
     private readonly limitBytes: number,
   ) {}
 
-  makeDue(): void {
-    this.isAskedFor = true;
-  }
-
   runIfDue(connection: Libsql.Database): void {
     try {
       const logBytes = statSync(`${this.path}-wal`, { throwIfNoEntry: false })?.size ?? 0;
-      if (logBytes <= this.limitBytes && !this.isAskedFor) return;
-      this.withoutWriters(() => connection.exec('pragma wal_checkpoint(passive)'));
-      this.isAskedFor = false;
+      if (logBytes > this.limitBytes) this.withoutWriters(() => connection.exec('pragma wal_checkpoint(passive)'));
     } catch {
       // Another process is writing, or the disk is full. The log keeps every commit, and the next write tries again.
     }

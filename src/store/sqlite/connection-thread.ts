@@ -25,7 +25,7 @@ export interface Failure {
 export type Reply = { readonly rows: object[]; readonly changes?: number } | { readonly failure: Failure };
 
 /** A statement gets a reply, in order. After a watch, the thread says 'changed' when another connection has written. */
-export type Command = Statement | { readonly watchEveryMs: number } | 'checkpoint' | 'close';
+export type Command = Statement | { readonly watchEveryMs: number } | 'close';
 
 const port = parentPort as MessagePort;
 const { path, checkpointBytes } = workerData as ConnectionOptions;
@@ -82,24 +82,17 @@ function watch(everyMs: number): void {
   watching = setInterval(look, everyMs);
 }
 
-function checkpointIfDue(): void {
-  if (connection && !connection.inTransaction) checkpointer?.runIfDue(connection);
-}
-
 port.on('message', (command: Command) => {
   if (command === 'close') {
     clearInterval(watching);
     checkpointer?.close();
     connection?.close();
     port.close();
-  } else if (command === 'checkpoint') {
-    checkpointer?.makeDue();
-    checkpointIfDue();
   } else if ('watchEveryMs' in command) {
     watch(command.watchEveryMs);
   } else {
     const reply = attempt(command);
     port.postMessage(reply, 'rows' in reply ? viewBlobs(reply.rows) : []);
-    checkpointIfDue();
+    if (connection && !connection.inTransaction) checkpointer?.runIfDue(connection);
   }
 });

@@ -45,10 +45,6 @@ export class ThreadedConnection {
     await this.run({ sql });
   }
 
-  checkpointSoon(): void {
-    this.thread.postMessage('checkpoint' satisfies Command);
-  }
-
   /** Calls back soon after any other connection has committed. */
   watch(everyMs: number, onChange: () => void): void {
     this.onChange = onChange;
