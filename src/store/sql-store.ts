@@ -46,7 +46,6 @@ export class SqlStore implements Store {
     private readonly log: StoreLog,
   ) {
     this.sweeper = new Sweeper(database, log);
-    this.sweeper.sweepSoon();
   }
 
   head(id: string): Promise<MapHead | undefined> {

@@ -7,23 +7,31 @@ const ROUND_MS = 10 * 60_000;
 const GRACE_MS = 500;
 /** No write takes this long, so a blob still staged belongs to a process that died. */
 const STAGED_LIFE_MS = 60 * 60_000;
+/** Sooner, an index that is often replaced would be written twice each time. */
+const SHRINK_EVERY_MS = 60_000;
 const CHUNKS_PER_DELETE = 16;
 
 /** Frees the space of dead blobs in the background, in steps so short that other writes pass between them. */
 export class Sweeper {
   private readonly rounds = new Repeater(ROUND_MS, (signal) => this.sweep(signal).catch((error) => this.report(error)));
+  private readonly shrinking = new Repeater(SHRINK_EVERY_MS, (signal) =>
+    this.database.shrink(signal).catch((error) => this.report(error)),
+  );
 
   constructor(
     private readonly database: Database,
     private readonly log: StoreLog,
-  ) {}
+  ) {
+    this.sweepSoon();
+    this.shrinking.runWithin(GRACE_MS);
+  }
 
   sweepSoon(): void {
     this.rounds.runWithin(GRACE_MS);
   }
 
-  stop(): Promise<void> {
-    return this.rounds.stop();
+  async stop(): Promise<void> {
+    await Promise.all([this.rounds.stop(), this.shrinking.stop()]);
   }
 
   private async sweep(signal: AbortSignal): Promise<void> {
@@ -41,7 +49,6 @@ export class Sweeper {
         this.report(error);
       });
     }
-    await this.database.shrink(signal);
   }
 
   private async remove(blobId: string, signal: AbortSignal): Promise<void> {

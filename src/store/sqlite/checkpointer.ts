@@ -1,6 +1,11 @@
 import { statSync } from 'node:fs';
 import Libsql from 'libsql';
 
+export const CHECKPOINT = 'pragma wal_checkpoint(passive)';
+
+/** Long enough for another process's small write to end. */
+const WAIT_FOR_WRITERS_MS = 50;
+
 /**
  * Moves the write-ahead log into the database, and only while no one can write.
  *
@@ -20,7 +25,7 @@ export class Checkpointer {
   runIfDue(connection: Libsql.Database): void {
     try {
       const logBytes = statSync(`${this.path}-wal`, { throwIfNoEntry: false })?.size ?? 0;
-      if (logBytes > this.limitBytes) this.withoutWriters(() => connection.exec('pragma wal_checkpoint(passive)'));
+      if (logBytes > this.limitBytes) this.withoutWriters(() => connection.exec(CHECKPOINT));
     } catch {
       // Another process is writing, or the disk is full. The log keeps every commit, and the next write tries again.
     }
@@ -30,11 +35,11 @@ export class Checkpointer {
     this.doorkeeper?.close();
   }
 
-  private withoutWriters(work: () => void): void {
-    this.doorkeeper ??= new Libsql(this.path, { timeout: 0 });
+  withoutWriters<Result>(work: () => Result): Result {
+    this.doorkeeper ??= new Libsql(this.path, { timeout: WAIT_FOR_WRITERS_MS });
     this.doorkeeper.exec('begin immediate');
     try {
-      work();
+      return work();
     } finally {
       this.doorkeeper.exec('rollback');
     }

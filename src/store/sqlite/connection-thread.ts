@@ -2,7 +2,7 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import Libsql from 'libsql';
 import { LRUCache } from 'lru-cache';
-import { Checkpointer } from './checkpointer.js';
+import { CHECKPOINT, Checkpointer } from './checkpointer.js';
 
 export interface ConnectionOptions {
   /** A file's path or `file:` URI, or `:memory:`. */
@@ -64,7 +64,9 @@ function viewBlobs(rows: object[]): ArrayBuffer[] {
 
 function attempt(statement: Statement): Reply {
   try {
-    return run(statement);
+    return statement.sql === CHECKPOINT && checkpointer
+      ? checkpointer.withoutWriters(() => run(statement))
+      : run(statement);
   } catch (error) {
     const { code = '', message } = error as Partial<Failure> & Error;
     return { failure: { code, message } };

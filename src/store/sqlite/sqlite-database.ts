@@ -81,7 +81,7 @@ class SqliteFile implements Database {
     this.reader = sqlOver(this.reading);
     this.writer = sqlOver(this.writing);
     this.locks = new FileLocks(join(folder, 'locks'));
-    this.space = new DiskSpace(folder, this.reader, this.writer, this.writing);
+    this.space = new DiskSpace(path, this.reader, this.writer, this.writing);
   }
 
   async prepare(preparation: Preparation): Promise<void> {
