@@ -49,6 +49,20 @@ export class Player {
   }
 
   ask(id: string): Promise<RouteAnswer> {
-    return this.server.call('POST', `${id}/route`, endsOf(this.pairs[this.dice(this.pairs.length)]));
+    return this.server.call('POST', `${id}/route`, this.anyEnds());
+  }
+
+  /** Both routes are of one revision, since they are in one batch. */
+  async askAndCheck(id: string): Promise<void> {
+    const ends = this.anyEnds();
+    const pairs = [ends, { ...ends, algorithm: 'astar' }];
+    const { routes } = await this.server.call<{ routes: RouteAnswer[] }>('POST', `${id}/routes`, { pairs });
+    const [given, right] = routes.map(({ cost }) => cost ?? -1);
+    if (Math.abs(given - right) > 1e-9 * Math.abs(right))
+      throw new Error(`A route on ${id} cost ${given}, not ${right}.`);
+  }
+
+  private anyEnds(): ReturnType<typeof endsOf> {
+    return endsOf(this.pairs[this.dice(this.pairs.length)]);
   }
 }

@@ -20,61 +20,105 @@ export const soak: Section = {
   name: 'soak',
   title: 'An hour of edits, doors, copies and deletions',
   method:
-    'One map of a running service is changed for the whole hour, and 50 copies come and go. There are up to 20 ' +
-    'changes a second, each with a route after it. An edit of that map is undone 3,000 edits later, so from about minute 20 ' +
-    'it keeps changing but grows no more intricate.',
+    'One map of a running service is changed for the whole hour, and 50 copies at a time come and go under new ids. ' +
+    'There are up to 20 changes a second, each with a route after it, and each minute a route is held to A*. An edit ' +
+    'of that map is undone 3,000 edits later, so from about minute 20 it keeps changing but grows no more intricate. ' +
+    "Of ten readings, a minute apart, the median counts, and for the event loop's heap the least.",
   isOnRequest: true,
   run({ maps, scratch, progress }) {
     const data = join(scratch, 'soak');
     return withPathbake(data, {}, async (server) => {
       const [subject] = mapsNamed(maps, ['Paris_0_512']);
       await server.put('original', subject.map);
-      await server.call('PUT', 'world?copyOf=original');
-      for (let copy = 0; copy < COPIES; copy++) await server.call('PUT', `copy${copy}?copyOf=original`);
-      const player = new Player(server, subject);
-      const standing: Point[] = [];
+      const game = new Game(server, new Player(server, subject));
+      await game.start();
       const rows = [];
       for (let period = 0; period < PERIODS; period++) {
-        const [memory, disk]: number[][] = [[], []];
+        const [memory, heap, disk]: number[][] = [[], [], []];
+        const tally = { turns: 0, found: 0 };
         for (let minute = 0; minute < MINUTES_A_PERIOD; minute++) {
-          await playAMinute(server, player, standing);
+          await game.playAMinute(tally);
           memory.push(await server.residentMib());
+          heap.push((await server.metric('nodejs_heap_size_used_bytes')) / MIB);
           disk.push((await bytesIn(data)) / MIB);
-          const cached = (await server.metric('pathbake_cache_bytes')) / MIB;
-          const figures = [memory[minute], cached, disk[minute]].map((mib) => mib.toFixed());
-          progress(`soak: MiB resident, cached and on disk: ${figures.join(', ')}`);
+          const figures = [memory, heap, disk].map((mib) => mib[minute].toFixed());
+          progress(`soak: MiB resident, on the heap and on disk: ${figures.join(', ')}`);
         }
         const end = (period + 1) * MINUTES_A_PERIOD;
         rows.push({
           Minutes: `${end - MINUTES_A_PERIOD} to ${end}`,
+          Changes: tally.turns,
+          'Found, %': (100 * tally.found) / tally.turns,
           'Resident MiB': median(memory),
+          'Heap MiB': Math.min(...heap),
           'MiB on disk': median(disk),
         });
       }
       const [halfway, last] = [rows[PERIODS / 2 - 1], rows[PERIODS - 1]];
-      const targets = (['Resident MiB', 'MiB on disk'] as const).map((room) => ({
-        what: `${room}, times what it was half an hour before`,
-        measured: last[room] / halfway[room],
-        atMost: 1.1,
-      }));
+      const growthOf = (column: Exclude<keyof typeof last, 'Minutes'>) => ({
+        what: `${column}, times as many as half an hour before`,
+        measured: last[column] / halfway[column],
+      });
+      const rooms = ['Resident MiB', 'Heap MiB', 'MiB on disk'] as const;
+      const targets = [
+        ...rooms.map((room) => ({ ...growthOf(room), atMost: 1.1 })),
+        { ...growthOf('Changes'), atLeast: 0.9 },
+      ];
       return { rows, targets };
     });
   },
 };
 
-/** One map is changed for the whole hour. Each copy lasts for about 1,000 turns, of which a slow machine gets through fewer. */
-async function playAMinute(server: Server, player: Player, standing: Point[]): Promise<void> {
-  const [{ dice }, started] = [player, performance.now()];
-  for (let turn = 0; performance.now() < started + 60_000; turn++) {
-    await sleep(Math.max(started + (turn * 60_000) / TURNS_A_MINUTE - performance.now(), 0));
-    const id = dice(4) === 0 ? 'world' : `copy${dice(COPIES)}`;
-    if (id !== 'world' && dice(15) === 0) {
-      await server.call('DELETE', id);
-      await server.call('PUT', `${id}?copyOf=${dice(2) === 0 ? 'original' : 'world'}`);
+/** One map, `world`, is changed throughout. A copy of it or of the original lasts for about 1,000 turns. */
+class Game {
+  private readonly copies: string[] = [];
+  private copiesMade = 0;
+  private readonly standingEdits: Point[] = [];
+
+  constructor(
+    private readonly server: Server,
+    private readonly player: Player,
+  ) {}
+
+  async start(): Promise<void> {
+    await this.server.call('PUT', 'world?copyOf=original');
+    while (this.copies.length < COPIES) this.copies.push(await this.copy('original'));
+  }
+
+  async playAMinute(tally: { turns: number; found: number }): Promise<void> {
+    const started = performance.now();
+    for (let turn = 0; performance.now() < started + 60_000; turn++) {
+      await sleep(Math.max(started + (turn * 60_000) / TURNS_A_MINUTE - performance.now(), 0));
+      const id = this.player.dice(4) === 0 ? 'world' : await this.anyCopy();
+      await this.change(id);
+      tally.found += Number((await this.player.ask(id)).status === 'found');
+      tally.turns++;
     }
-    if (dice(2) === 1) await player.shutDoor(id, `door${dice(DOORS)}`, dice(2) === 0 ? { expiresInMs: 5000 } : {});
-    else if (id !== 'world') await player.edit(id);
-    else if (standing.push(await player.edit(id)) > STANDING_EDITS) await player.undo(id, standing.shift() as Point);
-    await player.ask(id);
+    await this.player.askAndCheck('world');
+  }
+
+  private async change(id: string): Promise<unknown> {
+    const { player, standingEdits } = this;
+    const { dice } = player;
+    if (dice(2) === 0) return player.shutDoor(id, `door${dice(DOORS)}`, dice(2) === 0 ? { expiresInMs: 5000 } : {});
+    const center = await player.edit(id);
+    if (id !== 'world' || standingEdits.push(center) <= STANDING_EDITS) return undefined;
+    return player.undo(id, standingEdits.shift() as Point);
+  }
+
+  private async anyCopy(): Promise<string> {
+    const { dice } = this.player;
+    const place = dice(COPIES);
+    if (dice(15) === 0) {
+      await this.server.call('DELETE', this.copies[place]);
+      this.copies[place] = await this.copy(dice(2) === 0 ? 'original' : 'world');
+    }
+    return this.copies[place];
+  }
+
+  private async copy(original: string): Promise<string> {
+    const id = `copy${this.copiesMade++}`;
+    await this.server.call('PUT', `${id}?copyOf=${original}`);
+    return id;
   }
 }
