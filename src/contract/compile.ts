@@ -30,7 +30,7 @@ function withReferences(schema: TSchema): object {
   return {
     ...schema,
     ...(properties && { properties: Object.fromEntries(fields) }),
-    ...(items && { items: asPart(items) }),
+    ...(items && { items: Array.isArray(items) ? items.map(asPart) : asPart(items) }),
     ...(typeof others === 'object' && { additionalProperties: asPart(others) }),
     ...(anyOf && { anyOf: anyOf.map(asPart) }),
     // `explain` reads the kinds of a union, so they stay in it.
@@ -40,6 +40,7 @@ function withReferences(schema: TSchema): object {
 
 function asPart(schema: TSchema): object {
   const part = withReferences(schema);
+  // A choice is quicker to check than a call is to make.
   if (schema.title === undefined || schema.enum) return part;
   const text = JSON.stringify({ ...part, description: undefined });
   let reference = references.get(text);

@@ -15,8 +15,8 @@ const MOST_ARCS = 2 ** 25;
 const BYTES_A_NODE = 40;
 
 /**
- * A part of what every way into a cell costs. It is half a straight move's cost, or a cheaper hop's, which leaves most
- * moves costing the same both ways once it is charged for leaving a cell and not for entering it.
+ * What `Landmarks` charge for leaving a cell, and not for entering it. At half the cell's cost, a straight move costs the
+ * same both ways. No way into the cell may cost less than its toll, or that way would come to less than nothing.
  */
 export function tollAt(cell: number, surface: Surface): number {
   const half = surface.costAt(cell) / 2;
