@@ -72,6 +72,7 @@ export async function openService(settings: Settings, log: Log): Promise<Service
     },
   };
   try {
+    await expirer.start();
     if (mapsDir !== undefined) await seedFolder(mapsDir, { ...common, writer: service.writer, sites });
   } catch (error) {
     await service.close();

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Limits } from '../../base/limits.js';
 import { UNMETERED } from '../../base/meter.js';
 import { withFeatures } from '../../changes/feature-change.js';
@@ -21,6 +22,7 @@ export interface ExpirerParts {
 const LOOK_WITHIN_MS = 200;
 const RETRY_MS = 1000;
 const LOOK_EVERY_MS = 60_000;
+const WAIT_AT_START_MS = 2000;
 
 /** Another process got there first. */
 const NOTHING_DUE = Symbol('nothing is due');
@@ -34,7 +36,13 @@ export class Expirer {
 
   constructor(private readonly parts: ExpirerParts) {
     parts.repository.on('news', () => this.looks.runWithin(LOOK_WITHIN_MS));
-    this.looks.runWithin(0);
+  }
+
+  /** Waits a while for the zones that fell due when no process was running, so that the first answers lack them. */
+  async start(): Promise<void> {
+    this.looks.runWithin(LOOK_EVERY_MS);
+    await this.look();
+    await Promise.race([Promise.all(this.expiring.values()), sleep(WAIT_AT_START_MS, undefined, { ref: false })]);
   }
 
   async close(): Promise<void> {
