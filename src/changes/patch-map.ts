@@ -34,7 +34,7 @@ export function changeFor(map: LiveMap, request: PatchRequest, limits: Limits, m
   const { units = map.units, ...parts } = request;
   if (Object.values(parts).every((part) => Object.keys(part).length === 0)) {
     throw invalid(
-      'The body changes nothing. Give at least one of "edits", "terrains", "zones", "links", "places" and "profiles". A terrain cannot be removed.',
+      'The body changes nothing. Give at least one of "edits", "terrains", "zones", "links", "places" and "profiles".',
     );
   }
   const { edits = [], zones = {}, places = {} } = request;

@@ -34,9 +34,13 @@ export function Described<Schema extends TSchema>(schema: Schema, options: Schem
   return { ...schema, ...options };
 }
 
+/** Marks a `ByName` in which a null would be meant to remove something, and so must not pass for absent. */
+export const REFUSES_NULL = Symbol('refuses null');
+
 export function ByName<Value extends TSchema>(
   value: Value,
   description: string,
+  options: SchemaOptions = {},
 ): TUnsafe<Record<string, Static<Value>>> {
-  return Type.Unsafe({ type: 'object', additionalProperties: value, description });
+  return Type.Unsafe({ type: 'object', additionalProperties: value, description, ...options });
 }

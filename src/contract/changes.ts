@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { ByName, Described, Nullable, Strict } from './building-blocks.js';
+import { ByName, Described, Nullable, REFUSES_NULL, Strict } from './building-blocks.js';
 import { LinkRequestSchema, PlaceRequestSchema, ProfileRequestSchema, ZoneRequestSchema } from './features.js';
 import { NameSchema, ShapeSchema, UnitsSchema } from './geometry.js';
 import { TerrainOverrideSchema } from './questions/traveller.js';
@@ -16,7 +16,8 @@ export const PatchSchema = Strict(
     terrains: Type.Optional(
       ByName(
         TerrainOverrideSchema,
-        'Terrains to add, or to give another cost, before `edits`. `open` and `wall` cannot be changed.',
+        'Terrains to add, or to give another cost, before `edits`. None can be removed, and `open` and `wall` cannot be changed.',
+        { [REFUSES_NULL]: true },
       ),
     ),
     edits: Type.Optional(

@@ -30,7 +30,8 @@ export function explain([error]: readonly ErrorObject[], part: Part): string {
   return `${field === '' ? `The ${part}` : quote(field)} ${requirement(error)}, not ${quote(error.data)}.`;
 }
 
-function requirement({ keyword, params, parentSchema, message }: ErrorObject): string | undefined {
+function requirement({ keyword, params, parentSchema, data, message }: ErrorObject): string | undefined {
+  if (typeof data === 'string' && parentSchema?.enum?.includes(Number(data))) return `must be ${data}, without quotes`;
   if (parentSchema?.enum) return `must be one of ${parentSchema.enum.join(', ')}`;
   if (keyword === 'type') {
     const types = [params.type].flat().map((type) => inWords(type, parentSchema?.required));

@@ -1,5 +1,6 @@
 import type { Static, TSchema } from '@sinclair/typebox';
 import { invalid } from '../base/refusal.js';
+import { REFUSES_NULL } from './building-blocks.js';
 import { validatorOf } from './compile.js';
 import { decimal } from './decimal.js';
 import { explain, type Part } from './explain.js';
@@ -46,7 +47,7 @@ function parseJson(text: string): unknown {
 }
 
 function dropOptionalNulls(schema: TSchema, value: unknown): void {
-  if (typeof value !== 'object' || value === null) return;
+  if (typeof value !== 'object' || value === null || REFUSES_NULL in schema) return;
   if (Array.isArray(value)) {
     if (schema.items) for (const item of value) dropOptionalNulls(schema.items, item);
     return;

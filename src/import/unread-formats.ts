@@ -23,7 +23,7 @@ const EXPLANATIONS: Partial<Record<Format, string>> = {
     'The file is a Tiled tileset or template. Send it with its map: curl -F map=@map.tmx -F tiles=@tiles.tsx URL',
   'ldtk-level':
     'The file is one level of an LDtk project. Send it with the project: curl -F project=@world.ldtk -F map=@Level_0.ldtkl URL',
-  json: 'The file is a JSON object, but no Tiled or LDtk map. Send a grid as a bare array of rows, such as [[0,1],[0,0]].',
+  json: 'The file is a JSON object, but no Tiled or LDtk map. Send a grid as a bare array of rows, such as [[0,1],[0,0]]. To change a map, use PATCH, and to copy one, ?copyOf=ID.',
   markup: `The file is XML or HTML, but not a Tiled map. ${READABLE}`,
 };
 

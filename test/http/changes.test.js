@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
 import { ACROSS_YARD, at, callsTo, field, metric, problem, rect, YARD } from '../support/calls.js';
 import { eventually } from '../support/eventually.js';
@@ -24,6 +25,7 @@ t.test('a change of many parts is one revision, or none', async (t) => {
     [{ zones: { 'a/b': null } }, /"zones" has the name/],
     [{ links: { far: { from: at(0, 0), to: at(99, 0), cost: 1 } } }, /links.far.*off the map/],
     [{ terrains: { wall: { cost: 2 } } }, /cannot be changed/],
+    [{ terrains: { mud: { cost: 3 }, ice: null } }, /"terrains.ice" must be an object, not null/],
     [{ terrains: { mud: {} } }, /needs either/],
   ];
   for (const [part, detail] of faults)
@@ -113,6 +115,16 @@ t.test('a zone expires under a new revision, unless it is written again', async 
   t.match((await call('GET', 'spills/zones')).body, { revision: 4, zones: [{ name: 'renewed', expiresAt }] });
 });
 
+t.test('a zone whose time ran out while the service was down is gone from its first answer', async (t) => {
+  const env = { PATHBAKE_DATA: t.testdir() };
+  const first = await startApp(t, env);
+  await callsTo(first)('PUT', 'yard', YARD);
+  const { expiresAt } = (await callsTo(first)('PUT', 'yard/zones/spill', { ...door(3, 0), expiresInMs: 1000 })).body;
+  await first.close();
+  await sleep(Date.parse(expiresAt) - Date.now() + 10);
+  t.same((await callsTo(await startApp(t, env))('GET', 'yard/zones')).body, { zones: [], revision: 3 });
+});
+
 t.test('the reason is given when a map gets no index', async (t) => {
   const tight = callsTo(await startApp(t, { PATHBAKE_MAX_INDEX_MB: '1' }));
   t.match((await tight('PUT', 'wide?wait=index', field(600))).body.index, {
@@ -138,7 +150,7 @@ t.test('a zone of very many points is rasterised once, and does not hold up the 
 
 t.test('a change that says nothing, and a copy of itself, are refused', async (t) => {
   await call('PUT', 'idle', YARD);
-  for (const body of [{ zones: {} }, { terrains: { mud: null } }, { edits: [], links: {} }])
+  for (const body of [{ zones: {} }, { terrains: null }, { edits: [], links: {} }])
     t.match(await call('PATCH', 'idle', body), problem(400, 'INVALID_REQUEST', /changes nothing/));
   t.match(await call('PUT', 'idle?copyOf=idle'), problem(400, 'INVALID_REQUEST', /itself/));
   t.match(await call('PUT', 'other?copyof=idle'), problem(400, 'INVALID_REQUEST', /Did you mean "copyOf"/));
