@@ -1,5 +1,6 @@
+import { firstWhere } from '../base/bisect.js';
 import type { Meter } from '../base/meter.js';
-import { findRuns, join, joinRows, rootOf } from './regions.js';
+import { findRuns, join, joinRows } from './regions.js';
 import type { Surface } from './surface.js';
 
 const ROWS = 16;
@@ -27,6 +28,12 @@ export function cellsOfBand({ lattice }: Surface, number: number): [number, numb
   return [lattice.cellAt(0, number * ROWS - 1), lattice.cellAt(0, (number + 1) * ROWS)];
 }
 
+/** The first and the last band that depend on a cell. */
+export function bandsOn({ lattice }: Surface, cell: number): [number, number] {
+  const y = lattice.yOf(cell);
+  return [Math.floor(y / ROWS), Math.floor((y + 1) / ROWS)];
+}
+
 export function bandAt(surface: Surface, number: number, meter: Meter): Band {
   const { lattice } = surface;
   const [top, bottom] = [number * ROWS, Math.min((number + 1) * ROWS, lattice.height)];
@@ -36,25 +43,36 @@ export function bandAt(surface: Surface, number: number, meter: Meter): Band {
   joinRows(surface, runs, parents);
 
   const [firstOwn, firstOfLast] = [lattice.cellAt(0, top), lattice.cellAt(0, bottom - 1)];
+  const [runsAbove, firstLast] = [firstOwn, firstOfLast].map((cell) => firstWhere(starts, (start) => start >= cell));
   const sizes = new Int32Array(starts.length);
-  const parts = new Map<number, number>();
-  const [above, last]: number[][] = [[], []];
+  let innerRegions = 0;
   for (let run = 0; run < starts.length; run++) {
-    const root = rootOf(parents, run);
-    if (starts[run] >= firstOwn) sizes[root] += ends[run] - starts[run];
-    if (starts[run] >= firstOwn && starts[run] < firstOfLast) continue;
-    if (!parts.has(root)) parts.set(root, parts.size);
-    (starts[run] < firstOwn ? above : last).push(parts.get(root) as number);
+    // A parent precedes its child, so it already holds its root.
+    const root = parents[parents[run]];
+    parents[run] = root;
+    innerRegions += Number(root === run);
+    sizes[root] += run < runsAbove ? 0 : ends[run] - starts[run];
   }
-  let [innerRegions, largestInner] = [0, 0];
-  for (let run = 0; run < starts.length; run++) {
-    if (parents[run] !== run || parts.has(run)) continue;
-    innerRegions++;
-    largestInner = Math.max(largestInner, sizes[run]);
-  }
-  const partSizes = [...parts.keys()].map((root) => sizes[root]);
-  const numbers = new Int32Array(above.concat(last, partSizes));
-  return { numbers, runsAbove: above.length, lastRuns: last.length, innerRegions, largestInner };
+
+  const numbers: number[] = [];
+  const partSizes: number[] = [];
+  const addPart = (run: number): void => {
+    const root = parents[run];
+    // A root's size gives way to the complement of its part's number.
+    if (sizes[root] >= 0) sizes[root] = ~(partSizes.push(sizes[root]) - 1);
+    numbers.push(~sizes[root]);
+  };
+  for (let run = 0; run < runsAbove; run++) addPart(run);
+  for (let run = firstLast; run < starts.length; run++) addPart(run);
+  let largestInner = 0;
+  for (let run = 0; run < starts.length; run++) largestInner = Math.max(largestInner, sizes[run]);
+  return {
+    numbers: new Int32Array(numbers.concat(partSizes)),
+    runsAbove,
+    lastRuns: starts.length - firstLast,
+    innerRegions: innerRegions - partSizes.length,
+    largestInner,
+  };
 }
 
 export function countRegions(bands: readonly Band[], meter: Meter): { regions: number; largestRegion: number } {

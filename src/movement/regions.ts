@@ -1,6 +1,6 @@
 import { CELLS_PER_UNIT, type Meter } from '../base/meter.js';
 import { sharedArray, sharedCopy } from '../base/shared-memory.js';
-import { ERASE, forEachSpan, overlaid, SPAN, SpanWriter } from '../grid/spans.js';
+import { forEachSpan } from '../grid/spans.js';
 import type { Surface } from './surface.js';
 
 /**
@@ -62,7 +62,7 @@ export function join(parents: Int32Array, one: number, other: number): void {
   parents[Math.max(first, second)] = Math.min(first, second);
 }
 
-export function rootOf(parents: Int32Array, member: number): number {
+function rootOf(parents: Int32Array, member: number): number {
   let run = member;
   while (parents[run] !== run) run = parents[run] = parents[parents[run]];
   return run;
@@ -84,36 +84,22 @@ function numberRegions({ starts, ends }: Runs, parents: Int32Array): Regions {
 
 /** The runs of the rows from `top` up to `bottom`. The border keeps a run to its row. */
 export function findRuns(surface: Surface, top: number, bottom: number, meter: Meter): Runs {
-  const { codes, isOpen, patch, lattice } = surface;
+  const { codes, patch, lattice } = surface;
   const [first, size] = [lattice.cellAt(0, top), lattice.cellAt(-1, bottom)];
   meter.spend((size - first) / CELLS_PER_UNIT);
   // Sized for a chessboard; the pages that are never written cost nothing.
   const edges = new Int32Array(size - first + 2);
   const words = new DataView(codes.buffer, codes.byteOffset, size);
-  let count = 0;
-  for (let cell = first; cell < size; ) {
-    // Most of a map is long stretches of one code, which are passed four cells at a time.
-    const stretch = Math.imul(codes[cell - 1], 0x01010101);
-    while (cell + 4 < size && words.getInt32(cell, true) === stretch) cell += 4;
-    for (const end = Math.min(cell + 8, size); cell < end; cell++) {
-      edges[count] = cell;
-      count += isOpen[codes[cell]] ^ (count & 1);
-    }
-  }
+  let [count, done] = [0, first];
+  const addPatched = (from: number, end: number, cost: number): void => {
+    count = addEdges(surface, words, done, from, edges, count);
+    edges[count] = from;
+    count += Number(cost > 0) ^ (count & 1);
+    done = end;
+  };
+  forEachSpan(patch.costs, addPatched, first, size);
+  count = addEdges(surface, words, done, size, edges, count);
   meter.spend(count / 8);
-  const patched = new SpanWriter();
-  forEachSpan(patch.costs, (from, end, cost) => patched.add(from, end, cost > 0 ? 1 : ERASE), first, size);
-  const changes = patched.finish();
-  if (changes.length > 0) {
-    const bare = new SpanWriter(SPAN * (count / 2 + 1));
-    for (let edge = 0; edge < count; edge += 2) bare.add(edges[edge], edges[edge + 1], 1);
-    const runs = overlaid(bare.finish(), changes);
-    count = 0;
-    forEachSpan(runs, (start, end) => {
-      edges[count++] = start;
-      edges[count++] = end;
-    });
-  }
 
   const starts = new Int32Array(count / 2);
   const ends = new Int32Array(count / 2);
@@ -122,6 +108,28 @@ export function findRuns(surface: Surface, top: number, bottom: number, meter: M
     ends[run] = edges[2 * run + 1];
   }
   return { starts, ends };
+}
+
+/** Lists where runs start and end on bare ground, after the `known` edges, and gives the count of all. */
+function addEdges(
+  { codes, isOpen }: Surface,
+  words: DataView,
+  first: number,
+  end: number,
+  edges: Int32Array,
+  known: number,
+): number {
+  let count = known;
+  for (let cell = first; cell < end; ) {
+    for (const stop = Math.min(cell + 8, end); cell < stop; cell++) {
+      edges[count] = cell;
+      count += isOpen[codes[cell]] ^ (count & 1);
+    }
+    // Most of a map is long stretches of one code, which are passed four cells at a time.
+    const stretch = Math.imul(codes[cell - 1], 0x01010101);
+    while (cell + 4 < end && words.getInt32(cell, true) === stretch) cell += 4;
+  }
+  return count;
 }
 
 /** Whether two cells that share only a corner of the array are one move apart. */

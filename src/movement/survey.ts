@@ -6,7 +6,7 @@ import type { GridMap } from '../grid/grid-map.js';
 import { Lattice } from '../grid/lattice.js';
 import { codeAt, type LiveMap } from '../grid/live-map.js';
 import { differences, forEachSpan, hasAnyOf, NO_SPANS, partOf, SPAN, type Spans } from '../grid/spans.js';
-import { type Band, bandAt, bandCount, cellsOfBand, countRegions } from './bands.js';
+import { type Band, bandAt, bandCount, bandsOn, cellsOfBand, countRegions } from './bands.js';
 import { Hops } from './hops.js';
 import { NO_PATCH } from './patch.js';
 import { Surface } from './surface.js';
@@ -58,23 +58,30 @@ function bandsOf(map: LiveMap, cache: Cache, meter: Meter): Band[] {
   );
   const known = keys.map((key): KnownBands => cache.get<KnownBands>(key) ?? { edits: NO_SPANS, bands: new Map() });
   const [ofBase, ofMap] = known;
-  const changed = differences(ofMap.edits, edits);
-  for (const number of ofMap.bands.keys())
-    if (hasAnyOf(changed, ...cellsOfBand(bare, number))) ofMap.bands.delete(number);
+  // The border keeps a span to its row.
+  forEachSpan(differences(ofMap.edits, edits), (first) => {
+    for (const number of bandsOn(bare, first)) ofMap.bands.delete(number);
+  });
   ofMap.edits = edits;
 
+  const grown = new Set<KnownBands>();
   const bandOf = (number: number): Band => {
     const cells = cellsOfBand(bare, number);
-    const { bands } = hasAnyOf(edits, ...cells) ? ofMap : ofBase;
-    const band = bands.get(number) ?? bandAt(painted(bare, partOf(edits, ...cells)), number, meter);
-    bands.set(number, band);
-    return band;
+    const owner = hasAnyOf(edits, ...cells) ? ofMap : ofBase;
+    if (!owner.bands.has(number)) {
+      grown.add(owner);
+      owner.bands.set(number, bandAt(painted(bare, partOf(edits, ...cells)), number, meter));
+    }
+    return owner.bands.get(number) as Band;
   };
   try {
-    return Array.from({ length: bandCount(bare) }, (_, number) => bandOf(number));
+    const bands: Band[] = [];
+    for (let number = 0, count = bandCount(bare); number < count; number++)
+      bands.push(ofMap.bands.get(number) ?? bandOf(number));
+    return bands;
   } finally {
     for (const [at, key] of keys.entries())
-      cache.set(key, known[at], { bytes: bytesOf(known[at]), needs: [owners[at]] });
+      if (grown.has(known[at])) cache.set(key, known[at], { bytes: bytesOf(known[at]), needs: [owners[at]] });
   }
 }
 
