@@ -25,19 +25,29 @@ export function released(bytes: number): void {
   if (wasDue || releasedBytes < COLLECT_AFTER_BYTES) return;
   setImmediate(() => {
     releasedBytes = 0;
-    const channel = new BroadcastChannel(CHANNEL);
-    channel.postMessage('collect');
-    channel.close();
+    tellThreads(null);
     collectGarbage();
   }).unref();
 }
 
-/** Makes this worker thread take part. `forget` drops what it keeps between tasks. */
-export function joinReclaiming(forget?: () => void): void {
+/** Has every thread drop an entry of its cache, and what needs it. Nothing else would, until its budget is full. */
+export function forgetInThreads(key: string): void {
+  tellThreads(key);
+}
+
+/** Makes this worker thread take part. `forget` drops an entry that it keeps between tasks or, with no key, all. */
+export function joinReclaiming(forget?: (key?: string) => void): void {
   const channel = new BroadcastChannel(CHANNEL);
-  channel.onmessage = () => {
-    forget?.();
-    collectGarbage();
+  channel.onmessage = (message) => {
+    const { data: key } = message as { data: string | null };
+    forget?.(key ?? undefined);
+    if (key === null) collectGarbage();
   };
   channel.unref();
+}
+
+function tellThreads(key: string | null): void {
+  const channel = new BroadcastChannel(CHANNEL);
+  channel.postMessage(key);
+  channel.close();
 }

@@ -26,8 +26,9 @@ export type Outcome = { readonly result: unknown } | { readonly refusal: Refusal
 
 let cache: Cache | undefined;
 
-joinReclaiming(() => {
-  cache = undefined;
+joinReclaiming((key) => {
+  if (key === undefined) cache = undefined;
+  else cache?.delete(key);
 });
 
 export default async function perform({ name, input, token, limits, cacheBytes }: Assignment): Promise<Outcome> {
