@@ -19,8 +19,11 @@ const references = new Map<string, { $ref: string }>();
  * tenth of a second to compile, and be too long for V8 to optimise.
  */
 export function validatorOf(schema: TSchema): ValidateFunction {
-  const validate = compiled.get(schema) ?? ajv.compile(withReferences(schema));
-  compiled.set(schema, validate);
+  let validate = compiled.get(schema);
+  if (validate === undefined) {
+    validate = ajv.compile(withReferences(schema));
+    compiled.set(schema, validate);
+  }
   return validate;
 }
 
