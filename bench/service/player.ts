@@ -1,6 +1,8 @@
 import type { RouteAnswer } from '#src/contract/questions/routes.js';
 import type { Point } from '#src/grid/point.js';
 import type { Surface } from '#src/movement/surface.js';
+import { checkCost } from '../engine/check.js';
+import { cellsOf } from '../engine/trial.js';
 import { type BenchMap, type Pair, surfaceOf } from '../maps/bench-map.js';
 import { anyUsableCell, anyWallFace, diceOf, doorAt, editAt, pointOf } from '../maps/changes.js';
 import type { Server } from './server.js';
@@ -49,20 +51,20 @@ export class Player {
   }
 
   ask(id: string): Promise<RouteAnswer> {
-    return this.server.call('POST', `${id}/route`, this.anyEnds());
+    return this.server.call('POST', `${id}/route`, endsOf(this.anyPair()));
   }
 
   /** Both routes are of one revision, since they are in one batch. */
   async askAndCheck(id: string): Promise<void> {
-    const ends = this.anyEnds();
-    const pairs = [ends, { ...ends, algorithm: 'astar' }];
+    const pair = this.anyPair();
+    const pairs = [endsOf(pair), { ...endsOf(pair), algorithm: 'astar' }];
     const { routes } = await this.server.call<{ routes: RouteAnswer[] }>('POST', `${id}/routes`, { pairs });
-    const [given, right] = routes.map(({ cost }) => cost ?? -1);
-    if (Math.abs(given - right) > 1e-9 * Math.abs(right))
-      throw new Error(`A route on ${id} cost ${given}, not ${right}.`);
+    const [given, right] = routes.map(({ cost }) => cost ?? Infinity);
+    const [from, to] = cellsOf(this.surface, pair);
+    checkCost(`Map ${id}`, this.surface, { from, to, cost: right }, given);
   }
 
-  private anyEnds(): ReturnType<typeof endsOf> {
-    return endsOf(this.pairs[this.dice(this.pairs.length)]);
+  private anyPair(): Pair {
+    return this.pairs[this.dice(this.pairs.length)];
   }
 }
