@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MIB } from '#src/base/limits.js';
 import type { Point } from '#src/grid/point.js';
+import { openSqliteSource } from '#src/store/sqlite/sqlite-source.js';
 import { mapsNamed } from '../maps/gather-maps.js';
 import type { Section } from '../section.js';
 import { Player } from './player.js';
@@ -23,7 +24,9 @@ export const soak: Section = {
     'One map of a running service is changed for the whole hour, and 50 copies at a time come and go under new ids. ' +
     'There are up to 20 changes a second, each with a route after it, and each minute a route is held to A*. An edit ' +
     'of that map is undone 3,000 edits later, so from about minute 20 it keeps changing but grows no more intricate. ' +
-    "Of ten readings, a minute apart, the median counts, and for the event loop's heap the least.",
+    'It has stored labels only if a build has found a gap between edits, so the disk is judged without the labels that ' +
+    "it and the living copies hold. Of ten readings, a minute apart, the median counts, and for the event loop's heap " +
+    'the least.',
   isOnRequest: true,
   run({ maps, scratch, progress }) {
     const data = join(scratch, 'soak');
@@ -34,15 +37,16 @@ export const soak: Section = {
       await game.start();
       const rows = [];
       for (let period = 0; period < PERIODS; period++) {
-        const [memory, heap, disk]: number[][] = [[], [], []];
+        const [memory, heap, disk, unlabelled]: number[][] = [[], [], [], []];
         const tally = { turns: 0, found: 0 };
         for (let minute = 0; minute < MINUTES_A_PERIOD; minute++) {
           await game.playAMinute(tally);
           memory.push(await server.residentMib());
           heap.push((await server.metric('nodejs_heap_size_used_bytes')) / MIB);
           disk.push((await bytesIn(data)) / MIB);
-          const figures = [memory, heap, disk].map((mib) => mib[minute].toFixed());
-          progress(`soak: MiB resident, on the heap and on disk: ${figures.join(', ')}`);
+          unlabelled.push(disk[minute] - (await bytesOfOwnIndexes(data, game.changedMaps)) / MIB);
+          const figures = [memory, heap, disk, unlabelled].map((mib) => mib[minute].toFixed(1));
+          progress(`soak: MiB resident, on the heap, on disk, and without labels: ${figures.join(', ')}`);
         }
         const end = (period + 1) * MINUTES_A_PERIOD;
         rows.push({
@@ -52,6 +56,7 @@ export const soak: Section = {
           'Resident MiB': median(memory),
           'Heap MiB': Math.min(...heap),
           'MiB on disk': median(disk),
+          'MiB on disk without labels': median(unlabelled),
         });
       }
       const [halfway, last] = [rows[PERIODS / 2 - 1], rows[PERIODS - 1]];
@@ -59,7 +64,7 @@ export const soak: Section = {
         what: `${column}, times as many as half an hour before`,
         measured: last[column] / halfway[column],
       });
-      const rooms = ['Resident MiB', 'Heap MiB', 'MiB on disk'] as const;
+      const rooms = ['Resident MiB', 'Heap MiB', 'MiB on disk without labels'] as const;
       const targets = [
         ...rooms.map((room) => ({ ...growthOf(room), atMost: 1.1 })),
         { ...growthOf('Changes'), atLeast: 0.9 },
@@ -68,6 +73,21 @@ export const soak: Section = {
     });
   },
 };
+
+/** Of the stored indexes that these maps hold and the original does not. One that only a deleted map held is not among them. */
+async function bytesOfOwnIndexes(data: string, ids: readonly string[]): Promise<number> {
+  const { reader, close } = await openSqliteSource(data);
+  const indexesOf = (holders: readonly string[]) =>
+    reader.selectFrom('holdings').select('blob_id').where('role', '=', 'index').where('map_id', 'in', holders);
+  const blobs = await reader
+    .selectFrom('blobs')
+    .select('size')
+    .where('id', 'in', indexesOf(ids))
+    .where('id', 'not in', indexesOf(['original']))
+    .execute()
+    .finally(close);
+  return blobs.reduce((sum, { size }) => sum + size, 0);
+}
 
 /** One map, `world`, is changed throughout. A copy of it or of the original lasts for about 1,000 turns. */
 class Game {
@@ -79,6 +99,10 @@ class Game {
     private readonly server: Server,
     private readonly player: Player,
   ) {}
+
+  get changedMaps(): string[] {
+    return ['world', ...this.copies];
+  }
 
   async start(): Promise<void> {
     await this.server.call('PUT', 'world?copyOf=original');
