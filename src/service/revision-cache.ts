@@ -1,4 +1,5 @@
 import type { Cache } from '../base/cache.js';
+import { forgetInThreads } from '../base/reclaim.js';
 
 interface Revised {
   readonly id: string;
@@ -119,9 +120,11 @@ export class RevisionCache<Value extends Revised> {
     return value;
   }
 
-  /** Forgets one that is known to be outdated. */
+  /** Forgets one that has been deleted, here and in the worker threads, unless a later one has been taken in. */
   dropOutdated(id: string): void {
-    if (this.peek(id) === undefined) this.cache.delete(this.kind.keyOf(id));
+    if (this.peek(id) !== undefined) return;
+    this.cache.delete(this.kind.keyOf(id));
+    forgetInThreads(this.kind.keyOf(id));
   }
 
   private startLoad(id: string, before: Load<Value> | undefined): Load<Value> {
@@ -129,7 +132,10 @@ export class RevisionCache<Value extends Revised> {
       await before?.value.catch(() => undefined);
       try {
         const loaded = await this.read(id, this.last(id));
-        if (loaded === undefined) return void this.dropOutdated(id);
+        if (loaded === undefined) {
+          if (this.last(id)) this.dropOutdated(id);
+          return undefined;
+        }
         const heardOf = Math.max(load.heardOf, this.loads.get(id)?.heardOf ?? 0);
         const value = this.put(loaded.value, heardOf > loaded.value.revision);
         loaded.settle?.(value);

@@ -1,10 +1,12 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import t from 'tap';
 import { Cache } from '#src/base/cache.js';
+import { joinReclaiming } from '#src/base/reclaim.js';
 import { cacheMap, mapKey } from '#src/grid/cached-maps.js';
 import { liveMapOf } from '#src/grid/live-map.js';
 import { RevisionCache } from '#src/service/revision-cache.js';
 import { drawnMap } from '../support/drawn-map.js';
+import { eventually } from '../support/eventually.js';
 
 const ROOM = 10_000;
 const snapshot = (id, revision, width = 1) => liveMapOf(drawnMap(['.'.repeat(width)]), id, revision);
@@ -76,4 +78,18 @@ t.test('a revision too large for the cache still replaces the one before', async
   cache.put(snapshot('a', 1));
   cache.put(snapshot('a', 2, ROOM));
   t.equal(cache.held('a'), undefined);
+});
+
+t.test('threads are told to forget one that has been deleted, and not one that was never there', async (t) => {
+  const forgotten = [];
+  const { cache, reads } = cacheOf(ROOM);
+  joinReclaiming((key) => forgotten.push(key));
+  cache.put(snapshot('gone', 1));
+  cache.outdate('gone', 2);
+  const asked = [cache.get('unknown'), cache.get('gone')];
+  await settle();
+  for (const read of reads) read.resolve(undefined);
+  t.same(await Promise.all(asked), [undefined, undefined]);
+  await eventually('the threads have heard', () => forgotten.includes(mapKey('gone')));
+  t.same(forgotten, [mapKey('gone')]);
 });

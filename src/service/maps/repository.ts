@@ -2,7 +2,6 @@ import { EventEmitter } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { Cache } from '../../base/cache.js';
 import { type Limits, MIB } from '../../base/limits.js';
-import { forgetInThreads } from '../../base/reclaim.js';
 import { Refusal } from '../../base/refusal.js';
 import { Semaphore } from '../../base/semaphore.js';
 import { baseKey, cacheMap, mapKey } from '../../grid/cached-maps.js';
@@ -64,7 +63,6 @@ export class Repository extends EventEmitter<RepositoryEvents> implements StoreW
     this.cache.onEvict = ({ key }) => {
       if (key.startsWith(mapKey(''))) this.evictions++;
     };
-    this.on('deleted', (id) => forgetInThreads(mapKey(id)));
     parts.store.watch(this);
   }
 
