@@ -1,5 +1,6 @@
 import type { TravellerRequest } from '#src/contract/questions/traveller.js';
 import type { GridMap } from '#src/grid/grid-map.js';
+import type { Surface } from '#src/movement/surface.js';
 import { type Pair, surfaceOf } from '../maps/bench-map.js';
 import { anyCellOf, anyWallFace, diceOf, editAt, pairsLike, pointOf } from '../maps/changes.js';
 import { asHexes, withTerrain } from '../maps/generated.js';
@@ -11,6 +12,8 @@ import { columnsOf, runStint, type Stint } from './stint.js';
 import { ratio, targetOver } from './targets.js';
 
 const LENGTH = { changes: 2000, routesAfterEach: 20, searches: 400 };
+/** Where less is found, the sample that A* is timed on is too small to trust. */
+const ENOUGH_FOUND = 1 / 2;
 const VARIED_MAPS = 3;
 
 interface Kind {
@@ -37,7 +40,8 @@ export const churn: Section = {
     "There are 2,000 edits of 3×3 with no pause: by turns a wall on the last route, and a hole in a wall's face. " +
     '20 new pairs follow each. The time of the edits, of the first question after each and of all routes that are' +
     ' found is divided among those routes. A* answers one pair in 100 on the map as it then is, and online JPS ' +
-    'the same pairs on the unedited map.',
+    'the same pairs on the unedited map. Where under half are found, the run is made anew with a denser sample, to ' +
+    'give A* some 400 routes.',
   async run(setup) {
     const rows: Row[] = [];
     const overAstar: number[] = [];
@@ -45,15 +49,14 @@ export const churn: Section = {
     for (const benchMap of setup.maps) {
       const [jps] = await entrantsOn(benchMap, setup, ({ name }) => ONLINE_JPS.test(name));
       setup.progress(`${benchMap.name}: edits`);
-      const map = new ChangingMap(benchMap.map);
-      const stint = buildAndDig(map, benchMap.pairs);
+      const stint = wellSampled(() => new ChangingMap(benchMap.map), benchMap.pairs);
       const laps = await jps?.runner(stint.searched, benchMap.pairs);
       const theirs = laps ? microsecondsALap(laps) : null;
       const lead = ratio(theirs, stint.microseconds);
       overAstar.push(stint.astar / stint.microseconds);
       overJps.push(lead);
       const peer = jps && { [`${jps.name}, µs`]: theirs, [`× ${jps.name}`]: lead ?? null };
-      rows.push({ Map: benchMap.name, Folds: map.folds, ...columnsOf(stint), ...peer });
+      rows.push({ Map: benchMap.name, Folds: stint.folds, ...columnsOf(stint), ...peer });
     }
     const targets = [
       ...targetOver(overJps, 'geometric mean', 'Times as fast as online JPS on the unedited map', { atLeast: 1 }),
@@ -73,7 +76,7 @@ export const churnKinds: Section = {
     const targets = KINDS.flatMap(({ name: kind, vary, fields }) => {
       const ratios = maps.slice(0, VARIED_MAPS).map(({ name, map, pairs }) => {
         progress(`${name}: edits, ${kind}`);
-        const stint = buildAndDig(new ChangingMap(vary?.(map) ?? map, fields), pairs, surfaceOf(map));
+        const stint = wellSampled(() => new ChangingMap(vary?.(map) ?? map, fields), pairs, surfaceOf(map));
         rows.push({ Kind: kind, Map: name, ...columnsOf(stint) });
         return stint.astar / stint.microseconds;
       });
@@ -83,11 +86,19 @@ export const churnKinds: Section = {
   },
 };
 
+/** Both runs make the same edits, and ask the same questions. */
+function wellSampled(newMap: () => ChangingMap, scenario: readonly Pair[], walls?: Surface): Stint {
+  const trial = buildAndDig(newMap(), scenario, LENGTH.searches, walls);
+  if (trial.foundShare >= ENOUGH_FOUND) return trial;
+  return buildAndDig(newMap(), scenario, LENGTH.searches / trial.foundShare, walls);
+}
+
 /** By turns, a wall of 3×3 rises on the last route that was found, and as much is dug out of a wall's face. */
-function buildAndDig(map: ChangingMap, scenario: readonly Pair[], walls = map.surface): Stint {
+function buildAndDig(map: ChangingMap, scenario: readonly Pair[], searches: number, walls = map.surface): Stint {
   const dice = diceOf(1);
   return runStint(map, {
     ...LENGTH,
+    searches,
     pairs: pairsLike(scenario, map.surface, dice),
     changeAt: (turn, last) =>
       last && turn % 2 === 1

@@ -24,6 +24,7 @@ export interface Stint {
   readonly microseconds: number;
   readonly astar: number;
   readonly foundShare: number;
+  readonly folds: number;
   /** Those that A* found a route for. */
   readonly searched: readonly Pair[];
 }
@@ -64,6 +65,7 @@ export function runStint(map: ChangingMap, { changes, routesAfterEach, searches,
     microseconds: (1000 * ms) / found,
     astar: 1000 * mean(searched.map((search) => search.ms)),
     foundShare: found / asked,
+    folds: map.folds,
     searched: searched.map(({ pair }) => pair),
   };
 }
