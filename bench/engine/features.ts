@@ -13,7 +13,7 @@ import { targetOver } from './targets.js';
 import { cellsOf } from './trial.js';
 
 const DOORS = { changes: 200, routesAfterEach: 1, searches: 100 };
-const CROWDED = { changes: 1000, routesAfterEach: 1, searches: 40 };
+const CROWDED = { changes: 1000, routesAfterEach: 1, searches: 200 };
 const TIMES_ASTAR = { atLeast: 5 };
 
 type Body<Feature> = Omit<Feature, 'name' | 'active' | 'units'>;
