@@ -90,7 +90,9 @@ function advanceHead(
   change: Change,
   writer: string,
 ): Promise<MapRow | undefined> {
-  const { type, summary, expiresAt = null, seed = null, reset } = change;
+  const { type, expiresAt = null, seed = null, reset } = change;
+  // The row of a deleted id stays for ever.
+  const summary = type === 'delete' ? '' : change.summary;
   const fields = {
     ...{ revision, seed, updated_at: new Date().toISOString(), expires_at: expiresAt, leased_to: '', leased_until: 0 },
     deleted: type === 'delete' ? (1 as const) : (0 as const),

@@ -142,7 +142,7 @@ function revisionTests(t, newPlace) {
     t.equal(await store.commit('town', 0, gridChange(pattern(8))), undefined);
     t.equal(await store.commit('town', 2, { type: 'delete' }), undefined);
     t.equal((await loadWhole(store, 'town')).grid.length, 4);
-    t.has(await store.commit('town', 1, { type: 'delete' }), { revision: 2, deleted: true });
+    t.has(await store.commit('town', 1, { type: 'delete' }), { revision: 2, deleted: true, summary: '' });
     t.equal(await store.load('town'), undefined);
     t.equal(await store.commit('town', 2, putZone('door')), undefined);
     t.same(await store.revisions(['town', 'no']), new Map([['town', 2]]));

@@ -87,8 +87,7 @@ export class Sites implements StoreWatcher {
   }
 
   async remove(id: string, writer: Writer): Promise<void> {
-    const change = { type: 'delete', summary: '' } as const;
-    await this.parts.reviser.inTime(writer.hangUp, (signal) => this.commit(id, change, writer, signal));
+    await this.parts.reviser.inTime(writer.hangUp, (signal) => this.commit(id, { type: 'delete' }, writer, signal));
     this.cached.dropOutdated(id);
   }
 
