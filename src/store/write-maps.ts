@@ -32,6 +32,8 @@ export function writeRevision(
     database.writer.transaction().execute(async (transaction) => {
       const row = await advanceHead(transaction, notice, change, writer);
       if (!row) return undefined;
+      // SQLite merges thin pages when a row leaves one, but not when a row shrinks.
+      if (row.deleted && database.engine === 'sqlite') await transaction.replaceInto('maps').values(row).execute();
       await writeHoldings(transaction, id, change, holdings, staged);
       await writeFeatures(transaction, id, change);
       await writeLog(transaction, notice, change);
