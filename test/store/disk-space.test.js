@@ -111,3 +111,16 @@ t.test('space that a read has kept in the file counts as room, and is cut off la
   await database.shrink(never);
   t.ok(mibOf(place) < 1);
 });
+
+t.test('a deleted id keeps little of the room that its summary took', async (t) => {
+  const [ids, summary] = [200, JSON.stringify('x'.repeat(4000))];
+  const place = sqlitePlace(t);
+  const store = await place.open();
+  const living = 20;
+  for (let at = 0; at < ids + living; at++) {
+    if (at < ids) await store.commit(`map${at}`, 0, { type: 'site', reset: {}, summary });
+    if (at >= living) await store.commit(`map${at - living}`, 1, { type: 'delete' });
+  }
+  const { rows } = await sql`select sum(pgsize) as bytes from dbstat where name = 'maps'`.execute(await place.sql());
+  t.ok(rows[0].bytes < 500 * ids, `${rows[0].bytes} bytes`);
+});
