@@ -4,6 +4,7 @@ import type { Surface } from '#src/movement/surface.js';
 import { type Pair, surfaceOf } from '../maps/bench-map.js';
 import { anyCellOf, anyWallFace, diceOf, editAt, pairsLike, pointOf } from '../maps/changes.js';
 import { asHexes, withTerrain } from '../maps/generated.js';
+import { spread } from '../measure.js';
 import type { Row, Section } from '../section.js';
 import { ChangingMap } from './changing-map.js';
 import { entrantsOn, ONLINE_JPS } from './peers.js';
@@ -14,6 +15,7 @@ import { ratio, targetOver } from './targets.js';
 const LENGTH = { changes: 2000, routesAfterEach: 20, searches: 400 };
 /** Where less is found, the sample that A* is timed on is too small to trust. */
 const ENOUGH_FOUND = 1 / 2;
+const WARM_UP_PAIRS = 50;
 const VARIED_MAPS = 3;
 
 interface Kind {
@@ -50,7 +52,7 @@ export const churn: Section = {
       const [jps] = await entrantsOn(benchMap, setup, ({ name }) => ONLINE_JPS.test(name));
       setup.progress(`${benchMap.name}: edits`);
       const stint = wellSampled(() => new ChangingMap(benchMap.map), benchMap.pairs);
-      const laps = await jps?.runner(stint.searched, benchMap.pairs);
+      const laps = await jps?.runner(stint.searched, spread(benchMap.pairs, WARM_UP_PAIRS));
       const theirs = laps ? microsecondsALap(laps) : null;
       const lead = ratio(theirs, stint.microseconds);
       overAstar.push(stint.astar / stint.microseconds);

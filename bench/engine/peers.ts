@@ -8,6 +8,7 @@ import type { Surface } from '#src/movement/surface.js';
 import { astar } from '#src/search/astar.js';
 import { type BenchMap, type Pair, surfaceOf } from '../maps/bench-map.js';
 import { mapText, scenarioText } from '../maps/moving-ai.js';
+import { spread } from '../measure.js';
 import type { Peer, Setup } from '../section.js';
 import { checkCost, roundingIn } from './check.js';
 import { type Lap, microsecondsALap, type Runner, WARM_UP_MS } from './race.js';
@@ -22,7 +23,7 @@ export const ANY_ANGLE = /polyanya|eps|ehl/i;
 
 const PATIENCE_MS = 60_000;
 
-/** A peer's warm-up is a list of rows, so a run over this many first tells how many fill the time. */
+/** A peer's warm-up is a list of rows, so a run over this many of all lengths first tells how many fill the time. */
 const PACE_PAIRS = 10;
 
 /** A peer that has prepared a map, for 8 moves and no cut corners. */
@@ -82,7 +83,7 @@ async function enter({ name, program }: Peer, surface: Surface, cwd: string): Pr
 
   let pace: number | undefined;
   const runner: Runner = async (heat, warmUp) => {
-    const firstLaps = pace === undefined && warmUp.length > 0 ? await lapsOver(warmUp.slice(0, PACE_PAIRS)) : [];
+    const firstLaps = pace === undefined && warmUp.length > 0 ? await lapsOver(spread(warmUp, PACE_PAIRS)) : [];
     if (firstLaps === undefined) return undefined;
     pace ??= microsecondsALap(firstLaps);
     const length = warmUp.length > 0 ? Math.ceil((1000 * WARM_UP_MS) / pace) : 0;
