@@ -8,8 +8,9 @@ import { join } from 'node:path';
 import t from 'tap';
 import { eventually } from '../test/support/eventually.js';
 import { freePort } from '../test/support/free-port.js';
+import { newFolder } from '../test/support/new-folder.js';
 import { query, startPostgres } from '../test/support/postgres.js';
-import { ACROSS, callerOf, door, newFolder, passes, WALLED } from '../test/system/running.js';
+import { ACROSS, callerOf, door, passes, WALLED } from '../test/system/running.js';
 import { buildPlainImage } from './plain-image.js';
 
 const PASSWORD = 'p@ss/w:rd #1';

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
 import { ACROSS_YARD, at, callsTo, field, metric, problem, rect, YARD } from '../support/calls.js';
 import { eventually } from '../support/eventually.js';
+import { newFolder } from '../support/new-folder.js';
 import { startApp } from '../support/service.js';
 
 const call = callsTo(await startApp(t, { PATHBAKE_MAX_PROFILES: '2' }));
@@ -116,7 +117,7 @@ t.test('a zone expires under a new revision, unless it is written again', async 
 });
 
 t.test('a zone whose time ran out while the service was down is gone from its first answer', async (t) => {
-  const env = { PATHBAKE_DATA: t.testdir() };
+  const env = { PATHBAKE_DATA: newFolder(t) };
   const first = await startApp(t, env);
   await callsTo(first)('PUT', 'yard', YARD);
   const { expiresAt } = (await callsTo(first)('PUT', 'yard/zones/spill', { ...door(3, 0), expiresInMs: 1000 })).body;

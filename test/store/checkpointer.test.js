@@ -6,10 +6,11 @@ import t from 'tap';
 import { CHUNK_BYTES } from '#src/store/blobs.js';
 import { Checkpointer } from '#src/store/sqlite/checkpointer.js';
 import { CHECKPOINT_BYTES } from '#src/store/sqlite/disk-space.js';
+import { newFolder } from '../support/new-folder.js';
 import { gridChange, pattern, sqlitePlace } from './places.js';
 
 t.test('a checkpoint and a write never overlap', async (t) => {
-  const path = join(t.testdir(), 'test.db');
+  const path = join(newFolder(t), 'test.db');
   const [own, rival] = [new Libsql(path), new Libsql(path)];
   const checkpointer = new Checkpointer(path, 1);
   t.teardown(() => {

@@ -1,21 +1,16 @@
 import { createHash, hash } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { CHUNK_BYTES } from '#src/store/blobs.js';
 import { openDatabase, openStore } from '#src/store/open-store.js';
+import { newFolder } from '../support/new-folder.js';
 
 /** Somewhere to keep a store: `options` name it, `open` gives a store and `sql` a look at its tables. */
-function place(t, options, cleanUp) {
+function place(t, options) {
   const opened = [];
   const keep = async (opening) => {
     opened.push(await opening);
     return opening;
   };
-  t.teardown(async () => {
-    await Promise.all(opened.map((each) => each.close()));
-    cleanUp?.();
-  });
+  t.teardown(() => Promise.all(opened.map((each) => each.close())));
   return {
     options,
     open: (more) => keep(openStore({ ...options, ...more })),
@@ -24,8 +19,7 @@ function place(t, options, cleanUp) {
 }
 
 export function sqlitePlace(t) {
-  const dataDir = mkdtempSync(join(tmpdir(), 'pathbake-store-'));
-  return place(t, { dataDir }, () => rmSync(dataDir, { recursive: true }));
+  return place(t, { dataDir: newFolder(t) });
 }
 
 export async function postgresPlace(t, server) {

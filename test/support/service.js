@@ -1,10 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { newFolder } from './new-folder.js';
 
 export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
@@ -13,6 +12,9 @@ export const preloading = (name) => ({ NODE_OPTIONS: `--import=${new URL(name, i
 
 /** The service in this process, with its maps in memory, for `app.inject`. */
 export async function startApp(t, env = {}) {
+  // tap may remove its own folders before the teardowns. That fails, now and then, under a service that still writes.
+  if (env.PATHBAKE_DATA?.includes(join('.tap', 'fixtures')))
+    throw new Error('Keep data in newFolder(t), not a testdir');
   const { buildApp } = await import('#src/index.js');
   const app = await buildApp({ env: { PATHBAKE_LOG_LEVEL: 'silent', ...env } });
   t.teardown(() => app.close());
@@ -31,7 +33,7 @@ export async function upload(app, id, bytes, query = '') {
  * `logs` fills with its log lines, parsed; `stop` resolves with its exit code. `through` is a command that runs it.
  */
 export async function spawnService(t, { args = [], env = {}, cwd, through = [] } = {}) {
-  const dataDir = mkdtempSync(join(tmpdir(), 'pathbake-'));
+  const dataDir = newFolder(t);
   const [program, ...rest] = [...through, process.execPath, MAIN, 'serve', ...args];
   const child = spawn(program, rest, {
     cwd,
@@ -45,7 +47,7 @@ export async function spawnService(t, { args = [], env = {}, cwd, through = [] }
   };
   // A test that times out skips its teardown.
   process.once('exit', () => child.kill('SIGKILL')).setMaxListeners(0);
-  t.teardown(() => stop('SIGKILL').then(() => rmSync(dataDir, { recursive: true, force: true })));
+  t.teardown(() => stop('SIGKILL'));
 
   const logs = [];
   let errors = '';

@@ -5,8 +5,9 @@ import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import t from 'tap';
 import { eventually } from '../support/eventually.js';
+import { newFolder } from '../support/new-folder.js';
 import { needsPostgres, startPostgres } from '../support/postgres.js';
-import { cell, door, newFolder, serve } from './running.js';
+import { cell, door, serve } from './running.js';
 
 const CRASHES = Number(process.env.CRASHES ?? (process.env.CI ? 15 : 3));
 const SEED = Number(process.env.SEED ?? 1);

@@ -9,18 +9,8 @@ import t from 'tap';
 import { openDatabase } from '#src/store/open-store.js';
 import { eventually } from '../support/eventually.js';
 import { needs } from '../support/needs.js';
-import {
-  ACROSS,
-  door,
-  furnish,
-  furnishings,
-  newFolder,
-  openField,
-  passes,
-  pathbake,
-  serve,
-  WALLED,
-} from './running.js';
+import { newFolder } from '../support/new-folder.js';
+import { ACROSS, door, furnish, furnishings, openField, passes, pathbake, serve, WALLED } from './running.js';
 
 t.setTimeout(600_000);
 

@@ -4,6 +4,7 @@ import t from 'tap';
 import { Events } from '#src/service/maps/events.js';
 import { at, callsTo, metric, problem, rect, YARD } from '../support/calls.js';
 import { eventually } from '../support/eventually.js';
+import { newFolder } from '../support/new-folder.js';
 import { startApp } from '../support/service.js';
 
 t.setTimeout(300_000);
@@ -31,7 +32,7 @@ async function listening(t, env) {
 const box = (left, top, right, bottom) => ({ from: at(left, top), to: at(right, bottom) });
 
 t.test("each change is told with its bounds, also another process's", async (t) => {
-  const env = { PATHBAKE_DATA: t.testdir() };
+  const env = { PATHBAKE_DATA: newFolder(t) };
   const [{ call, follow }, other] = await Promise.all([listening(t, env), startApp(t, env).then(callsTo)]);
   await call('PUT', 'yard', YARD);
   const { reply, next, closed } = await follow('yard');

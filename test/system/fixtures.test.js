@@ -6,8 +6,9 @@ import { gunzipSync } from 'node:zlib';
 import t from 'tap';
 import { STORE_FORMAT } from '#src/store/migrations.js';
 import { eventually } from '../support/eventually.js';
+import { newFolder } from '../support/new-folder.js';
 import { needsPostgres, query, startPostgres } from '../support/postgres.js';
-import { ACROSS, cell, door, newFolder, serve, WALLED } from './running.js';
+import { ACROSS, cell, door, serve, WALLED } from './running.js';
 
 const fixture = (format, name) =>
   gunzipSync(readFileSync(new URL(`../fixtures/store-${format}/${name}.gz`, import.meta.url)));

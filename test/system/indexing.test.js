@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import t from 'tap';
 import { at, callsTo, field, metric, rect } from '../support/calls.js';
 import { eventually } from '../support/eventually.js';
+import { newFolder } from '../support/new-folder.js';
 import { startApp } from '../support/service.js';
 
 const call = callsTo(await startApp(t));
@@ -87,7 +88,7 @@ t.test('after any sequence of edits, the answers are those of a fresh upload', a
 });
 
 t.test('an index that comes back into use is stored again, so that a restart builds nothing', async (t) => {
-  const env = { PATHBAKE_DATA: t.testdir() };
+  const env = { PATHBAKE_DATA: newFolder(t) };
   const [writer, other] = (await Promise.all([startApp(t, env), startApp(t, env)])).map(callsTo);
   const { index } = (await writer('PUT', 'lifts?wait=index', field(20))).body;
   await writer('PUT', 'lifts/links/lift', { from: at(0, 0), to: at(19, 19), cost: 1 });

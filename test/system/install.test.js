@@ -9,7 +9,8 @@ import { build } from 'esbuild';
 import t from 'tap';
 import { atPortOf, blocksOf, promisedBy, ROOT } from '../support/manual.js';
 import { needs } from '../support/needs.js';
-import { newFolder, withoutLoaders } from './running.js';
+import { newFolder } from '../support/new-folder.js';
+import { withoutLoaders } from './running.js';
 
 const EXAMPLES = blocksOf('docs/clients.md', 'ts').map(({ code }) => code);
 

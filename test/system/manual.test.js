@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import t from 'tap';
 import { atPortOf, blocksOf, PAGES, promisedBy, ROOT, textOf } from '../support/manual.js';
 import { needs } from '../support/needs.js';
+import { newFolder } from '../support/new-folder.js';
 import { startApp } from '../support/service.js';
 
 const run = promisify(execFile);
@@ -13,7 +14,7 @@ const curlBlocksOf = (page) => blocksOf(page, 'sh').filter(({ code }) => code.in
 
 const CURL_AND_JQ = needs(isInstalled('curl') && isInstalled('jq'), 'curl and jq');
 const SAMPLES = join(ROOT, 'maps');
-const baked = t.testdir();
+const baked = newFolder(t);
 
 /** Baking the samples once, and copying the store for each page, saves most of the time. */
 async function bakeSamples(t) {
@@ -35,7 +36,7 @@ async function bakeSamples(t) {
 
 /** The service as `npm start` leaves it, a folder to type in, and the statuses that the service has sent. */
 async function startWithSamples(t) {
-  const cwd = t.testdir();
+  const cwd = newFolder(t);
   cpSync(SAMPLES, join(cwd, 'maps'), { recursive: true });
   cpSync(baked, join(cwd, 'data'), { recursive: true });
   const app = await startApp(t, { PATHBAKE_DATA: join(cwd, 'data'), PATHBAKE_QUERY_TIMEOUT_MS: '300000' });

@@ -2,9 +2,10 @@ import { sql } from 'kysely';
 import t from 'tap';
 import { openDatabase } from '#src/store/open-store.js';
 import { eventually } from '../support/eventually.js';
+import { newFolder } from '../support/new-folder.js';
 import { needsPgBouncer, startPgBouncer } from '../support/pgbouncer.js';
 import { needsPostgres, startPostgres } from '../support/postgres.js';
-import { door, furnish, furnishings, newFolder, pathbake, serve } from './running.js';
+import { door, furnish, furnishings, pathbake, serve } from './running.js';
 
 t.setTimeout(600_000);
 

@@ -4,6 +4,7 @@ import t from 'tap';
 import { COLORS } from '#src/render/palette.js';
 import { at, callsTo, problem, rect, YARD } from '../support/calls.js';
 import { eventually } from '../support/eventually.js';
+import { newFolder } from '../support/new-folder.js';
 import { startApp } from '../support/service.js';
 import { tmx } from '../support/uploads.js';
 import { pathbake } from './running.js';
@@ -12,7 +13,7 @@ t.setTimeout(300_000);
 
 const PINS = 'geo=0,0,10,60&geo=6,0,10.001,60';
 
-const env = { PATHBAKE_DATA: t.testdir() };
+const env = { PATHBAKE_DATA: newFolder(t) };
 const [call, replica] = (await Promise.all([startApp(t, env), startApp(t, env)])).map(callsTo);
 
 const placesOf = async (id, ask = call) => (await ask('GET', `${id}/places`)).body.places;
@@ -184,7 +185,7 @@ t.test('a picture takes names, and marks the very points of a route in world uni
 t.test('a backup has the places and the pins', async (t) => {
   await call('PUT', `saved?${PINS}`, level(['hero']));
   await call('PUT', 'saved/places/gate', { at: at(10, 60), units: 'geo', label: 'Tür', data: [1] });
-  const out = t.testdir();
+  const out = newFolder(t);
   t.has(await pathbake(['backup', '--data', env.PATHBAKE_DATA, '--out', out]), { status: 0 });
   const restored = callsTo(await startApp(t, { PATHBAKE_DATA: out }));
   t.strictSame(await placesOf('saved', restored), await placesOf('saved'));

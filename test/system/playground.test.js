@@ -5,10 +5,11 @@ import t from 'tap';
 import { eventually } from '../support/eventually.js';
 import { freePort } from '../support/free-port.js';
 import { needs } from '../support/needs.js';
+import { newFolder } from '../support/new-folder.js';
 import { DESKTOP, FIREFOX, findProgram, inBrowser, startService } from './browser.js';
 import { ACROSS, isDark, OPEN, pictureOf, terrainsAt, YARD } from './playground-maps.js';
 import { PATIENCE_MS } from './playground-visit.js';
-import { newFolder, passes } from './running.js';
+import { passes } from './running.js';
 
 const CADDY = findProgram('caddy');
 

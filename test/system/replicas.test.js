@@ -5,12 +5,13 @@ import { callsTo, field, rect } from '../support/calls.js';
 import { randomChange } from '../support/changing-world.js';
 import { drawnMap } from '../support/drawn-map.js';
 import { agree } from '../support/judge.js';
+import { newFolder } from '../support/new-folder.js';
 import { Oracle } from '../support/oracle.js';
 import { RandomWorld, seeds } from '../support/random-world.js';
 import { startApp } from '../support/service.js';
 
 t.test('every replica answers as the oracle does, whoever wrote and whenever it started', async (t) => {
-  const env = { PATHBAKE_DATA: t.testdir() };
+  const env = { PATHBAKE_DATA: newFolder(t) };
   const apps = await Promise.all([startApp(t, env), startApp(t, env)]);
   const faults = [];
   for (const seed of seeds(8)) {
@@ -61,7 +62,7 @@ t.test('every replica answers as the oracle does, whoever wrote and whenever it 
 t.test(
   'edits outlast the cutting back of their log, and a large one gets through a stream of small ones',
   async (t) => {
-    const env = { PATHBAKE_DATA: t.testdir() };
+    const env = { PATHBAKE_DATA: newFolder(t) };
     const [quick, slow] = (await Promise.all([startApp(t, env), startApp(t, env)])).map(callsTo);
     await quick('PUT', 'field', field(600));
     const wall = (...corners) => ({ edits: [{ shape: rect(...corners), terrain: 'wall' }] });

@@ -1,8 +1,5 @@
 // The service as an operator has it: a real process, called over HTTP.
 import { execFile } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { MAIN, spawnService } from '../support/service.js';
 
 /** From ACROSS.from to ACROSS.to costs 10 round the wall, by either end of it. */
@@ -44,13 +41,6 @@ export function callerOf(url, headers = {}) {
 export async function serve(t, env, args, through) {
   const service = await spawnService(t, { env, args, through });
   return { ...service, ...callerOf(service.url) };
-}
-
-/** Made before the services that use it, and so removed after they have stopped. */
-export function newFolder(t) {
-  const folder = mkdtempSync(join(tmpdir(), 'pathbake-system-'));
-  t.teardown(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
 }
 
 /** As arguments for `spawn`. tap puts its loaders into every child's NODE_OPTIONS, which slows each Node process down. */

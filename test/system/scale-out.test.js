@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import t from 'tap';
 import { eventually } from '../support/eventually.js';
+import { newFolder } from '../support/new-folder.js';
 import { needsPostgres, query, startPostgres } from '../support/postgres.js';
 import {
   ACROSS,
@@ -11,7 +12,6 @@ import {
   ferryBetween,
   furnish,
   furnishings,
-  newFolder,
   openField,
   pathbake,
   serve,
