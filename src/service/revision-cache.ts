@@ -121,7 +121,7 @@ export class RevisionCache<Value extends Revised> {
   }
 
   /** Forgets one that has been deleted, here and in the worker threads, unless a later one has been taken in. */
-  dropOutdated(id: string): void {
+  dropDeleted(id: string): void {
     if (this.peek(id) !== undefined) return;
     this.cache.delete(this.kind.keyOf(id));
     forgetInThreads(this.kind.keyOf(id));
@@ -133,7 +133,7 @@ export class RevisionCache<Value extends Revised> {
       try {
         const loaded = await this.read(id, this.last(id));
         if (loaded === undefined) {
-          if (this.last(id)) this.dropOutdated(id);
+          if (this.last(id)) this.dropDeleted(id);
           return undefined;
         }
         const heardOf = Math.max(load.heardOf, this.loads.get(id)?.heardOf ?? 0);

@@ -127,7 +127,7 @@ export class Repository extends EventEmitter<RepositoryEvents> implements StoreW
 
   deleted(id: string, revision: number): void {
     this.maps.outdate(id, revision);
-    this.maps.dropOutdated(id);
+    this.maps.dropDeleted(id);
     this.emit('deleted', id);
     this.emit('news', id);
   }

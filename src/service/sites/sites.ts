@@ -88,7 +88,7 @@ export class Sites implements StoreWatcher {
 
   async remove(id: string, writer: Writer): Promise<void> {
     await this.parts.reviser.inTime(writer.hangUp, (signal) => this.commit(id, { type: 'delete' }, writer, signal));
-    this.cached.dropOutdated(id);
+    this.cached.dropDeleted(id);
   }
 
   changed(key: string, revision: number): void {
